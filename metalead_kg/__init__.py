@@ -1,0 +1,1 @@
+"""Every result of every ML paper as a knowledge graph."""

@@ -1,0 +1,39 @@
+"""The errors that the library raises. Each message names the cause, the place and the remedy."""
+
+__all__ = [
+    "InputError",
+    "MetaleadError",
+    "NotFoundError",
+    "QueryError",
+    "StoreBusyError",
+    "StoreError",
+    "UsageError",
+]
+
+
+class MetaleadError(Exception):
+    """The root of every error that the library raises on purpose."""
+
+
+class InputError(MetaleadError, ValueError):
+    """A file or a value can't be used."""
+
+
+class UsageError(MetaleadError, ValueError):
+    """The arguments of a call don't fit together."""
+
+
+class NotFoundError(MetaleadError, LookupError):
+    """A name matches nothing; the message has the nearest ones."""
+
+
+class QueryError(MetaleadError):
+    """A SPARQL query is malformed, refused or over a limit."""
+
+
+class StoreError(MetaleadError):
+    """The store can't be opened, read or written."""
+
+
+class StoreBusyError(StoreError):
+    """Another process is writing to the store."""
