@@ -113,6 +113,10 @@ class Table:
     section: str = ""
     """The heading of the section that it is printed in."""
     appendix: bool = False
+    notes: str = ""
+    """Small print between its last rule and its caption."""
+    rotation: int = 0
+    """How far to turn the page, clockwise, to read it: 90 for most sideways tables."""
 
     @property
     def label(self) -> str:

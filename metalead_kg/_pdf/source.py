@@ -1,0 +1,86 @@
+"""Opens a PDF, or says why it can't be read."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from metalead_kg.errors import InputError
+
+if TYPE_CHECKING:
+    import pymupdf
+
+MAX_BYTES = 200_000_000
+MAX_PAGES = 500
+
+# MuPDF has one context for the process, and it is not safe across threads.
+_MUPDF = threading.RLock()
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        if (size := path.stat().st_size) > MAX_BYTES:
+            raise InputError(
+                f"{path} has {size / 1e6:.0f} MB, over the limit of {MAX_BYTES / 1e6:.0f} MB for a PDF. "
+                "Save a copy with smaller images."
+            )
+        data = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{path} can't be read: {error.strerror}. Check the path.") from error
+    if not data:
+        raise InputError(f"{path} is empty. Download it again.")
+    if b"%PDF-" not in data[:4096]:
+        kind = "a web page, not a PDF" if b"<html" in data[:4096].lower() else "not a PDF"
+        raise InputError(f"{path} is {kind}. Give the paper's PDF file.")
+    return data
+
+
+@contextmanager
+def opened(data: bytes, path: Path) -> Iterator[pymupdf.Document]:
+    """The open PDF. Inside the block MuPDF prints nothing, and its failures become `InputError`."""
+    import pymupdf
+
+    with _MUPDF, _silenced():
+        try:
+            with pymupdf.open(stream=data, filetype="pdf") as pdf:
+                _check(pdf, data, path)
+                yield pdf
+        except (pymupdf.FileDataError, pymupdf.mupdf.FzErrorBase) as error:
+            raise broken(path, "its structure can't be read") from error
+
+
+def broken(path: Path, why: str) -> InputError:
+    return InputError(f"{path} is broken: {why}. Download it again.")
+
+
+def _check(pdf: pymupdf.Document, data: bytes, path: Path) -> None:
+    if pdf.needs_pass:
+        raise InputError(f"{path} is encrypted. Save a copy without a password.")
+    # MuPDF opens the first half of a download, and would quietly give half of the results.
+    if pdf.is_repaired and b"%%EOF" not in data[-4096:]:
+        raise broken(path, "the file is cut short")
+    if pdf.page_count == 0:
+        raise broken(path, "it has no pages")
+    if pdf.page_count > MAX_PAGES:
+        raise InputError(
+            f"{path} has {pdf.page_count} pages, over the limit of {MAX_PAGES}. Split it into papers."
+        )
+
+
+@contextmanager
+def _silenced() -> Iterator[None]:
+    import pymupdf
+
+    tools = pymupdf.TOOLS
+    errors, warnings = tools.mupdf_display_errors(), tools.mupdf_display_warnings()
+    tools.mupdf_display_errors(False)
+    tools.mupdf_display_warnings(False)
+    try:
+        yield
+    finally:
+        tools.reset_mupdf_warnings()
+        tools.mupdf_display_errors(errors)
+        tools.mupdf_display_warnings(warnings)
