@@ -1,0 +1,1 @@
+"""The names layer: which spellings are one task, dataset, metric or paper."""

@@ -1,0 +1,102 @@
+"""Folds names into tasks, datasets and metrics: by the user's aliases, the vocabulary and rules."""
+
+import re
+from functools import cache
+
+from metalead_kg._names.datasets import DatasetReader, as_training_data
+from metalead_kg._names.keys import name_key, slug_of_key, without_acronym
+from metalead_kg._names.rules import Rules
+from metalead_kg._names.things import Board, Dataset, Direction, Kind, Metric, Named
+from metalead_kg._names.vocabulary import Term, find_term, key_function
+
+_METRIC_DECORATION = re.compile(
+    r"\(\s*(?:in )?[%↑↓\s]+\)|[↑↓]|^%|%$|\((?:lower|higher) is better\)", re.IGNORECASE
+)
+_SAYS_LOWER = re.compile(r"↓|lower is better", re.IGNORECASE)
+_SAYS_HIGHER = re.compile(r"↑|higher is better", re.IGNORECASE)
+_SOUNDS_LOWER = re.compile(
+    r"\b(err(ors?)?|loss|perplexity|ppl|[wcpde]er|r?mse|mae|mape|nll|bits|bp[cbd]|entropy|distance|fid|"
+    r"latency|regret|divergence)\b(?!.*reduction)",
+    re.IGNORECASE,
+)
+
+
+class Names:
+    """Folding is a pure function of a name and the rules, so it never depends on what else is stored."""
+
+    def __init__(self, rules: Rules | None = None) -> None:
+        self._rules = rules or Rules()
+        kinds: tuple[Kind, ...] = ("task", "dataset", "metric")
+        self._aliases = {kind: self._alias_table(kind) for kind in kinds}
+        self._datasets = DatasetReader(lambda name: self._alias("dataset", name))
+        self.task = cache(self._task)
+        self.dataset = cache(self._datasets.read)
+        self.metric = cache(self._metric)
+        self.board = cache(self._board)
+        self._directions = {self._plain_metric(name).id: way for name, way in self._rules.directions.items()}
+
+    def train(self, name: str) -> Dataset:
+        return as_training_data(self.dataset(name))
+
+    def _board(self, task: str, train: str | None, test: str, metric: str) -> Board:
+        return Board(
+            self.task(task), self.train(train) if train else None, self.dataset(test), self.metric(metric)
+        )
+
+    def _task(self, name: str) -> Named:
+        name, chosen = self._alias("task", name)
+        term = _term("task", name, "task")
+        return term.named if term else _unlisted(name, chosen)
+
+    def _metric(self, name: str) -> Metric:
+        metric = self._plain_metric(name)
+        if metric.id in self._directions:
+            return metric._replace(direction=self._directions[metric.id], direction_assumed=False)
+        return metric
+
+    def _plain_metric(self, written: str) -> Metric:
+        name, chosen = self._alias("metric", _undecorated(written))
+        if term := _term("metric", name, "score"):
+            return Metric(*term.named, term.direction, False, term.percentage)
+        stated = _SAYS_LOWER.search(written) or _SAYS_HIGHER.search(written)
+        lower = _SAYS_LOWER.search(written) if stated else _SOUNDS_LOWER.search(name.replace("_", " "))
+        direction: Direction = "lower" if lower else "higher"
+        return Metric(*_unlisted(name, chosen), direction, direction_assumed=not stated)
+
+    def _alias(self, kind: Kind, name: str) -> tuple[str, bool]:
+        table = self._aliases[kind]
+        target = table.get(_identity(kind, name)) if table else None
+        return (name, False) if target is None else (target, True)
+
+    def _alias_table(self, kind: Kind) -> dict[str, str]:
+        """Each aliased name, and each target, to the end of its chain of aliases."""
+        steps = {_identity(kind, name): target for name, target in self._rules.aliases.get(kind, {}).items()}
+        table = {}
+        for start, target in steps.items():
+            seen = {start}
+            while (key := _identity(kind, target)) in steps and key not in seen:
+                seen.add(key)
+                target = steps[key]
+            table[start] = table[_identity(kind, target)] = target
+        return table
+
+
+def _identity(kind: Kind, name: str) -> str:
+    """An alias of one spelling of a listed name holds for all of its spellings."""
+    name = _undecorated(name) if kind == "metric" else name
+    term = find_term(kind, name)
+    return key_function(kind)(term.label if term else without_acronym(name))
+
+
+def _undecorated(metric: str) -> str:
+    return " ".join(_METRIC_DECORATION.sub(" ", metric).split()) or metric
+
+
+def _term(kind: Kind, name: str, idle_ending: str) -> Term | None:
+    bare = without_acronym(name)
+    shorter = re.sub(rf"[ _-]{idle_ending}$", "", bare, flags=re.IGNORECASE)
+    return find_term(kind, name) or find_term(kind, bare) or find_term(kind, shorter)
+
+
+def _unlisted(name: str, chosen: bool) -> Named:
+    return Named(slug_of_key(name_key(without_acronym(name))), name, listed=chosen)

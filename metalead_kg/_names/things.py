@@ -1,0 +1,93 @@
+"""What names fold to. Equal ids are one thing; a `listed` label is the vocabulary's or the user's."""
+
+from typing import Literal, NamedTuple
+
+Kind = Literal["task", "dataset", "metric"]
+Direction = Literal["higher", "lower"]
+Split = Literal["train", "dev", "test"]
+Relation = Literal["other family", "train variant", "subset", "dev", "train split", "same"]
+
+
+class Named(NamedTuple):
+    """A task, a dataset family or a subset."""
+
+    id: str
+    label: str
+    listed: bool = False
+
+
+class Metric(NamedTuple):
+    id: str
+    label: str
+    listed: bool = False
+    direction: Direction = "higher"
+    direction_assumed: bool = True
+    percentage: bool = False
+
+
+class Dataset(NamedTuple):
+    """A split, or a subset of a split, of one family; or several such datasets together."""
+
+    family: Named | None
+    split: Split = "test"
+    subset: Named | None = None
+    parts: tuple["Dataset", ...] = ()
+    standard: bool = False  # the subset is one of the benchmark's own test sets, as MNLI's matched is
+
+    @property
+    def id(self) -> str:
+        if self.family is None:
+            return "_and_".join(part.id for part in self.parts)
+        qualified = self.split != "test" or self.subset
+        return "_".join(
+            filter(None, (self.family.id, qualified and self.split, self.subset and self.subset.id))
+        )
+
+    @property
+    def label(self) -> str:
+        if self.family is None:
+            return " + ".join(part.label for part in self.parts)
+        # A label reads back as the same dataset, so only a listed subset may go without its split.
+        implied = self.subset.listed and self.split != "dev" if self.subset else self.split == "test"
+        split = "" if implied else self.split.title()
+        return " ".join(filter(None, (self.family.label, split, self.subset and self.subset.label)))
+
+    @property
+    def is_narrowed(self) -> bool:
+        return any(part.subset and not part.standard for part in self.members)
+
+    @property
+    def members(self) -> tuple["Dataset", ...]:
+        return self.parts or (self,)
+
+
+class Board(NamedTuple):
+    task: Named
+    train: Dataset | None
+    test: Dataset
+    metric: Metric
+
+    @property
+    def key(self) -> str:
+        return "|".join((self.task.id, self.train.id if self.train else "", self.test.id, self.metric.id))
+
+    @property
+    def relation(self) -> Relation | None:
+        """How the test data differs from the training data: the first of these that holds."""
+        if self.train is None:
+            return None
+        trained = {part.family.id for part in self.train.members if part.family}
+        tested = {part.family.id for part in self.test.members if part.family}
+        if not trained & tested:
+            return "other family"
+        if trained != tested or any(part.split == "train" for part in self.train.members):
+            return "train variant"
+        if (self.test.is_narrowed or self.train.is_narrowed) and self.train.id != self.test.id:
+            return "subset"
+        splits = {part.split for part in self.test.members}
+        return "dev" if "dev" in splits else "train split" if "train" in splits else "same"
+
+    @property
+    def is_main(self) -> bool:
+        """Trained and tested on the standard splits of one family."""
+        return self.relation == "same" and not self.test.is_narrowed
