@@ -3,11 +3,12 @@
 import re
 from dataclasses import dataclass
 
-from metalead_kg._pdf.boxes import around, centre, overlap, width
+from metalead_kg._pdf.boxes import around, centre, middle, overlap, width
 from metalead_kg._pdf.layout import Layout
 from metalead_kg._pdf.model import Box
 from metalead_kg._pdf.page import Line, Page
 
+SUBCAPTION = re.compile(r"\(?[a-h]\) +\S|\([a-h]\)$|Panel [A-H]\b")
 _OPENING = re.compile(
     r"(?:Supplementary |Extended Data )?"
     r"(?P<kind>T ?(?:able|ABLE|ab\.)|F(?:igure|IGURE|ig\.|IG\.)|Algorithm) ?"
@@ -86,7 +87,8 @@ def _with_following(first: Line, page: Page, *, bare: bool, is_table: bool) -> l
         last, box = lines[-1], around(lines)
         rules = page.drawings.across if is_table else []
         if any(
-            last.base < r.y0 < following[0].y0 and overlap(r, box) > 0.5 * min(width(box), 100) for r in rules
+            last.base < r.y0 < middle(following[0]) and overlap(r, box) > 0.5 * min(width(box), 100)
+            for r in rules
         ):
             break
         lines += following
@@ -110,5 +112,6 @@ def _next_line(lines: list[Line], page: Page, after_label: bool) -> list[Line]:
     ended = last.x1 < box.x1 - 3 * size and not centred and last.text.endswith(".")
     is_text = sum(map(width, below)) > 0.85 * width(span) and len(below) <= 3
     same_size = abs(below[0].size - size) < (0.25 if last.text.isupper() or after_label else 0.13) * size
+    same_size = same_size and (below[0].bold <= last.bold or after_label)
     fits = after_label or centred or width(span) < width(box) + 3 * size
     return below if aligned and is_text and same_size and fits and not ended else []

@@ -49,5 +49,15 @@ def _accented(match: re.Match[str]) -> str:
 
 
 @cache
+def space_of(font: str, flags: int) -> float:
+    """About the widest that the font's space is, in ems."""
+    if flags & 8 or re.search(r"mon[oL]|cmtt|sftt|courier", font, re.I):
+        return 0.6
+    if re.match(r"(\w{6}\+)?(CM|SF[A-Z]{2}\d|LM)", font):
+        return 0.43 if is_bold(font, flags) else 0.38
+    return 0.29
+
+
+@cache
 def is_bold(font: str, flags: int) -> bool:
     return bool(flags & 16 or _BOLD_FONT.search(font))

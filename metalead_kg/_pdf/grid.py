@@ -1,6 +1,5 @@
 """Builds a table from the words and rules of its area."""
 
-import re
 from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -9,11 +8,13 @@ from metalead_kg._pdf.boxes import around, centre, holds, middle, overlap, width
 from metalead_kg._pdf.columns import Column
 from metalead_kg._pdf.headers import Level, header_path, header_text, read_levels
 from metalead_kg._pdf.model import Box, Cell, Row
+from metalead_kg._pdf.multirow import Entry
 from metalead_kg._pdf.page import Page
 from metalead_kg._pdf.panels import Panel, split_panels
-from metalead_kg._pdf.phrases import Phrase, Printed, read_lines, read_turned
-from metalead_kg._pdf.rows import Body, Entry
+from metalead_kg._pdf.phrases import Phrase, Printed, read_lines, read_turned, with_second_lines
+from metalead_kg._pdf.rows import Body
 from metalead_kg._pdf.runs import Run, split_runs, values_of
+from metalead_kg._pdf.tight import with_scores_apart
 from metalead_kg._pdf.words import Word
 
 Path = tuple[str, ...]
@@ -48,20 +49,18 @@ class Grid:
         return tuple((*line, *[""] * (count - len(line))) for line in self.lines)
 
     def _add_panel(self, panel: Panel) -> None:
-        lines = read_lines(panel.words, panel.down)
+        lines = with_second_lines(with_scores_apart(read_lines(panel.words, panel.down)))
         lines, turned = _with_turned_headers(lines, read_turned(panel.words))
         lines = self._without_notes(lines, panel.across)
         for run in split_runs(lines, panel.across) if lines else []:
             if run.body:
                 own = [p for p in turned if run.body[0].y - 8 < middle(p) < run.body[-1].y + 8]
-                self._add_run(run, Body(run, own, panel.across), panel)
+                self._add_run(run, Body(run, own, panel.across, panel.down), panel)
 
     def _without_notes(self, lines: list[Printed], across: list[Box]) -> list[Printed]:
         last_rule = max((rule.y0 for rule in across), default=float("inf"))
         after = [line for line in lines if line.y > last_rule]
         if len(across) < 2 or any(values_of(line) or len(line.phrases) > 2 for line in after):
-            return lines
-        if after and re.match(r"\([b-h]\)", after[0].text):
             return lines
         self.notes += [line.text for line in after]
         return lines[: len(lines) - len(after)]
@@ -72,7 +71,7 @@ class Grid:
         paths = self._paths = _inherited(
             [header_path(levels, at) for at in range(len(columns))], levels, self._paths
         )
-        subcaption = run.subcaption or panel.subcaption
+        subcaption = panel.subcaption
         is_first = not self.lines
         if subcaption and not is_first:
             self.lines.append([subcaption])

@@ -8,7 +8,7 @@ from metalead_kg._pdf.boxes import centre, overlap, width
 from metalead_kg._pdf.columns import Column, borders
 from metalead_kg._pdf.model import Box
 from metalead_kg._pdf.phrases import Phrase, Printed, joined
-from metalead_kg._pdf.words import Script, Word
+from metalead_kg._pdf.tight import split_header
 
 Level = list[Phrase | None]
 """For each column, the header over it in one printed line."""
@@ -25,7 +25,15 @@ def read_levels(
     extents = [Box(column.x0, 0, column.x1, 0) for column in columns]
     for index in reversed(range(len(lines))):
         line = lines[index]
-        phrases = [part for phrase in line.phrases for part in _split(phrase, columns, levels)]
+        phrases = [
+            part
+            for phrase in line.phrases
+            for part in split_header(
+                phrase,
+                columns,
+                is_lowest=not any(c and overlap(c, phrase) > 0 for level in levels for c in level),
+            )
+        ]
         floor = next((o.y for o in lines[index + 1 :] if o.y - line.y > 0.8 * phrases[0].size), line.y)
         underlines = [rule for rule in across if line.y < rule.y0 < floor]
         walls = [rule.x0 for rule in down if rule.y0 < line.y < rule.y1]
@@ -59,26 +67,6 @@ def header_text(phrase: Phrase) -> str:
     """Without footnote marks, which would turn `F1` into `F12`; `R²` and a raised word stay."""
     is_name = len(phrase.bare) == 1 or bool(re.search(r"[A-Za-z]{2}", phrase.marks))
     return phrase.text if is_name else phrase.bare
-
-
-def _split(phrase: Phrase, columns: list[Column], below: list[Level]) -> list[Phrase]:
-    """Parts the headers of tight columns, which stand little more than a space apart."""
-    touched = [column for column in columns if overlap(column, phrase) > 0.3 * width(column)]
-    if len(touched) < 2 or len(phrase.words) < 2 or phrase.is_turned:
-        return [phrase]
-    groups: list[list[Word]] = [[phrase.words[0]]]
-    for word in phrase.words[1:]:
-        before = groups[-1][-1]
-        gap = (word.x0 - before.x1) / word.size
-        parts_columns = any(before.x1 - word.size < x < word.x0 + word.size for x in borders(touched))
-        is_wide = gap > 0.4 and not before.text.endswith((".", ":")) if below else gap > 0.2
-        if parts_columns and is_wide and word.script is Script.NONE and word.text[0] not in "(/±":
-            groups.append([word])
-        else:
-            groups[-1].append(word)
-    parts = [Phrase(group) for group in groups]
-    fits = len(parts) == len(touched) and all(overlap(p, c) > 0 for p, c in zip(parts, touched, strict=True))
-    return parts if fits or (below and len(parts) < len(touched)) else [phrase]
 
 
 class _Spans:
@@ -194,7 +182,7 @@ class _Spans:
         left, right = self.extents[span[0]].x0, self.extents[span[-1]].x1
         off_centre = abs((left + right) / 2 - centre(phrase)) / phrase.size
         # A header that is wider than its columns stretches the last one, and so starts where the first does.
-        off_left = abs(left - phrase.x0) / phrase.size * 3 + (0.0 if phrase.x1 > right else 2.0)
+        off_left = abs(left - phrase.x0) / phrase.size * 3 + (0.0 if phrase.x1 > right else 3.0)
         cost = min(off_centre * 1.5, off_left) + 2 * sum(at not in span for at in touched)
         lower = [self.under[at] for at in span]
         for at, beyond in ((span[0], span[0] - 1), (span[-1], span[-1] + 1)):

@@ -20,7 +20,7 @@ _NUMBER = re.compile(
 _UNCERTAINTY = re.compile(rf"[(\[]? ?± ?(?P<digits>{_DIGITS}) ?(?P<percent>%)?(?: ?[)\]])?", re.ASCII)
 _BLANK = re.compile(r"[-–—−_]+|n/?a|N/?A|n\.a\.|\?|OOM")
 _CITATION = re.compile(r"\[\d{1,3}(?:, ?\d{1,3})*\]")
-_REMARK = re.compile(r"\((?=[^()]*[A-Za-z]{2})[^()]*\)")
+_REMARK = re.compile(r"\((?=[^()]*[A-Za-z]{2})[^()]*\)|[A-Z][^\d()]+\((19|20)\d\d[a-z]?\)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +66,8 @@ def parse_numbers(text: str, bold: str = "") -> Parsed | None:
                     inner = -slot  # `1/2 (3/4)`: the bracket has slots of its own
             elif char in MARKS or (char == "+" and numbers):
                 marks += char
+            elif char == "%" and numbers:
+                numbers[-1] = replace(numbers[-1], percent=True)
             elif char not in " ,;→" and not (char == "." and at == len(text) - 1):
                 return None
         at = match.end() if match else at + 1

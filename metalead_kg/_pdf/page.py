@@ -140,8 +140,9 @@ def _line(spans: list[Any], turn: int) -> Line:
         plain.append((" " if text.endswith(" ") else "") if is_mark else text)
     first, last = (turn_box(Box(*span["bbox"]), turn) for span in (inked[0], inked[-1]))
     lettered = [span for span in inked if len(span["text"].strip()) > 2] or inked
+    text = clean(" ".join("".join(plain).split()))
     return Line(
-        text=clean(" ".join("".join(plain).split())),
+        text=text,
         x0=first.x0,
         x1=max(first.x1, last.x1),
         base=base,

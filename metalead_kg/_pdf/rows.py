@@ -1,289 +1,195 @@
-"""Turns the lines of a table's body into rows: wrapped labels, multirow labels and section titles."""
+"""Turns the lines of a table's body into rows, and places the lines that hold no data.
+
+Such a line is a section's title, the rest of a wrapped label, or a label set between its rows.
+"""
 
 import re
-from bisect import bisect
-from dataclasses import dataclass, field
 
 from metalead_kg._pdf.boxes import around, centre, middle, overlap, width
-from metalead_kg._pdf.columns import Column, column_of, find_columns
+from metalead_kg._pdf.columns import column_of, find_columns
 from metalead_kg._pdf.model import Box
-from metalead_kg._pdf.phrases import Phrase, Printed, joined, stacked
-from metalead_kg._pdf.runs import Run, is_deviation, values_of
+from metalead_kg._pdf.multirow import Entry, is_open, spread_labels
+from metalead_kg._pdf.phrases import Phrase, Printed, stacked
+from metalead_kg._pdf.runs import Run, values_of
 
 _SQUEEZED = 0.85
 """Lines closer than this many ems share a row."""
-
-
-@dataclass(slots=True, eq=False)
-class Entry:
-    """A row of data, or a section's title."""
-
-    y: float
-    cells: dict[int, Phrase] = field(default_factory=dict)
-    inherited: set[int] = field(default_factory=set)
-    title: str = ""
-
-    def put(self, column: int, phrase: Phrase) -> None:
-        both = [self.cells[column], phrase] if column in self.cells else [phrase]
-        if len(both) == 2 and phrase.y1 < both[0].y1 - 2:
-            both.reverse()
-        self.cells[column] = joined(both)
+_CONTINUATION = re.compile(r"[(\[&]|et al|al\.|[^(]*\)")
 
 
 class Body:
-    def __init__(self, run: Run, turned: list[Phrase], across: list[Box]) -> None:
+    def __init__(self, run: Run, turned: list[Phrase], across: list[Box], down: list[Box]) -> None:
         self._across = across
         lines = _data_lines(run.body)
-        strays = [line for line in run.body if line not in lines]
-        self.columns = find_columns(lines, run.header)
         self._rows = [Entry(line.y) for line in lines]
-        self._titles: list[Entry] = []
-        loose = [phrase for line in strays if self._is_squeezed(line) for phrase in line.phrases] + turned
-        self._add_columns(loose)
+        self._titles: list[tuple[Entry, Printed]] = []
+        others = [line for line in run.body if line not in lines]
+        self._strays = [line for line in others if not self._is_squeezed(line)]
+        self._loose = [p for line in others if line not in self._strays for p in line.phrases] + turned
+        phrases = [list(line.phrases) for line in lines]
+        for phrase in self._loose:
+            phrases[self._rows.index(self._nearest(phrase))].append(phrase)
+        self.columns = find_columns(phrases, run.header, down)
         for row, line in zip(self._rows, lines, strict=True):
-            for phrase in line.phrases:
-                row.put(column_of(phrase, self.columns), phrase)
-        for line in strays:
-            if not self._is_squeezed(line):
-                loose += self._place(line, strays, loose)
+            self._put(row, line)
+        for line in self._strays:
+            self._place(line)
         for index in range(len(self.columns)):
-            self._resolve(index, [phrase for phrase in loose if column_of(phrase, self.columns) == index])
+            self._resolve(index)
 
     @property
     def entries(self) -> list[Entry]:
-        return sorted(self._rows + self._titles, key=lambda entry: entry.y)
+        return sorted(self._rows + [title for title, _ in self._titles], key=lambda entry: entry.y)
 
     def _is_squeezed(self, line: Printed) -> bool:
-        return any(abs(row.y - line.y) < _SQUEEZED * line.phrases[0].size for row in self._rows)
+        return any(abs(row.y - line.y) < _SQUEEZED * line.size for row in self._rows)
 
-    def _add_columns(self, loose: list[Phrase]) -> None:
-        """A column of multirow labels may have nothing on the line of any row."""
-        own: list[Column] = []
-        for phrase in loose:
-            if any(overlap(column, phrase) > 0.3 for column in self.columns):
-                continue
-            near = -0.5 * phrase.size if phrase.is_turned else 0
-            if column := next((column for column in own if overlap(column, phrase) > near), None):
-                column.absorb(Column(phrase.x0, phrase.x1, [phrase]))
-            else:
-                own.append(Column(phrase.x0, phrase.x1, [phrase]))
-        self.columns = sorted(self.columns + own, key=lambda column: column.x0)
+    def _nearest(self, phrase: Phrase) -> Entry:
+        return min(self._rows, key=lambda row: abs(row.y - middle(phrase)))
 
-    def _block(self, y: float, x: float) -> int:
-        return sum(rule.y0 < y and rule.x0 < x < rule.x1 for rule in self._across)
+    def _put(self, row: Entry, line: Printed) -> None:
+        for phrase in line.phrases:
+            row.put(column_of(phrase, self.columns), phrase)
 
-    def _place(self, line: Printed, strays: list[Printed], loose: list[Phrase]) -> list[Phrase]:
-        """Places a line that holds no data; returns the phrases that turn out to be multirow labels."""
+    def _is_ruled(self, x: float, a: float, b: float) -> bool:
+        return any(min(a, b) < rule.y0 < max(a, b) and rule.x0 < x < rule.x1 for rule in self._across)
+
+    def _place(self, line: Printed) -> None:
         first = line.phrases[0]
-        x = centre(first)
-        mates = [row for row in self._rows if self._block(row.y, x) == self._block(line.y, x)]
-        before = [row for row in mates if row.y < line.y]
-        if is_deviation(line):
-            before = [row for row in self._rows if row.y < line.y]
-        elif (
-            any(
-                stacked(first, other) and first.x1 < other.x1 + 3 * first.size and not self._is_filled(other)
-                for other in loose
-            )
-            and mates
-        ):
-            return line.phrases
-        owner = self._wrapped_into(line, mates, before, strays)
-        if owner:
-            for phrase in line.phrases:
-                owner.put(column_of(phrase, self.columns), phrase)
-        elif self._titles and self._continues_title(line):
-            self._titles[-1].title += f" {line.text}"
-        else:
-            self._titles.append(Entry(line.y, title=line.text))
-        return []
+        if not self._looks_like_title(line):
+            if any(stacked(first, other) and first.style == other.style for other in self._loose):
+                self._loose += line.phrases
+                return
+            if row := self._wrapped_into(line):
+                self._put(row, line)
+                return
+        if self._titles:
+            title, last = self._titles[-1]
+            if line.y - last.y < 2.5 * line.size and not any(last.y < row.y < line.y for row in self._rows):
+                title.title += f" {line.text}"
+                return
+        self._titles.append((Entry(line.y, title=line.text), line))
 
-    def _is_filled(self, phrase: Phrase) -> bool:
-        index = column_of(phrase, self.columns)
-        return sum(index not in row.cells for row in self._rows) < 2
-
-    def _continues_title(self, line: Printed) -> bool:
-        last = self._titles[-1]
-        return (
-            not any(last.y < row.y < line.y for row in self._rows)
-            and line.y - last.y < 2.5 * line.phrases[0].size
-        )
-
-    def _wrapped_into(
-        self, line: Printed, mates: list[Entry], before: list[Entry], strays: list[Printed]
-    ) -> Entry | None:
-        """The row whose label runs on into this line, if it is not a section's title."""
-        if is_deviation(line):
-            return before[-1] if before else None
+    def _looks_like_title(self, line: Printed) -> bool:
+        """It stands over the numbers, or is set like the table's first title and unlike a wrapped label."""
         first = line.phrases[0]
         numeric = [column for column in self.columns[1:] if column.is_numeric]
-        if not mates or any(overlap(column, phrase) > 0 for column in numeric for phrase in line.phrases):
-            return None
+        if any(overlap(column, first) > 0 for column in numeric):
+            return True
+        if not self._titles or _CONTINUATION.match(first.text):
+            return False
+        model = self._titles[0][1].phrases[0]
+        aligned = (
+            abs(model.x0 - first.x0) < 1
+            or abs(centre(model) - centre(first)) < 1
+            or abs(model.x1 - first.x1) < 1
+        )
+        labels = self.columns[column_of(first, self.columns)].phrases
+        distinct = 2 * sum(label.style == first.style for label in labels) < len(labels)
+        return aligned and model.style == first.style and distinct
+
+    def _wrapped_into(self, line: Printed) -> Entry | None:
+        """The row whose label runs on into this line."""
+        first = line.phrases[0]
         index = column_of(first, self.columns)
-        after = [row for row in mates if row.y > line.y]
-        if not after:
-            return before[-1]
-        lower = after[0].cells.get(index)
-        if len(mates) == 1 and any(
-            0 < other.y - mates[0].y < 1.4 * first.size
-            and self._block(other.y, centre(first)) == self._block(line.y, centre(first))
-            for other in strays
-        ):
+        mates = [row for row in self._rows if not self._is_ruled(centre(first), row.y, line.y)]
+        above = [row for row in mates if row.y < line.y and index in row.cells]
+        below = [row for row in mates if row.y > line.y]
+        if len(mates) == 1 and self._is_enclosed(mates[0], centre(first)):
             return mates[0]
-        if (
-            lower
-            and stacked(first, lower)
-            and (_is_open(first.text) or re.match(r"\(.*(19|20)\d\d", lower.text))
-        ):
-            return after[0]
-        upper = before[-1].cells.get(index) if before else None
-        if (
-            upper
-            and stacked(upper, first)
-            and not first.bold
-            and (_is_open(upper.text) or re.match(r"[(\[+&]|et al", first.text))
-        ):
-            return before[-1]
-        if (
-            upper
-            and stacked(upper, first)
-            and first.text[0].islower()
-            and width(upper) > 0.7 * width(self.columns[index])
-        ):
-            return before[-1]
-        return None
+        lower = below[0].cells.get(index) if below else None
+        upper = above[-1].cells[index] if above else None
+        if upper and stacked(upper, first) and self._runs_on(upper, first, index, ends_block=not below):
+            return above[-1]
+        if lower and stacked(first, lower) and (is_open(first.text) or re.match(r"\(.*\d{4}", lower.text)):
+            return below[0]
+        is_last = line.y > self._rows[-1].y
+        return mates[-1] if is_last and mates else None
 
-    def _resolve(self, index: int, loose: list[Phrase]) -> None:
-        """Gives the rows what is printed between them, and once for several of them, in one column."""
+    def _is_enclosed(self, row: Entry, x: float) -> bool:
+        """Whether the row stands in the middle of a label of three lines."""
+        near = [line.y - row.y for line in self._strays if not self._is_ruled(x, row.y, line.y)]
+        return bool(near) and min(near) < 0 < max(near)
+
+    def _runs_on(self, upper: Phrase, lower: Phrase, index: int, *, ends_block: bool) -> bool:
+        if is_open(upper.text) or _CONTINUATION.match(lower.text):
+            return True
+        if upper.style != lower.style:
+            return False
+        starts = lower.text[0].islower() or lower.text[0] in "+-0123456789"
+        if self._titles and not starts:
+            return False
+        # A line is broken only where its next word would not have fitted.
+        last_line = around(word for word in upper.words if word.base > upper.words[-1].base - 2)
+        return ends_block or width(last_line) + width(lower.words[0]) + lower.size / 2 > width(
+            self.columns[index]
+        )
+
+    def _resolve(self, index: int) -> None:
+        """Gives the rows what is printed between them, or once for several of them, in one column."""
+        column = self.columns[index]
+        loose = [phrase for phrase in self._loose if column_of(phrase, self.columns) == index]
         blank = [row for row in self._rows if index not in row.cells]
-        is_numeric = self.columns[index].is_numeric and index > 0
-        if is_numeric or not blank:
+        if not blank or (index > 0 and column.is_numeric):
             for phrase in loose:
-                min(self._rows, key=lambda row: abs(row.y - middle(phrase))).put(index, phrase)
-            return
-        if not loose and not self._inherits(index):
-            return
-        x = centre(self.columns[index])
-        cuts = sorted(
-            [rule.y0 for rule in self._across if rule.x0 < x < rule.x1] + [title.y for title in self._titles]
-        )
-        blocks: dict[int, list[Entry]] = {}
-        for row in self._rows:
-            blocks.setdefault(bisect(cuts, row.y), []).append(row)
-        centred = bool(loose) or any(
-            index not in rows[0].cells and any(index in row.cells for row in rows) for rows in blocks.values()
-        )
-        for rows in blocks.values():
-            own = [p for p in loose if min(self._rows, key=lambda row: abs(row.y - middle(p))) in rows]
-            _spread(rows, index, _labels(rows, index, own), centred)
+                self._nearest(phrase).put(index, phrase)
+        if blank and not (index > 0 and column.is_numeric) and (loose or self._groups_rows(index)):
+            spread_labels(self._blocks(index), index, loose, self._inner_rules(index))
 
-    def _inherits(self, index: int) -> bool:
+    def _blocks(self, index: int) -> list[list[Entry]]:
+        x = centre(self.columns[index])
+        blocks = [self._rows[:1]]
+        for row in self._rows[1:]:
+            last = blocks[-1][-1].y
+            if self._is_ruled(x, last, row.y) or any(last < title.y < row.y for title, _ in self._titles):
+                blocks.append([])
+            blocks[-1].append(row)
+        return blocks
+
+    def _inner_rules(self, index: int) -> list[float]:
+        """The rules that part the rows but stop short of a column, as they do beside a merged cell."""
+        x = centre(self.columns[index])
+        return [rule.y0 for rule in self._across if not rule.x0 < x < rule.x1]
+
+    def _groups_rows(self, index: int) -> bool:
         """A blank repeats the label above only in a column that groups what stands to its right."""
         filled = [row.cells[index] for row in self._rows if index in row.cells]
-        if index == 0:
-            return True
-        fuller = [
-            at
+        fuller = any(
+            not column.is_numeric and sum(at in row.cells for row in self._rows) > len(filled)
             for at, column in enumerate(self.columns)
             if at > index
-            and not column.is_numeric
-            and sum(at in row.cells for row in self._rows) > len(filled)
-        ]
-        return bool(fuller) and any(len(phrase.text) > 1 for phrase in filled)
-
-
-def _is_open(text: str) -> bool:
-    return text.count("(") > text.count(")") or text.endswith(("+", "-", ",", "&", "/", " and", " with"))
+        )
+        return index == 0 or (fuller and any(len(phrase.text) > 1 for phrase in filled))
 
 
 def _data_lines(lines: list[Printed]) -> list[Printed]:
     """The lines that are rows: they hold data, and are not squeezed in beside a fuller line."""
-    valued = [line for line in lines if values_of(line) and not is_deviation(line)]
-    if not valued:
-        valued = [line for line in lines if len(line.phrases) > 1] or lines
-    else:
+    valued = [line for line in lines if values_of(line)]
+    if valued:
         # A row may hold words where the others hold numbers: `failed`, or ticks.
-        reach = around(value for line in valued for value in values_of(line))
-        wordy = [
-            line
-            for line in lines
-            if len(line.phrases) > 1
-            and line.phrases[0].x1 < reach.x0
-            and overlap(line.phrases[-1], reach) > 0
-        ]
-        valued = [line for line in lines if line in valued or (line in wordy and len(line.phrases) > 2)]
+        values = [value for line in valued for value in values_of(line)]
+        valued = [line for line in lines if line in valued or _has_words_for_data(line, values)]
+    else:
+        left = min(line.phrases[0].x0 for line in lines)
+        right = max(line.phrases[-1].x1 for line in lines)
+        opening = [line for line in lines if line.phrases[0].x0 < left + 0.15 * (right - left)]
+        valued = [line for line in opening if len(line.phrases) > 1] or lines
     kept: list[Printed] = []
-    for line in sorted(valued, key=lambda line: -len(line.phrases)):
+    for line in sorted(valued, key=lambda line: -len(values_of(line))):
         if not any(
-            abs(line.y - other.y) < _SQUEEZED * line.phrases[0].size and not _collide(line, other)
-            for other in kept
+            abs(line.y - other.y) < _SQUEEZED * line.size and not _collide(line, other) for other in kept
         ):
             kept.append(line)
     return sorted(kept, key=lambda line: line.y)
 
 
+def _has_words_for_data(line: Printed, values: list[Phrase]) -> bool:
+    label, last = line.phrases[0], line.phrases[-1]
+    stands_for_one = any(
+        abs(centre(last) - centre(value)) < 1.5 * last.size and overlap(last, value) > 0 for value in values
+    )
+    return label is not last and label.x1 < min(value.x0 for value in values) and stands_for_one
+
+
 def _collide(a: Printed, b: Printed) -> bool:
     return any(overlap(p, q) > 0 for p in values_of(a) for q in values_of(b))
-
-
-def _labels(rows: list[Entry], index: int, loose: list[Phrase]) -> list[Phrase]:
-    """The labels of a block, top to bottom, with the lines of a wrapped one joined."""
-    on_rows = [row.cells[index] for row in rows if index in row.cells]
-    phrases = sorted(
-        on_rows + loose,
-        key=lambda p: (
-            (p.x0 * p.words[0].slant, middle(p))
-            if len(on_rows) == 0 and all(q.is_turned for q in loose) and _one_band(loose)
-            else (0, middle(p))
-        ),
-    )
-    stacks: list[list[Phrase]] = []
-    for phrase in phrases:
-        last = stacks[-1][-1] if stacks else None
-        if (
-            last
-            and stacked(last, phrase)
-            and ((last in loose and phrase in loose) or _is_wrapped(last, phrase))
-        ):
-            stacks[-1].append(phrase)
-        else:
-            stacks.append([phrase])
-    if len(on_rows) > 1 and not loose and _is_centred_run(rows, index):
-        stacks = [on_rows]
-    return [joined(stack) for stack in stacks]
-
-
-def _one_band(phrases: list[Phrase]) -> bool:
-    return max(phrase.y0 for phrase in phrases) < min(phrase.y1 for phrase in phrases)
-
-
-def _is_wrapped(upper: Phrase, lower: Phrase) -> bool:
-    return _is_open(upper.text) or (lower.text.startswith("(") and not upper.text.startswith("("))
-
-
-def _is_centred_run(rows: list[Entry], index: int) -> bool:
-    """Whether the labels are the lines of one, set in the middle of the block."""
-    pattern = "".join("x" if index in row.cells else "." for row in rows)
-    match = re.fullmatch(r"(\.+)x{2,3}(\.+)", pattern)
-    return match is not None and abs(len(match[1]) - len(match[2])) <= 1
-
-
-def _spread(rows: list[Entry], index: int, labels: list[Phrase], centred: bool) -> None:
-    """Gives each label the rows that it is centred on, or else those from its own down to the next."""
-    start = 0
-    for number, label in enumerate(labels):
-        following = labels[number + 1] if number + 1 < len(labels) else None
-        ends = [
-            end for end in range(start, len(rows)) if following is None or rows[end].y < middle(following) - 1
-        ]
-        if not ends:
-            continue
-        end = ends[-1]
-        if centred and following:
-            reach = [e for e in ends if rows[e].y > middle(label) - 2] or ends
-            end = min(reach, key=lambda e: abs((rows[start].y + rows[e].y) / 2 - middle(label)))
-        for row in rows[start : end + 1]:
-            row.cells[index] = label
-            if end > start and not (abs(row.y - middle(label)) < 2 and not centred):
-                row.inherited.add(index)
-        start = end + 1

@@ -4,17 +4,15 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
-from metalead_kg._pdf.boxes import around, overlap, width
+from metalead_kg._pdf.boxes import around, centre, overlap, width
 from metalead_kg._pdf.model import Box
 from metalead_kg._pdf.phrases import Phrase, Printed
-from metalead_kg._pdf.regions import SUBCAPTION
 
 
 @dataclass(slots=True)
 class Run:
     header: list[Printed]
     body: list[Printed]
-    subcaption: str = ""
 
 
 def values_of(line: Printed) -> list[Phrase]:
@@ -23,41 +21,16 @@ def values_of(line: Printed) -> list[Phrase]:
     return [phrase for phrase in ([first] * first.has_decimals + rest) if phrase.is_value]
 
 
-def is_deviation(line: Printed) -> bool:
-    """The second line of cells such as `91.2` over `(±0.1)`."""
-    return all(
-        re.fullmatch(r"\(? ?± ?[\d.]+%?\)?|\([-+↑↓]?\d*\.\d+%?\)", phrase.bare) for phrase in line.phrases
-    )
-
-
 def split_runs(lines: list[Printed], across: list[Box]) -> list[Run]:
     """`lines` is not empty."""
     full = 0.6 * width(around(phrase for line in lines for phrase in line.phrases))
     rules = [rule.y0 for rule in across if width(rule) > full]
-    titles = [line for line in lines if _is_title(line)]
-    if len(titles) > 1 and lines[-1] is titles[-1] and lines[0] is not titles[0]:
-        return _titled_below(lines, titles, rules)
     runs: list[Run] = []
     while lines:
-        title = lines[0].text if lines[0] in titles and len(titles) > 1 and lines[1:] else ""
-        lines = lines[bool(title) :]
         start = _header_length(lines, rules, first=not runs)
-        end = _next_header(lines, start, rules, titles)
-        runs.append(Run(lines[:start], lines[start:end], title))
+        end = _next_header(lines, start, rules)
+        runs.append(Run(lines[:start], lines[start:end]))
         lines = lines[end:]
-    return runs
-
-
-def _is_title(line: Printed) -> bool:
-    return len(line.phrases) <= 2 and bool(SUBCAPTION.match(line.text)) and not values_of(line)
-
-
-def _titled_below(lines: list[Printed], titles: list[Printed], rules: list[float]) -> list[Run]:
-    runs: list[Run] = []
-    for start, end in pairwise([-1, *map(lines.index, titles)]):
-        if part := lines[start + 1 : end]:
-            length = _header_length(part, rules, first=not runs)
-            runs.append(Run(part[:length], part[length:], lines[end].text))
     return runs
 
 
@@ -99,7 +72,20 @@ def _header_length(lines: list[Printed], rules: list[float], *, first: bool) -> 
             and not any(_over_values(line, body) for line in lines[end:length])
         ):
             return end
-    return length
+    return length - (length > 1 and _is_centred_title(lines, length - 1, rules))
+
+
+def _is_centred_title(lines: list[Printed], index: int, rules: list[float]) -> bool:
+    """In a table without rules, a lone phrase in the middle, between the header and the first row."""
+    line, whole = lines[index], around(phrase for line in lines for phrase in line.phrases)
+    is_alone = (
+        len(line.phrases) == 1 < len(lines[index - 1].phrases) and line.y - lines[index - 1].y > line.size
+    )
+    return (
+        is_alone
+        and abs(centre(line.phrases[0]) - centre(whole)) < line.size
+        and not _ruled_between(rules, line, lines[index + 1])
+    )
 
 
 def _is_section(line: Printed, body: list[Printed], previous: Printed) -> bool:
@@ -112,7 +98,10 @@ def _is_header_line(lines: list[Printed], index: int, rules: list[float], first:
     values = values_of(line)
     closed = any(_ruled_between(rules, a, b) for a, b in pairwise(lines[: index + 1]))
     if not any(value.parsed for value in values):
-        return not (values and (closed or len(values) == len(line.phrases) - 1) and above)
+        is_row = bool(values) and (closed or len(values) == len(line.phrases) - 1)
+        follows_on = closed and not _ruled_between(rules, line, below[0]) and bool(values_of(below[0]))
+        is_wordy_row = follows_on and len(line.phrases) == len(above[-1].phrases) == len(below[0].phrases)
+        return not (above and (is_row or is_wordy_row))
     if not any(values_of(other) for other in below):
         return False
     closes = _ruled_between(rules, line, below[0]) or (
@@ -144,29 +133,34 @@ def _is_series(values: list[Phrase]) -> bool:
     return len(distinct) > 1 and distinct in (sorted(distinct), sorted(distinct, reverse=True))
 
 
-def _next_header(lines: list[Printed], start: int, rules: list[float], titles: list[Printed]) -> int:
+def _next_header(lines: list[Printed], start: int, rules: list[float]) -> int:
     """Where a new header starts in the body, or the end."""
-    seen = False
-    for index in range(start, len(lines)):
+    first = next((index for index in range(start, len(lines)) if values_of(lines[index])), len(lines))
+    for index in range(first + 1, len(lines)):
         line, below = lines[index], lines[index + 1 :]
-        if seen and _is_new_header(line, lines[index - 1], below, lines[:start]):
-            while (
-                not values_of(lines[index - 1])
-                and (
-                    lines[index - 1] in titles
-                    or _over_values(lines[index - 1], below)
-                    or lines[index].y - lines[index - 1].y < 0.8 * line.phrases[0].size
-                )
-                and not is_deviation(lines[index - 1])
+        if _is_new_header(line, lines[index - 1], below, lines[:start], _is_set_off(lines, index, rules)):
+            while not values_of(above := lines[index - 1]) and (
+                _over_values(above, below) or lines[index].y - above.y < 0.8 * line.size
             ):
                 index -= 1
             return index
-        seen = seen or bool(values_of(line))
     return len(lines)
 
 
-def _is_new_header(line: Printed, previous: Printed, below: list[Printed], header: list[Printed]) -> bool:
-    if is_deviation(line) or any(value.has_decimals or value.is_blank for value in values_of(line)):
+def _is_set_off(lines: list[Printed], index: int, rules: list[float]) -> bool:
+    """Whether a rule, a gap or a title comes between a line and the last row of data."""
+    line, previous = lines[index], lines[index - 1]
+    return (
+        not values_of(previous)
+        or line.y - previous.y > 1.7 * line.size
+        or _ruled_between(rules, previous, line)
+    )
+
+
+def _is_new_header(
+    line: Printed, previous: Printed, below: list[Printed], header: list[Printed], set_off: bool
+) -> bool:
+    if any(value.has_decimals or value.is_blank for value in values_of(line)):
         return False
     data = next((other for other in below[:4] if any(value.has_decimals for value in values_of(other))), None)
     data = data or next((other for other in below[:2] if values_of(other)), None)
@@ -174,6 +168,8 @@ def _is_new_header(line: Printed, previous: Printed, below: list[Printed], heade
         return False
     if any(line.text == other.text for other in header) and len(line.phrases) > 1:
         return True
+    if not set_off:
+        return False
     values = values_of(data)
     reach = around(values)
     words = [

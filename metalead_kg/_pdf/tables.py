@@ -4,13 +4,14 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
+from metalead_kg._pdf.areas import UP, Area, choose
 from metalead_kg._pdf.boxes import holds, width
 from metalead_kg._pdf.captions import Caption, find_captions
 from metalead_kg._pdf.grid import Grid
 from metalead_kg._pdf.layout import Layout
 from metalead_kg._pdf.model import Table, UnreadTable
 from metalead_kg._pdf.page import Line, Page
-from metalead_kg._pdf.regions import UP, Area, Surroundings, choose
+from metalead_kg._pdf.regions import Surroundings
 from metalead_kg._pdf.wrapping import Unwrapper
 
 

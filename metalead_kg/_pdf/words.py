@@ -6,7 +6,7 @@ from enum import Enum
 from typing import Any
 
 from metalead_kg._pdf.boxes import height_of, turn_box
-from metalead_kg._pdf.glyphs import is_bold
+from metalead_kg._pdf.glyphs import is_bold, space_of
 from metalead_kg._pdf.model import Box
 
 # Fonts state wild heights (maths fonts above all), so a box is made from the baseline and the size.
@@ -29,6 +29,9 @@ class Word:
     base: float
     size: float
     bold: bool
+    italic: bool = False
+    space: float = 0.0
+    """The width of a space in its font."""
     slant: int = 0
     """0 if upright; 1 or -1 for a label that runs up or down the page."""
     script: Script = Script.NONE
@@ -74,7 +77,10 @@ def _word(chars: list[Any], span: Any, turn: int) -> Word:
     base, size = height_of(chars[0]["origin"], turn), span["size"]
     text = "".join([char["c"] for char in chars])
     bold = is_bold(span["font"], span["flags"])
-    return Word(text, first.x0, base - ASCENT * size, last.x1, base + DESCENT * size, base, size, bold)
+    box = first.x0, base - ASCENT * size, last.x1, base + DESCENT * size
+    return Word(
+        text, *box, base, size, bold, bool(span["flags"] & 2), size * space_of(span["font"], span["flags"])
+    )
 
 
 def _turned(line: Any, turn: int) -> Word | None:
@@ -89,7 +95,7 @@ def _turned(line: Any, turn: int) -> Word | None:
             return None
         box = box._replace(x1=box.x0 + span["size"])
     slant = 1 if height_of(line["dir"], turn) < 0 else -1
-    return Word(text, *box, box.y1, span["size"], is_bold(span["font"], span["flags"]), slant)
+    return Word(text, *box, box.y1, span["size"], is_bold(span["font"], span["flags"]), slant=slant)
 
 
 def _without_overprints(words: list[Word]) -> list[Word]:
