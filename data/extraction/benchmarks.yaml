@@ -1,0 +1,327 @@
+# Well-known benchmarks, by the task that they serve. One that serves several is listed under each, its usual
+# task first. A name's year or version and its language are read from the name, so that "CoNLL03" matches
+# "CoNLL-2003 - English", and so does a bare "CoNLL" where the rest of the paper settles it.
+#   says:    other names of the corpus
+#   means:   names that stand for this very version of it
+#   metrics: what it is usually measured by, where that isn't the task's first; in the order that a/b cells have
+#   subsets: its customary parts and how they are written, the usual one first
+#   yearly:  a campaign that has a new edition each year
+
+Language Modeling:
+  Penn Treebank (PTB):
+    says: [Penn Tree Bank, PTB-WSJ, WSJ, Wall Street Journal]
+  WikiText-2: {says: [WT]}
+  WikiText-103: {}
+  Google Billion Word: {says: [Billion Word, One Billion Word, Billion Words, 1B Word, LM1B, GBW]}
+  enwik8: {metrics: [Bits per Character (BPC)]}
+  text8: {metrics: [Bits per Character (BPC)]}
+  LAMBADA: {metrics: [Accuracy]}
+  PG-19: {}
+Named Entity Recognition (NER):
+  CoNLL-2003 - English: {}
+  CoNLL-2003 - German: {}
+  CoNLL-2002 - Spanish: {}
+  CoNLL-2002 - Dutch: {}
+  CoNLL++: {says: [CoNLLpp]}
+  OntoNotes v5 - English: {means: [CoNLL-2012]}
+  OntoNotes v4 - Chinese: {}
+  WNUT-16 - English: {}
+  WNUT-17 - English: {}
+  Weibo - Chinese: {}
+  Resume - Chinese: {}
+  MSRA - Chinese: {}
+  BC5CDR: {}
+  NCBI: {says: [NCBI-disease]}
+  JNLPBA: {}
+  Ritter Twitter: {says: [Twitter]}
+  Genia: {}
+  ACE 2004: {}
+  ACE 2005: {}
+  Few-NERD: {}
+  WikiAnn: {}
+Part-of-Speech (POS) Tagging:
+  Penn Treebank (PTB): {}
+  Genia: {}
+  Ritter Twitter: {}
+  Universal Dependencies: {says: [UD]}
+Text Chunking:
+  CoNLL-2000: {}
+Combinatory Categorial Grammar (CCG) Supertagging:
+  CCGBank: {}
+Dependency Parsing:
+  Penn Treebank (PTB): {}
+  Chinese Treebank (CTB): {}
+  Universal Dependencies: {}
+Constituency Parsing:
+  Penn Treebank (PTB): {}
+  Chinese Treebank (CTB): {}
+Semantic Role Labeling:
+  CoNLL-2005: {}
+  OntoNotes v5 - English: {}
+Coreference Resolution:
+  OntoNotes v5 - English: {}
+  WSC: {metrics: [Accuracy]}
+Semantic Parsing:
+  Spider: {}
+  WikiSQL: {}
+Entity Typing:
+  Open Entity: {}
+  FIGER: {}
+Entity Linking:
+  AIDA: {says: [AIDA-CoNLL]}
+Relation Classification:
+  TACRED: {}
+  FewRel: {metrics: [Accuracy]}
+  DocRED: {}
+  SemEval 2010 Task 8: {}
+  New York Times (NYT): {}
+  ACE 2005: {}
+Event Extraction:
+  ACE 2005: {}
+Word Sense Induction:
+  SemEval 2010 Task 14: {}
+  SemEval 2013 Task 13: {}
+Word Sense Disambiguation:
+  WiC: {metrics: [Accuracy]}
+Grammatical Error Correction:
+  CoNLL-2014: {}
+  JFLEG: {}
+Machine Translation:
+  WMT: {says: [newstest], yearly: true}
+  IWSLT: {yearly: true}
+  Multi30K: {}
+  FLORES: {}
+Summarization:
+  CNN/DailyMail: {says: [CNN/DM, CNN and Daily Mail, DailyMail, CNN & DailyMail]}
+  XSum: {says: [Extreme Summarization, BBC XSum]}
+  Gigaword: {says: [Gigawords]}
+  New York Times (NYT): {says: [NY Times, NYT50]}
+  Newsroom: {}
+  DUC 2004: {}
+  Multi-News: {}
+  WikiHow: {}
+  Reddit TIFU: {says: [TIFU]}
+  BIGPATENT: {}
+  arXiv: {}
+  PubMed: {}
+  AESLC: {}
+  BillSum: {}
+  SAMSum: {}
+  LCSTS: {}
+Question Answering:
+  SQuAD 1.1: {says: [Stanford Question Answering Dataset], metrics: [F1, Exact Match (EM)]}
+  SQuAD 2.0: {metrics: [F1, Exact Match (EM)]}
+  CoQA: {}
+  QuAC: {}
+  ReCoRD: {}
+  NewsQA: {}
+  TriviaQA: {metrics: [Exact Match (EM)]}
+  Natural Questions (NQ): {metrics: [Exact Match (EM)]}
+  WebQuestions: {metrics: [Exact Match (EM)]}
+  HotpotQA: {}
+  DROP: {}
+  MultiRC: {}
+  RACE: {metrics: [Accuracy]}
+  BoolQ: {metrics: [Accuracy]}
+  OpenBookQA: {says: [OBQA], metrics: [Accuracy]}
+  ELI5: {metrics: [ROUGE-L]}
+Question Generation:
+  SQuAD 1.1: {}
+Dialogue Generation:
+  ConvAI2: {}
+  Persona-Chat: {}
+  Wizard of Wikipedia: {}
+Response Generation:
+  DSTC7: {}
+Data-to-Text Generation:
+  WebNLG: {}
+  ToTTo: {}
+Code Generation:
+  HumanEval: {}
+  MBPP: {}
+Dialogue Act Classification:
+  Switchboard Dialog Act Corpus (SWDA): {says: [Switchboard, SWBD, SWBD-DAMSL]}
+  ICSI Meeting Recorder Dialog Act Corpus (MRDA): {says: [ICSI, Meeting Recorder]}
+  Dailydialog (DyDA): {}
+  MapTask: {}
+Dialogue State Tracking:
+  MultiWOZ 2.0: {}
+  MultiWOZ 2.1: {}
+Intent Detection and Slot Filling:
+  ATIS: {says: [Airline Travel Information System, Airline Travel Information Systems]}
+  SNIPS: {}
+Natural Language Inference (NLI):
+  MNLI:
+    says: [MultiNLI]
+    subsets: {matched: [m], mismatched: [mm]}
+  SNLI: {}
+  QNLI: {}
+  RTE: {}
+  WNLI: {}
+  XNLI: {}
+  ANLI: {}
+  SciTail: {}
+  AX: {metrics: [Matthews Correlation Coefficient (MCC)]}
+Paraphrase Detection:
+  MRPC: {metrics: [F1, Accuracy]}
+  QQP: {says: [Quora Question Pairs], metrics: [F1, Accuracy]}
+  PAWS: {metrics: [Accuracy]}
+Text Similarity:
+  STS-B: {says: [STS Benchmark, STS]}
+  SICK-R: {}
+Linguistic Acceptability:
+  CoLA: {}
+Sentiment Analysis:
+  SST-2: {says: [Stanford Sentiment Treebank]}
+  SST-5: {}
+  IMDb: {}
+  Yelp: {}
+Emotion Recognition:
+  IEMOCAP: {}
+  MELD: {}
+Text Classification:
+  AG News: {says: [AG's News]}
+  DBpedia: {}
+  TREC: {}
+  20 Newsgroups: {says: [20NG, 20News]}
+Fact Verification:
+  FEVER: {}
+Commonsense Reasoning:
+  SWAG: {}
+  HellaSwag: {}
+  PIQA: {}
+  WinoGrande: {}
+  CommonsenseQA: {says: [CSQA]}
+  COPA: {}
+Mathematical Reasoning:
+  GSM8K: {}
+  SVAMP: {}
+Multitask Language Understanding:
+  MMLU: {}
+Information Retrieval:
+  MS MARCO: {}
+  BEIR: {metrics: [NDCG@10]}
+  Natural Questions (NQ): {}
+
+Image Classification:
+  ImageNet: {says: [ILSVRC, ILSVRC-2012, ImageNet-1K, IN-1K], metrics: [Top-1 Accuracy, Top-5 Accuracy]}
+  Tiny ImageNet: {}
+  miniImageNet: {}
+  CIFAR-10: {}
+  CIFAR-100: {}
+  MNIST: {}
+  Fashion-MNIST: {}
+  SVHN: {}
+  STL-10: {}
+  CUB-200-2011: {says: [CUB]}
+  Stanford Cars: {}
+  Oxford Flowers: {says: [Flowers-102]}
+  Food-101: {}
+  Places365: {}
+Object Detection:
+  COCO: {says: [MS COCO, Microsoft COCO], metrics: [AP]}
+  PASCAL VOC 2007: {says: [VOC]}
+  PASCAL VOC 2012: {}
+  LVIS: {metrics: [AP]}
+  KITTI: {}
+  nuScenes: {}
+Instance Segmentation:
+  COCO: {}
+  LVIS: {}
+Semantic Segmentation:
+  Cityscapes: {}
+  ADE20K: {}
+  PASCAL VOC 2012: {}
+  PASCAL Context: {}
+  CamVid: {}
+  S3DIS: {}
+Panoptic Segmentation:
+  COCO: {}
+  Cityscapes: {}
+Pose Estimation:
+  COCO: {}
+  MPII: {metrics: [PCK]}
+  Human3.6M: {metrics: [MPJPE]}
+Depth Estimation:
+  NYU Depth v2: {says: [NYUD]}
+  KITTI: {}
+Optical Flow Estimation:
+  Sintel: {}
+  KITTI: {}
+Person Re-Identification:
+  Market-1501: {}
+  DukeMTMC-reID: {says: [DukeMTMC]}
+Face Recognition:
+  LFW: {}
+Action Recognition:
+  Kinetics-400: {}
+  Kinetics-600: {}
+  UCF101: {}
+  HMDB51: {}
+Point Cloud Classification:
+  ModelNet40: {}
+Image Generation:
+  CIFAR-10: {}
+  ImageNet: {}
+  CelebA: {}
+  FFHQ: {}
+  LSUN: {}
+Image Super-Resolution:
+  Set5: {}
+  Set14: {}
+  BSD100: {says: [B100]}
+  Urban100: {}
+  Manga109: {}
+Image Captioning:
+  COCO: {}
+  Flickr30k: {}
+Image-Text Retrieval:
+  Flickr30k: {}
+  COCO: {}
+Visual Question Answering:
+  VQA v2: {}
+  GQA: {}
+
+Speech Recognition:
+  LibriSpeech:
+    subsets: {clean: [], other: []}
+  TIMIT: {metrics: [Phone Error Rate]}
+  Wall Street Journal (WSJ): {}
+  Switchboard: {says: [SWBD, SWB]}
+  CallHome: {}
+  AISHELL-1: {metrics: [Character Error Rate (CER)]}
+  TED-LIUM: {}
+  Common Voice: {}
+Speech Translation:
+  MuST-C: {}
+  CoVoST 2: {}
+Speech Synthesis:
+  LJSpeech: {}
+  VCTK: {}
+Speech Separation:
+  WSJ0-2mix: {}
+Speaker Verification:
+  VoxCeleb1: {}
+  VoxCeleb2: {}
+Keyword Spotting:
+  Speech Commands: {}
+Audio Classification:
+  AudioSet: {metrics: [mAP]}
+  ESC-50: {}
+
+Node Classification:
+  Cora: {}
+  CiteSeer: {}
+  PubMed: {}
+  ogbn-arxiv: {}
+  ogbn-products: {}
+Graph Classification:
+  MUTAG: {}
+  PROTEINS: {}
+Link Prediction:
+  FB15k: {}
+  FB15k-237: {}
+  WN18: {}
+  WN18RR: {}
+Recommendation:
+  MovieLens: {}

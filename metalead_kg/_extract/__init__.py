@@ -1,0 +1,1 @@
+"""From PDFs to results: the engines, and the run that they write."""

@@ -1,0 +1,162 @@
+"""What a table's caption, headers and row labels say, and which of its axes holds the systems."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+
+from metalead_kg._extract.clues import Clues, Register, read_clues
+from metalead_kg._extract.lexicon import Dataset, Lexicon
+from metalead_kg._extract.phrases import plain
+from metalead_kg._extract.prose import split_sentences
+from metalead_kg._pdf import Cell, Number, Row, Table
+
+_TRAINED_ON = re.compile(
+    r"(?<!pre)(?<!pre-)\b(?:(?:train|fine-?tun)(?:ed|ing)? (?:only )?on|transfer(?:red|ring)? from) "
+    r"(.+?)(?=$|[,;)]|\.\s|\.$| and (?:test|eval)| to )",
+    re.IGNORECASE,
+)
+_ARROW = re.compile(r"→|⇒|->| to ")
+_TRAINING_COLUMN = re.compile(r"(?<!pre)(?<!pre-)\btrain|\bsource\b|\bsrc\b", re.IGNORECASE)
+_SETTING_COLUMN = re.compile(
+    r"(?:target|test|eval\w*|data ?sets?|corpus|tasks?|metrics?|split|benchmark)\b", re.I
+)
+_SYSTEM_COLUMN = re.compile(r"model|method|system|approach|architecture|setting|setup|config", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Said:
+    """What one part of a table says."""
+
+    source: str
+    clues: Clues
+    trained_on: tuple[Dataset, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class RowReading:
+    system: str
+    """Its labels, less those that name a dataset, a task or a metric."""
+    settings: tuple[Said, ...]
+    """The labels that do, then its section row and sub-caption."""
+    asides: tuple[Said, ...]
+    """What the system's own label mentions, which counts for less than the caption."""
+
+
+class Axes:
+    def __init__(self, table: Table, lexicon: Lexicon) -> None:
+        self.table = table
+        self.lexicon = lexicon
+        self.said = cache(self._said)
+        first, *others = split_sentences(table.caption) or [""]
+        self.caption = (
+            self.said("caption", first, "caption"),
+            self.said("caption", " ".join(others), "caption"),
+        )
+        self._columns: dict[tuple[int, int], list[Cell]] = defaultdict(list)
+        for row, cell in table.cells():
+            self._columns[row.part, cell.column].append(cell)
+        self._rows: dict[tuple[int, int], RowReading] = {}
+
+    def header(self, cell: Cell) -> Said:
+        return self.said("header", "\n".join(cell.header), "label")
+
+    def column(self, row: Row, cell: Cell) -> list[Number]:
+        return [n for other in self._columns[row.part, cell.column] for n in other.numbers if not n.bracketed]
+
+    def neighbours(self, row: Row, cell: Cell) -> list[Cell]:
+        """A cell from each of the other columns of numbers."""
+        return [
+            cells[0]
+            for (part, column), cells in self._columns.items()
+            if part == row.part and column != cell.column
+        ]
+
+    def row(self, row: Row) -> RowReading:
+        if (row.part, row.index) not in self._rows:
+            self._rows[row.part, row.index] = self._read_row(row)
+        return self._rows[row.part, row.index]
+
+    @cached_property
+    def systems_in_columns(self) -> bool:
+        """Whether the rows are datasets or metrics, and the headers name something else."""
+        rows = [self.row(row) for row in self.table.rows]
+        named = [row for row in rows if not row.system and any(s.source == "row" for s in row.settings)]
+        headers = [self.header(cells[0]).clues for cells in self._columns.values()]
+        return 2 * len(named) > len(rows) and any(header.rest for header in headers)
+
+    def _said(self, source: str, text: str, register: Register) -> Said:
+        """Reads a text, keeping apart the datasets that it gives as training data."""
+        text = plain(text)
+        clues = read_clues(text, self.lexicon, register)
+        if register == "label" and len(sides := _ARROW.split(text)) == 2:
+            before, after = (read_clues(side, self.lexicon, register).datasets for side in sides)
+            if before and after:
+                return Said(source, replace(clues, datasets=after), before)
+        spans = " ; ".join(match[1] for match in _TRAINED_ON.finditer(text))
+        trained_on = read_clues(spans, self.lexicon, register).datasets
+        if not trained_on:
+            return Said(source, clues)
+        return Said(source, read_clues(_TRAINED_ON.sub(" ", text), self.lexicon, register), trained_on)
+
+    def _read_row(self, row: Row) -> RowReading:
+        settings: list[Said] = []
+        system: list[str] = []
+        for cell in row.labels:
+            said = self.said("row", cell.text, "label")
+            if self._is_training_data(cell, said.clues):
+                settings.append(Said("row", Clues(), said.clues.datasets))
+            elif self._names_setting(row, cell, said):
+                settings.append(said)
+            elif cell.text:
+                system.append(cell.text)
+        settings.append(self.said("sub-caption", row.subcaption, "caption"))
+        asides = [self.said("row", " ".join(system), "caption")]
+        section = self.said("section row", row.section, "label")
+        if section.clues.rest:
+            section = self.said("section row", row.section, "caption")
+            asides.append(section)
+            section = replace(section, clues=replace(section.clues, tasks=()))
+        settings.insert(-1, section)
+        corner = self.said("header", "\n".join(text for cell in row.labels for text in cell.header), "label")
+        settings.append(replace(corner, clues=replace(corner.clues, splits=(), rest="")))
+        return RowReading(" ".join(system), tuple(settings), tuple(asides))
+
+    def _is_training_data(self, cell: Cell, clues: Clues) -> bool:
+        if not clues.datasets:
+            return False
+        trained_on = {dataset.corpus for said in self.caption for dataset in said.trained_on}
+        is_in_caption = (
+            self.caption[0].clues.datasets and not clues.rest and clues.datasets[0].corpus in trained_on
+        )
+        return bool(is_in_caption or _TRAINING_COLUMN.search(" ".join(cell.header[-1:])))
+
+    def _names_setting(self, row: Row, cell: Cell, said: Said) -> bool:
+        if said.trained_on:
+            return not said.clues.rest
+        if (row.part, cell.column) in self._setting_columns:
+            return True
+        return (
+            bool(said.clues.datasets)
+            and not said.clues.rest
+            and len(row.labels) > 1
+            and cell.text[0].isalnum()
+        )
+
+    @cached_property
+    def _setting_columns(self) -> set[tuple[int, int]]:
+        """The columns of labels that list datasets, tasks, metrics or splits."""
+        columns: dict[tuple[int, int], list[Cell]] = defaultdict(list)
+        for row in self.table.rows:
+            for cell in row.labels:
+                if cell.text:
+                    columns[row.part, cell.column].append(cell)
+        return {place for place, cells in columns.items() if self._lists_settings(cells)}
+
+    def _lists_settings(self, cells: list[Cell]) -> bool:
+        header = " ".join(cells[0].header[-1:])
+        read = [self.said("row", text, "label").clues for text in {cell.text for cell in cells}]
+        named = [clues for clues in read if clues.names_something and clues.text[0].isalnum()]
+        if _SETTING_COLUMN.match(header) and not _SYSTEM_COLUMN.search(header):
+            return 3 * len(named) >= len(read)
+        return sum(not clues.rest for clues in named) > 0.6 * len(read)

@@ -1,0 +1,280 @@
+"""Choosing a cell's task, dataset, split and metric: by the table's words first, then by the text on it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from statistics import median
+from typing import Generic, TypeVar
+
+from metalead_kg._extract.axes import Said
+from metalead_kg._extract.clues import Clues, read_clues
+from metalead_kg._extract.lexicon import Dataset
+from metalead_kg._extract.naming import Setting, Unplaced
+from metalead_kg._extract.paper import Experiment, Paper, Passage
+from metalead_kg._pdf import Number
+
+T = TypeVar("T")
+
+_CLAUSE_END = re.compile(r"[,;.()]\s|\band (?=\S+(?: \S+){0,3} (?:for|on) )")
+_IN_TABLE = 0.99
+_LEAST_SHARE = 0.5
+_VAGUE_METRICS = ("Accuracy", "Error Rate", "Top-1 Accuracy", "Top-5 Accuracy")
+
+
+@dataclass(frozen=True, slots=True)
+class Choice(Generic[T]):
+    value: T
+    source: str
+    confidence: float = _IN_TABLE
+
+    @property
+    def is_printed(self) -> bool:
+        """Whether the table itself says so."""
+        return self.confidence >= _IN_TABLE
+
+
+@dataclass
+class Anchors:
+    """The scores that a paper's other tables place beyond doubt. Ablations repeat them, or lie close."""
+
+    scores: dict[Setting, set[float]] = field(default_factory=lambda: defaultdict(set))
+
+    def support(self, numbers: Sequence[Number], experiment: Experiment, metric: str = "") -> float:
+        known = self._known(experiment, metric, "")
+        if not known or not numbers:
+            return 0
+        values = [float(number.value) for number in numbers]
+        distance = median(
+            min(abs(value - score) for score in known) / max(abs(value), 1e-9) for value in values
+        )
+        return 5 * self.repeats(numbers, experiment, metric) + 1.5 / (1 + (distance / 0.03) ** 2)
+
+    def repeats(
+        self, numbers: Sequence[Number], experiment: Experiment, metric: str = "", split: str = ""
+    ) -> bool:
+        known = self._known(experiment, metric, split)
+        return any(len(number.text) > 3 and float(number.value) in known for number in numbers)
+
+    def _known(self, experiment: Experiment, metric: str, split: str) -> set[float]:
+        return {
+            score
+            for setting, scores in self.scores.items()
+            if (setting.task, setting.dataset) == experiment
+            and metric in ("", setting.metric)
+            and split in ("", setting.split)
+            for score in scores
+        }
+
+
+@dataclass(frozen=True)
+class Context:
+    """All that bears on one number, nearest first."""
+
+    paper: Paper
+    said: list[Said]
+    """Header, row, section row, sub-caption and caption."""
+    asides: Sequence[Said]
+    passages: Sequence[Passage]
+    anchors: Anchors
+    column: Sequence[Number]
+    """The numbers of the table that measure the same thing."""
+
+    def experiment(self) -> Choice[Experiment]:
+        options, source = self._narrow(dict(self.paper.experiments))
+        if not options:
+            raise Unplaced("the paper names no dataset that is known or that it calls one")
+        if len(options) == 1 and source:
+            return Choice(next(iter(options)), source)
+        scores = self._weigh(options, 2, _mentions_experiment)
+        for option in scores:
+            scores[option] += self.anchors.support(self.column, option)
+        choice = _best(scores)
+        if choice.confidence < _LEAST_SHARE:
+            names = sorted({self.paper.lexicon.benchmark(option.dataset).name for option in options})
+            raise Unplaced(f"nothing says which task and dataset it is on ({', '.join(names[:4])})")
+        return choice
+
+    def split(self, experiment: Experiment) -> Choice[str]:
+        for said in self.said:
+            splits = said.clues.splits
+            if len(splits) == 1 and not (splits == ("train",) and said.clues.rest):
+                return Choice(splits[0], said.source)
+        for said in self.asides:
+            if said.source == "row" and re.search(
+                r"\((?:dev|val\w*)(?: set)?\)", said.clues.text, re.IGNORECASE
+            ):
+                return Choice("dev", said.source)
+        cited = {split for clues in self.passages[0].clues for split in clues.splits}
+        paragraph = {split for clues in self.passages[2].clues for split in clues.splits}
+        repeated = {
+            split for split in ("test", "dev") if self.anchors.repeats(self.column, experiment, split=split)
+        }
+        for source, splits_named in (
+            ("citing sentence", cited),
+            ("repeated score", repeated),
+            ("citing paragraph", paragraph),
+        ):
+            if len(splits_named) == 1:
+                return Choice(splits_named.pop(), source, 0.85 if source == "citing paragraph" else 0.95)
+        return Choice("test", "default", 0.95)
+
+    def metric(self, experiment: Experiment) -> Choice[str]:
+        usual = self.usual_metrics(experiment)
+        for index, said in enumerate(self.said):
+            if metric := self._printed_metric(said, experiment, usual):
+                return Choice(self._sharpen(metric, self.said[index + 1 :], usual), said.source)
+        mentioned = self.paper.metrics
+        options = {
+            metric: mentioned[metric]
+            for metric in usual or mentioned
+            if mentioned[metric] or metric == usual[0]
+        }
+        if not options:
+            raise Unplaced("nothing names its metric")
+        scores = self._weigh(options, 1.5, lambda clues, metric: metric in clues.metrics)
+        near = self.paper.metrics_near(experiment.dataset)
+        for metric in scores:
+            scores[metric] += 3 * (metric in usual[:1]) + 2 * near[metric] / max(1, near.total())
+            scores[metric] += self.anchors.support(self.column, experiment, metric)
+        return _best(scores)
+
+    def task(self, experiment: Experiment, metric: str) -> str:
+        """A dataset's usual task, unless the paper never names it and the metric fits one that it does."""
+        tasks, known = self.paper.tasks, self.paper.lexicon.tasks
+        if experiment.task in tasks or metric in self.usual_metrics(experiment):
+            return experiment.task
+        fitting = [task for task in tasks if metric in known[task].metrics]
+        return max(fitting, key=tasks.__getitem__, default=experiment.task)
+
+    def train(self, experiment: Experiment) -> Dataset | None:
+        """Another dataset that the row or the caption gives as the training data."""
+        named = [said.trained_on for said in (*self.said, *self.asides)]
+        if self.said[0].clues.datasets:
+            named += [said.clues.datasets for said in self.said if said.source == "row"]
+        weights = self.paper.experiments
+        for datasets in filter(None, named):
+            if any(dataset.covers(experiment.dataset) for dataset in datasets):
+                return None
+            fitting = [other for other in weights if datasets[0].covers(other.dataset)]
+            if len(datasets) == 1 and fitting:
+                return max(fitting, key=weights.__getitem__).dataset
+        return None
+
+    def usual_metrics(self, experiment: Experiment) -> tuple[str, ...]:
+        lexicon = self.paper.lexicon
+        benchmark = lexicon.benchmark(experiment.dataset)
+        own = benchmark.metrics if benchmark.tasks[:1] == (experiment.task,) else ()
+        return (
+            tuple(dict.fromkeys((*own, *lexicon.tasks[experiment.task].metrics))) if experiment.task else ()
+        )
+
+    def _printed_metric(self, said: Said, experiment: Experiment, usual: tuple[str, ...]) -> str | None:
+        metrics = [metric for metric in said.clues.metrics if metric != "AVG" or len(said.clues.metrics) == 1]
+        if "caption" not in said.source and len(metrics) == 1:
+            return metrics[0]
+        if len(metrics) > 1 or len(said.clues.datasets) > 1:
+            for clause in _CLAUSE_END.split(said.clues.text):  # "F1 for MRPC, accuracy for the others"
+                clues = read_clues(clause, self.paper.lexicon, "caption")
+                if (
+                    len(clues.metrics) == 1
+                    and clues.metrics[0] in usual
+                    and _mentions_experiment(clues, experiment)
+                ):
+                    return clues.metrics[0]
+        fitting = [metric for metric in usual if metric in metrics]
+        # Where the columns or the rows are on different data, the caption's metric may be that of another.
+        is_one_of_several = any(
+            each.clues.datasets or each.clues.tasks for each in self.said if each.source in ("header", "row")
+        )
+        if len(metrics) == 1 and not fitting:
+            others = (self.usual_metrics(other) for other in self.paper.experiments if other != experiment)
+            return None if is_one_of_several and any(metrics[0] in each for each in others) else metrics[0]
+        is_clear = len(fitting) == len(metrics) or not is_one_of_several
+        return fitting[0] if fitting and (is_clear or fitting[0] == usual[0]) else None
+
+    def _sharpen(self, metric: str, farther: Sequence[Said], usual: tuple[str, ...]) -> str:
+        """`top-1` under a caption that says "error rates" is the top-1 error."""
+        if metric not in _VAGUE_METRICS:
+            return metric
+        named = {other for said in farther for other in said.clues.metrics}
+        for name, known in self.paper.lexicon.metrics.items():
+            if metric in known.refines and name in usual and name != "Overall-Accuracy":
+                joins = len(known.refines) == 2 and any(
+                    {other, *self.paper.lexicon.metrics[other].refines} & (set(known.refines) - {metric})
+                    for other in named
+                )
+                if named == {name} or joins:
+                    return name
+        return metric
+
+    def _narrow(self, options: dict[Experiment, float]) -> tuple[dict[Experiment, float], str]:
+        """Keeps the options that each piece of the table allows, unless a piece would leave none."""
+        source = ""
+        for said in self.said:
+            if (
+                said.clues.datasets
+                and not any(_names_dataset(said.clues, option) for option in options)
+                and not source
+            ):
+                options = {
+                    Experiment(task, dataset): share
+                    for dataset in said.clues.datasets
+                    for task, share in self.paper.tasks_of(dataset).items()
+                }
+            for test in (_names_dataset, _names_language, _names_task):
+                if kept := {option: weight for option, weight in options.items() if test(said.clues, option)}:
+                    options, source = kept, source or said.source
+        for said in self.said:
+            metrics = set(said.clues.metrics) - {"AVG"}
+            options = {o: w for o, w in options.items() if metrics & set(self.usual_metrics(o))} or options
+        if not source:
+            for said in (*self.said, *self.asides):
+                if kept := {
+                    o: w for o, w in options.items() if any(d.covers(o.dataset) for d in said.trained_on)
+                }:
+                    return kept, said.source
+        return options, source
+
+    def _weigh(
+        self, options: Mapping[T, float], prior: float, mentions: Callable[[Clues, T], float]
+    ) -> dict[T, float]:
+        total = sum(options.values()) or 1
+        scores = {option: prior * weight / total for option, weight in options.items()}
+        asides = Passage("row", 3, tuple(said.clues for said in self.asides))
+        for passage in (asides, *self.passages):
+            # The prior shares a vague mention out among the options that it can mean.
+            counts = {
+                option: sum(mentions(clues, option) for clues in passage.clues)
+                * (0.05 + weight / total) ** 0.5
+                for option, weight in options.items()
+            }
+            for option, count in counts.items():
+                scores[option] += passage.weight * count / (sum(counts.values()) or 1)
+        return scores
+
+
+def _best(scores: Mapping[T, float]) -> Choice[T]:
+    best = max(scores, key=scores.__getitem__)
+    share = scores[best] ** 2 / (sum(score**2 for score in scores.values()) or 1)
+    return Choice(best, "text", 0.95 * share)
+
+
+def _names_dataset(clues: Clues, option: Experiment) -> bool:
+    return any(named.covers(option.dataset) for named in clues.datasets)
+
+
+def _names_language(clues: Clues, option: Experiment) -> bool:
+    return option.dataset.language in clues.languages
+
+
+def _names_task(clues: Clues, option: Experiment) -> bool:
+    return option.task in clues.tasks
+
+
+def _mentions_experiment(clues: Clues, option: Experiment) -> float:
+    return (
+        _names_dataset(clues, option)
+        + 0.5 * _names_task(clues, option)
+        + 0.5 * _names_language(clues, option)
+    )

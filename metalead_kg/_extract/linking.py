@@ -1,0 +1,217 @@
+"""Linking each number of a paper's tables to its setting, or saying why it has none."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from metalead_kg._extract.axes import Axes
+from metalead_kg._extract.choosing import Anchors, Choice, Context
+from metalead_kg._extract.naming import Setting, Unplaced
+from metalead_kg._extract.outcome import Place, places
+from metalead_kg._extract.paper import Experiment, Paper, Passage
+from metalead_kg._extract.qualifiers import QualifierReader
+from metalead_kg._extract.screening import (
+    DIFFERENCE,
+    HUMAN,
+    SETTING,
+    NoResult,
+    Screen,
+    is_human_evaluation,
+    reports_results,
+)
+from metalead_kg._pdf import Table
+
+_CAN_BE_NEGATIVE = re.compile(r"Correlation|Tau|Kappa|SDR|BARTScore|COMET|BLEURT|BERTScore|ARI")
+_OVER_RUNS = re.compile(r"\b(?:max|best|std|min|median)\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """A number and its setting."""
+
+    place: Place
+    setting: Setting
+    system: str
+    """The label of its row, or of its column where the columns are the systems."""
+    variant: str
+    """What the other axis adds to that: `beam 5`."""
+    in_row: bool
+    confidence: float
+    is_printed: bool
+    """Whether the table alone gives its dataset."""
+    sources: str
+
+
+@dataclass(frozen=True, slots=True)
+class Miss:
+    place: Place
+    reason: str
+    may_be_result: bool
+
+
+def link_paper(paper: Paper) -> list[Link | Miss]:
+    """Links twice: what the tables settle alone, then everything with the help of those scores."""
+    linkers = [_TableLinker(paper, table) for table in paper.document.tables]
+    first = [link for linker in linkers for link in linker.link(Anchors()) if isinstance(link, Link)]
+    linked: list[Link | Miss] = []
+    for linker in linkers:
+        anchors = Anchors()
+        for link in first:
+            if link.is_printed and link.place.table is not linker.table:
+                anchors.scores[link.setting].add(float(link.place.number.value))
+        linked += linker.link(anchors)
+    return linked
+
+
+class _TableLinker:
+    def __init__(self, paper: Paper, table: Table) -> None:
+        self.paper = paper
+        self.table = table
+        self.axes = Axes(table, paper.lexicon)
+        self.screen = Screen(self.axes)
+
+    @cached_property
+    def passages(self) -> list[Passage]:
+        return self.paper.passages(self.table)
+
+    def link(self, anchors: Anchors) -> Iterator[Link | Miss]:
+        for place in places(self.table):
+            try:
+                yield self._link(place, self._context(place, anchors))
+            except (NoResult, Unplaced) as reason:
+                yield Miss(place, str(reason), may_be_result=isinstance(reason, Unplaced))
+
+    def _link(self, place: Place, context: Context) -> Link:
+        self.screen.check(place, [s.clues for s in context.said if s is context.said[0] or s.source == "row"])
+        chosen = context.experiment()
+        experiment = chosen.value
+        if not experiment.task:
+            raise Unplaced("the paper names no task")
+        extra = QualifierReader(self.paper, self.axes, place, context.said, experiment).read()
+        metric = Choice(extra.metric, "header") if extra.metric else self._metric(place, context, experiment)
+        split = context.split(experiment)
+        setting = Setting(
+            task=context.task(experiment, metric.value),
+            dataset=extra.dataset or experiment.dataset,
+            metric=metric.value,
+            split=split.value,
+            subset=extra.subset,
+            train=context.train(experiment),
+        )
+        self._check_value(place, context, setting)
+        row = self.axes.row(place.row).system or self._numeric_label(place)
+        in_row = not (self.axes.systems_in_columns and extra.variant)
+        return Link(
+            place,
+            setting,
+            system=row if in_row else extra.variant,
+            variant=extra.variant if in_row else row,
+            in_row=in_row,
+            confidence=chosen.confidence * metric.confidence * split.confidence * extra.confidence,
+            is_printed=chosen.is_printed,
+            sources=f"dataset: {chosen.source}; split: {split.source}; metric: {metric.source}",
+        )
+
+    def _context(self, place: Place, anchors: Anchors) -> Context:
+        row = self.axes.row(place.row)
+        header = self.axes.header(place.cell)
+        said, asides = [header, *row.settings, *self.axes.caption], list(row.asides)
+        if self.axes.systems_in_columns:
+            column = [number for cell in place.row.cells for number in cell.numbers if not number.unit]
+            if header.clues.rest:  # A system's name may mention a dataset, as in "BERT (SQuAD)".
+                said[0] = replace(header, clues=replace(header.clues, datasets=(), tasks=(), languages=()))
+                asides.append(header)
+        else:
+            column = self.axes.column(place.row, place.cell)
+        position, slots = _slot(place)
+        if slots > 1:
+            said = [replace(each, clues=each.clues.slot(position, slots)) for each in said]
+        alike = [number for number in column if number.position == place.number.position and not number.delta]
+        return Context(self.paper, said, asides, self.passages, anchors, alike)
+
+    def _metric(self, place: Place, context: Context, experiment: Experiment) -> Choice[str]:
+        position, slots = _slot(place)
+        if slots > 1 and not self._slots_are_named(place, experiment):
+            usual = context.usual_metrics(experiment)
+            if place.number.bracketed:
+                raise Unplaced("nothing says what the number in brackets is")
+            if slots == 3 and usual[:1] == ("ROUGE-1",):
+                return Choice(usual[position], "custom", 0.9)
+            if place.cell.slots > 1:
+                raise Unplaced("nothing says what the numbers between the slashes are")
+        metric = context.metric(experiment)
+        if metric.value == "AVG":
+            return self._average(place, context, experiment)
+        if metric.is_printed or context.anchors.repeats(context.column, experiment):
+            return metric
+        if any(is_human_evaluation(clues.text) for passage in self.passages[:2] for clues in passage.clues):
+            raise NoResult(f"the table holds {HUMAN}")
+        names_data = any(said.clues.datasets or said.clues.tasks for said in context.said)
+        if not (names_data or reports_results(self.table.caption)):
+            raise Unplaced("nothing in the table or its caption names a metric")
+        return metric
+
+    def _slots_are_named(self, place: Place, experiment: Experiment) -> bool:
+        """Whether the table has a list as long as the cell: `EM/F1`, `dev (test)`."""
+        _, slots = _slot(place)
+        everything = [self.axes.header(place.cell), *self.axes.row(place.row).settings, *self.axes.caption]
+        if place.cell.slots == 1:
+            everything = [said for said in everything if "(" in said.clues.text and said.source != "caption"]
+        lists = [
+            values
+            for clues in (said.clues for said in everything)
+            for values in (
+                clues.metrics,
+                clues.splits,
+                clues.datasets,
+                clues.languages,
+                clues.rest.split("/"),
+            )
+        ]
+        subsets = set(self.paper.lexicon.subsets.get(experiment.dataset.corpus, {}).values())
+        return any(len(values) == slots for values in lists) or len(subsets) == slots == place.cell.slots
+
+    def _average(self, place: Place, context: Context, experiment: Experiment) -> Choice[str]:
+        """A mean of one dataset's metrics is a metric, and a mean of runs a score. Others are neither."""
+        others = [self.axes.header(cell).clues for cell in self.axes.neighbours(place.row, place.cell)]
+        is_one_dataset = context.said[0].clues.datasets or len({c.datasets for c in others if c.datasets}) < 2
+        if is_one_dataset and len({metric for clues in others for metric in clues.metrics} - {"AVG"}) > 1:
+            return Choice("AVG", "header")
+        if not any(_OVER_RUNS.search(clues.text) for clues in others):
+            raise NoResult("an average of other cells")
+        said = [
+            replace(each, clues=replace(each.clues, metrics=())) if each.clues.metrics == ("AVG",) else each
+            for each in context.said
+        ]
+        return replace(context, said=said).metric(experiment)
+
+    def _check_value(self, place: Place, context: Context, setting: Setting) -> None:
+        value = float(place.number.value)
+        largest = self.paper.lexicon.metrics[setting.metric].largest
+        if largest is not None and abs(value) > largest:
+            raise NoResult(f"too large for {setting.metric}")
+        if value < 0 and not _CAN_BE_NEGATIVE.search(setting.metric):
+            raise NoResult(DIFFERENCE)
+        header = context.said[0].clues
+        if not header.metrics and (header.rest or not header.text):
+            are_fractions = all(abs(number.value) <= 1 for number in self.axes.column(place.row, place.cell))
+            beside = (number for cell in place.row.cells for number in cell.numbers if "." in number.text)
+            if are_fractions and any(number.value > 5 for number in beside):
+                raise NoResult(SETTING)
+
+    def _numeric_label(self, place: Place) -> str:
+        """For a row without a name, its setting: `layers 4`."""
+        first = place.row.cells[0]
+        header = self.axes.header(first).clues
+        if self.axes.systems_in_columns or first is place.cell or header.names_something:
+            return ""
+        return f"{header.rest} {first.text}".strip()
+
+
+def _slot(place: Place) -> tuple[int, int]:
+    """Which of how many numbers of its cell it is. One in brackets counts as a second."""
+    has_aside = any(number.bracketed and not number.delta for number in place.cell.numbers[1:])
+    if place.cell.slots == 1 and has_aside:
+        return int(place.number.bracketed), 2
+    return place.number.position, place.cell.slots

@@ -1,0 +1,75 @@
+"""Finding phrases in text, whatever their case, spacing and punctuation."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Generic, NamedTuple, TypeVar
+
+T = TypeVar("T")
+
+_TOKEN = re.compile(r"[^\W\d_]+|\d+(?:\.\d+)*|\+\+|@")
+
+
+class Token(NamedTuple):
+    """A run of letters, or a number."""
+
+    key: str
+    start: int
+    end: int
+
+
+def plain(text: str) -> str:
+    """The text without ligatures, subscripts and other typographic forms of letters."""
+    return unicodedata.normalize("NFKC", text)
+
+
+def tokenize(text: str) -> list[Token]:
+    return [Token(match[0].casefold(), match.start(), match.end()) for match in _TOKEN.finditer(text)]
+
+
+def words(text: str) -> list[str]:
+    return [token.casefold() for token in _TOKEN.findall(plain(text))]
+
+
+def key(text: str) -> str:
+    """What `CNN/DailyMail` and `CNN-Daily Mail` have in common."""
+    return "".join(words(text))
+
+
+class PhraseIndex(Generic[T]):
+    """Phrases and what they mean. One phrase can mean several things."""
+
+    def __init__(self) -> None:
+        self._meanings: dict[str, list[T]] = defaultdict(list)
+        self._prefixes: set[str] = set()
+
+    def add(self, phrase: str, meaning: T) -> None:
+        joined = key(phrase)
+        if joined and meaning not in self._meanings[joined]:
+            self._meanings[joined].append(meaning)
+            self._prefixes.update(joined[:end] for end in range(1, len(joined) + 1))
+
+    def put(self, phrase: str, meaning: T) -> None:
+        """Gives a phrase this meaning alone."""
+        self._meanings.pop(key(phrase), None)
+        self.add(phrase, meaning)
+
+    def get(self, phrase: str) -> Sequence[T]:
+        return self._meanings.get(key(phrase), ())
+
+    def starting_at(self, tokens: Sequence[Token], start: int) -> Iterator[tuple[int, Sequence[T]]]:
+        """The phrases that begin at a token, each as the index after its last token and its meanings."""
+        joined = ""
+        for end in range(start, len(tokens)):
+            joined += tokens[end].key
+            if joined not in self._prefixes:
+                return
+            if joined in self._meanings:
+                yield end + 1, self._meanings[joined]
+
+    def copy(self) -> "PhraseIndex[T]":
+        other: PhraseIndex[T] = PhraseIndex()
+        other._meanings.update({joined: list(meanings) for joined, meanings in self._meanings.items()})
+        other._prefixes = set(self._prefixes)
+        return other

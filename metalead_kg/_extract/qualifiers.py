@@ -1,0 +1,144 @@
+"""Making sense of the words of a header that name nothing known: a subset, a variant, or a new metric."""
+
+import re
+from dataclasses import dataclass
+
+from metalead_kg._extract.axes import Axes, Said
+from metalead_kg._extract.clues import Clues
+from metalead_kg._extract.lexicon import Dataset
+from metalead_kg._extract.naming import Unplaced
+from metalead_kg._extract.outcome import Place
+from metalead_kg._extract.paper import Experiment, Paper
+from metalead_kg._extract.phrases import key, words
+from metalead_kg._extract.screening import SETTING, NoResult, reports_results
+
+_OVER_RUNS = re.compile(
+    r"(?:(?:mean|avg|average|max|best|median|min|std|dev|sd|reported|overall|all|total|micro|final)\W*)+",
+    re.IGNORECASE,
+)
+_VARIANT = re.compile(
+    r"\d|[=+]|\bw/|\b(?:with|without|no|base|large|big|small|single|ensemble|ours?|baseline|before|after"
+    r"|greedy|fixed|frozen|(?:fine-?)?tuned|pre-?trained|scratch|supervised|\w+-shot|original|full)\b",
+    re.IGNORECASE,
+)
+_SCORED_BY = re.compile(r"\b(?:metrics?|measured?|report|evaluat\w+|scores?)\b", re.IGNORECASE)
+_NUMBERED_METRICS = ("ROUGE", "BLEU", "Hits@", "Recall@")
+_OWN_WORDS = 0.7
+
+
+@dataclass
+class Qualifiers:
+    metric: str = ""
+    dataset: Dataset | None = None
+    subset: str = ""
+    variant: str = ""
+    confidence: float = 1
+
+
+@dataclass(frozen=True)
+class QualifierReader:
+    paper: Paper
+    axes: Axes
+    place: Place
+    said: list[Said]
+    """The header first."""
+    experiment: Experiment
+
+    def read(self) -> Qualifiers:
+        found = Qualifiers()
+        for said in self.said:
+            if said.source not in ("header", "row", "section row") or not said.clues.text:
+                continue
+            rest = self._less_subset(self._less_column_word(said.clues, found), found)
+            if rest and said is self.said[0]:
+                self._read_header(rest, found)
+            elif rest and said.source == "row" and not said.clues.names_something:
+                raise Unplaced(f"'{said.clues.text}' names no known dataset, task or metric")
+        found.subset = found.subset or self._subset_of_slot()
+        return found
+
+    @property
+    def _subsets(self) -> dict[str, str]:
+        return self.paper.lexicon.subsets.get(self.experiment.dataset.corpus, {})
+
+    def _less_column_word(self, clues: Clues, found: Qualifiers) -> str:
+        """Reads a word that stands for a metric in this task alone, as `Slot` does for F1."""
+        lexicon = self.paper.lexicon
+        columns = lexicon.tasks[self.experiment.task].columns
+        phrases = [*map(key, clues.text.split("\n")), key(clues.rest), *words(clues.text)]
+        metric = next((columns[phrase] for phrase in phrases if phrase in columns), None)
+        if not metric:
+            return clues.rest
+        if set(clues.metrics) <= set(lexicon.metrics[metric].refines) and (
+            clues.metrics or not self._has_metric()
+        ):
+            found.metric = found.metric or metric
+        return " ".join(word for word in clues.rest.split() if key(word) not in columns)
+
+    def _less_subset(self, rest: str, found: Qualifiers) -> str:
+        subset = next(
+            (self._subsets[word] for word in (key(rest), *words(rest)) if word in self._subsets), ""
+        )
+        found.subset = found.subset or subset
+        return "" if subset else rest
+
+    def _subset_of_slot(self) -> str:
+        """`84.6/83.4` under a bare `MNLI` is matched and mismatched."""
+        subsets, slots = list(dict.fromkeys(self._subsets.values())), self.place.cell.slots
+        header = self.axes.header(self.place.cell).clues
+        is_unnamed = slots not in (1, len(header.metrics), len(header.splits))
+        return subsets[self.place.number.position] if is_unnamed and len(subsets) == slots else ""
+
+    def _has_metric(self) -> bool:
+        return any(said.clues.metrics for said in self.said if said.source in ("header", "row"))
+
+    def _read_header(self, rest: str, found: Qualifiers) -> None:
+        header, cell = self.said[0].clues, self.place.cell
+        others = [self.axes.header(other).clues for other in self.axes.neighbours(self.place.row, cell)]
+        has_metric = self._has_metric() or bool(found.metric)
+        names_data = bool(header.datasets or header.tasks or header.languages)
+        if self.axes.systems_in_columns:
+            found.variant = " ".join(
+                line for line in cell.header if self.axes.said("header", line, "label").clues.rest
+            )
+        elif _OVER_RUNS.fullmatch(rest) or (header.names_something and all(o.rest == rest for o in others)):
+            return  # It tells this column from no other.
+        elif not has_metric and (metric := self._numbered_metric(rest)):
+            found.metric = metric
+        elif not has_metric and any(set(other.metrics) - {"AVG"} for other in others):
+            found.metric = self._own_metric(rest)
+        elif self._is_system(rest):
+            found.variant = rest
+        elif not names_data and any(other.datasets and not other.rest for other in others):
+            found.dataset, found.confidence = self.paper.lexicon.learn_dataset(rest)[0], _OWN_WORDS
+        elif _VARIANT.search(rest):
+            found.variant = rest
+        elif has_metric or any(said.clues.metrics for said in self.said):
+            found.subset, found.confidence = rest, _OWN_WORDS
+        else:
+            found.metric = self._own_metric(rest)
+
+    def _numbered_metric(self, rest: str) -> str | None:
+        """The headers `1`, `2` and `L` under a caption that says ROUGE."""
+        caption = self.place.table.caption.casefold()
+        for stem in _NUMBERED_METRICS:
+            clues = self.axes.said("header", f"{stem}-{rest}", "label").clues
+            if stem.rstrip("@").casefold() in caption and clues.metrics and not clues.rest:
+                return clues.metrics[0]
+        return None
+
+    def _own_metric(self, rest: str) -> str:
+        """A header is a metric if it has an arrow, or if the text says that it measures with it."""
+        if len(rest) == 1:
+            raise NoResult(SETTING)
+        name = re.compile(rf"(?<!\w){re.escape(rest)}(?!\w)")
+        is_described = any(name.search(s.text) and _SCORED_BY.search(s.text) for s in self.paper.sentences)
+        has_arrow = re.search(r"[↑↓@]", " ".join(self.place.cell.header))
+        if has_arrow or (is_described and reports_results(self.place.table.caption)):
+            return self.paper.lexicon.learn_metric(rest)
+        raise Unplaced(f"'{rest}' is not known as a metric")
+
+    def _is_system(self, name: str) -> bool:
+        """Whether some table has it in the label of a row."""
+        wanted = set(words(name))
+        return any(wanted <= label for label in self.paper.row_words)

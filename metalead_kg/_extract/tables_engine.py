@@ -1,0 +1,99 @@
+"""The `tables` engine: every result from the tables' own cells, with no model and no network."""
+
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+
+from metalead_kg._extract.authorship import Authorship
+from metalead_kg._extract.linking import Link, Miss, link_paper
+from metalead_kg._extract.naming import Namer, Unplaced
+from metalead_kg._extract.outcome import Labels, Leftover, Outcome, paper_of, to_record, unread_tables
+from metalead_kg._extract.paper import Experiment, Paper
+from metalead_kg._extract.roles import System, cast_systems
+from metalead_kg._extract.vocabulary import Vocabulary
+from metalead_kg._pdf import Document
+from metalead_kg._records.model import Record
+
+_COMPROMISE = 0.8
+
+
+class TablesEngine:
+    name = "tables"
+
+    def __init__(self, vocabulary: Vocabulary | None = None) -> None:
+        self._namer = Namer(vocabulary)
+
+    def run(self, documents: Iterable[Document]) -> Iterator[Outcome]:
+        return map(self.read, documents)
+
+    def read(self, document: Document) -> Outcome:
+        paper = Paper(document, self._namer.lexicon)
+        linked = link_paper(paper)
+        misses = [miss for miss in linked if isinstance(miss, Miss)]
+        links = [link for link in linked if isinstance(link, Link)]
+        authorship = Authorship(paper, (link.system for link in links))
+        systems = cast_systems(links, authorship)
+        system_of = {id(link): system for system in systems for link in system.links}
+        records: list[Record] = []
+        reasons: dict[Record, str] = {}
+        for link in links:
+            system = system_of[id(link)]
+            try:
+                records.append(to_record(link.place, self._labels(link, system, paper)))
+                reasons[records[-1]] = f"{link.sources}; type: {system.reason}"
+            except Unplaced as reason:
+                misses.append(Miss(link.place, str(reason), may_be_result=True))
+        first, repeats = _without_repeats(records)
+        return Outcome(
+            paper_of(document),
+            records=first,
+            repeats=repeats,
+            unplaced=(
+                *(Leftover.at(m.place, m.reason) for m in misses if m.may_be_result),
+                *unread_tables(document),
+            ),
+            ignored=tuple(Leftover.at(miss.place, miss.reason) for miss in misses if not miss.may_be_result),
+            findings=_findings(paper, authorship),
+            reasons=reasons,
+        )
+
+    def _labels(self, link: Link, system: System, paper: Paper) -> Labels:
+        table, row, cell, _ = link.place
+        named = self._namer.name(
+            link.setting, paper.lexicon, " ".join(cell.header), f"{row.label} {row.section} {table.caption}"
+        )
+        return Labels(
+            task=named.task,
+            train=named.train,
+            test=named.test,
+            metric=named.metric,
+            experiment_type=system.role,
+            method=system.name,
+            confidence=link.confidence * system.confidence * _COMPROMISE ** len(named.compromises),
+            notes="; ".join(named.compromises),
+        )
+
+
+def _findings(paper: Paper, authorship: Authorship) -> dict[str, str]:
+    experiments = sorted(paper.experiments, key=paper.experiments.__getitem__, reverse=True)
+    named = [
+        f"{paper.lexicon.benchmark(dataset).name} ({task or 'no task'})"
+        for task, dataset in experiments
+        if paper.experiments[Experiment(task, dataset)] >= 1
+    ]
+    return {
+        "Datasets": ", ".join(named),
+        "Metrics": ", ".join(metric for metric, _ in paper.metrics.most_common()),
+        "Own systems": ", ".join(authorship.names),
+    }
+
+
+def _without_repeats(records: list[Record]) -> tuple[tuple[Record, ...], tuple[Record, ...]]:
+    """A result that a later table prints again counts once. Two rows of one table that tie are two."""
+    tables: dict[tuple[str | Decimal | None, ...], str | None] = {}
+    first: list[Record] = []
+    repeats: list[Record] = []
+    for record in records:
+        table = record.evidence.table if record.evidence else None
+        result = (record.task, record.train, record.test, record.metric, record.score, record.experiment_type)
+        (first if tables.setdefault(result, table) == table else repeats).append(record)
+    return tuple(first), tuple(repeats)

@@ -1,0 +1,146 @@
+"""`metalead-kg extract`: from PDFs to a run."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from metalead_kg._text import counted, tidy
+
+if TYPE_CHECKING:
+    from metalead_kg._extract.outcome import Outcome
+    from metalead_kg._extract.run import Progress, Run
+
+_DONE_IN_PART = 3
+_FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+def _in_existing_folder(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
+    """Finds a mistyped place before the work, and not after it."""
+    if path and not path.parent.is_dir():
+        raise click.BadParameter(f"the folder {path.parent} does not exist.")
+    if path and path.suffix.casefold() == ".pdf":
+        raise click.BadParameter(f"{path} would be overwritten, and is a PDF.")
+    return path
+
+
+@click.command("extract")
+@click.argument("pdfs", nargs=-1, required=True, metavar="PDF...", type=click.Path(path_type=Path))
+@click.option(
+    "-o", "--output", type=_FILE, callback=_in_existing_folder, help="Write the run here, not to stdout."
+)
+@click.option(
+    "--engine",
+    type=click.Choice(["tables"]),
+    default="tables",
+    show_default=True,
+    help="What reads the results.",
+)
+@click.option(
+    "--vocabulary",
+    type=_FILE,
+    help='Use only these names: {"tasks": […], "datasets": […], "metrics": […]}, or a file of results.',
+)
+@click.option("--appendix", is_flag=True, help="Read the appendix too.")
+@click.option(
+    "--review",
+    type=_FILE,
+    callback=_in_existing_folder,
+    help="Write an HTML page of each table with its cells marked.",
+)
+@click.option(
+    "--explain", is_flag=True, help="Print what was made of each number and why, instead of the run."
+)
+@click.option(
+    "-j",
+    "--jobs",
+    type=click.IntRange(min=1),
+    help="How many PDFs to read at once.  [default: one for each core]",
+)
+def command(
+    pdfs: tuple[Path, ...],
+    output: Path | None,
+    engine: str,
+    vocabulary: Path | None,
+    appendix: bool,
+    review: Path | None,
+    explain: bool,
+    jobs: int | None,
+) -> None:
+    """Read every result from papers, or folders of papers.
+
+    The default engine reads the tables themselves, with no key and no network. A PDF that can't be read is
+    named, the others go on, and the exit code is 3.
+
+    \b
+    Examples:
+      metalead-kg extract paper.pdf -o run.json --review review.html
+      metalead-kg extract papers/ --vocabulary gold.json -o run.json
+    """
+    from metalead_kg._api.extraction import extract
+
+    with _progress_bar() as progress:
+        run = extract(
+            pdfs,
+            engine=engine,
+            vocabulary=vocabulary,
+            appendix=appendix,
+            jobs=jobs or os.cpu_count() or 1,
+            progress=progress,
+        )
+    for outcome in run.papers:
+        if problem := _problem(outcome):
+            click.echo(tidy(problem), err=True)
+    if len(run.failures) < len(run.papers):
+        if output and str(output) != "-":
+            run.write(output)
+        elif not explain:
+            click.echo(run.to_json(), nl=False)
+        if explain:
+            click.echo(run.explain(), nl=False)
+        if review:
+            run.write_review(review)
+    click.echo(_summary(run, is_shown=bool(review or explain)), err=True)
+    if run.failures:
+        raise click.exceptions.Exit(_DONE_IN_PART)
+
+
+@contextmanager
+def _progress_bar() -> Iterator["Progress"]:
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn
+    from rich.progress import Progress as Bar
+
+    console = Console(stderr=True)
+    columns = (*Bar.get_default_columns()[:2], MofNCompleteColumn(), Bar.get_default_columns()[-1])
+    with Bar(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("Reading papers", total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def _problem(outcome: "Outcome") -> str | None:
+    name = outcome.paper.key
+    if outcome.failure:
+        return outcome.failure if name in outcome.failure else f"{name}: {outcome.failure}"
+    if outcome.records:
+        return None
+    if outcome.unplaced:
+        return f"{name}: no results; {outcome.unplaced[0].reason}."
+    cause = "its tables hold none" if outcome.ignored else "no table of scores was found"
+    return f"{name}: no results; {cause}."
+
+
+def _summary(run: "Run", *, is_shown: bool) -> str:
+    finished = len(run.papers) - len(run.failures)
+    if not finished:
+        return "No paper was finished, so nothing was written."
+    summary = f"{counted(len(run.records), 'result')} from {counted(finished, 'paper')}"
+    if run.failures:
+        summary += f"; {counted(len(run.failures), 'paper')} failed"
+    if unplaced := sum(len(outcome.unplaced) for outcome in run.papers):
+        summary += f"; {counted(unplaced, 'number')} not placed"
+        summary += "" if is_shown else " (see --review or --explain)"
+    return f"{summary}."
