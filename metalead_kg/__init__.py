@@ -1,1 +1,45 @@
-"""Every result of every ML paper as a knowledge graph."""
+"""Every result of every ML paper as a knowledge graph.
+
+The public API is what `__all__` lists here and in `metalead_kg.errors`. Every other module is private.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from metalead_kg._version import VERSION as __version__
+from metalead_kg.errors import MetaleadError
+
+if TYPE_CHECKING:
+    from metalead_kg._answers.leaderboard import Leaderboard, Ranking
+    from metalead_kg._answers.queries import QueryResult
+    from metalead_kg._api.knowledge_graph import KnowledgeGraph
+    from metalead_kg._graph.ingest import IngestReport
+    from metalead_kg._output.table import Table
+
+__all__ = [
+    "IngestReport",
+    "KnowledgeGraph",
+    "Leaderboard",
+    "MetaleadError",
+    "QueryResult",
+    "Ranking",
+    "Table",
+    "__version__",
+]
+
+# Imported on first use, so that a command pays only for what it needs.
+_HOMES = {
+    "IngestReport": "_graph.ingest",
+    "KnowledgeGraph": "_api.knowledge_graph",
+    "Leaderboard": "_answers.leaderboard",
+    "QueryResult": "_answers.queries",
+    "Ranking": "_answers.leaderboard",
+    "Table": "_output.table",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

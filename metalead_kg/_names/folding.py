@@ -65,23 +65,23 @@ class Names:
 
     def _alias(self, kind: Kind, name: str) -> tuple[str, bool]:
         table = self._aliases[kind]
-        target = table.get(_identity(kind, name)) if table else None
+        target = table.get(alias_key(kind, name)) if table else None
         return (name, False) if target is None else (target, True)
 
     def _alias_table(self, kind: Kind) -> dict[str, str]:
         """Each aliased name, and each target, to the end of its chain of aliases."""
-        steps = {_identity(kind, name): target for name, target in self._rules.aliases.get(kind, {}).items()}
+        steps = {alias_key(kind, name): target for name, target in self._rules.aliases.get(kind, {}).items()}
         table = {}
         for start, target in steps.items():
             seen = {start}
-            while (key := _identity(kind, target)) in steps and key not in seen:
+            while (key := alias_key(kind, target)) in steps and key not in seen:
                 seen.add(key)
                 target = steps[key]
-            table[start] = table[_identity(kind, target)] = target
+            table[start] = table[alias_key(kind, target)] = target
         return table
 
 
-def _identity(kind: Kind, name: str) -> str:
+def alias_key(kind: Kind, name: str) -> str:
     """An alias of one spelling of a listed name holds for all of its spellings."""
     name = _undecorated(name) if kind == "metric" else name
     term = find_term(kind, name)

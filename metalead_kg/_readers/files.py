@@ -2,11 +2,12 @@
 
 import gzip
 import io
+import json
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TextIO
 
 from metalead_kg.errors import InputError
 
@@ -47,6 +48,21 @@ def open_bytes(path: Path) -> Iterator[BinaryIO]:
             return
         limit = min(MAX_FILE_BYTES, max(_FREE_EXPANSION_BYTES, size * MAX_EXPANSION))
         yield io.BufferedReader(_Limited(gzip.GzipFile(fileobj=stream), limit), 2**16)
+
+
+@contextmanager
+def open_text(path: Path) -> Iterator[TextIO]:
+    """The text of a file in one of the Unicode encodings, which is all that JSON and RDF allow."""
+    with open_bytes(path) as stream:
+        encoding = json.detect_encoding(stream.read(4))
+    with open_bytes(path) as stream:
+        try:
+            yield io.TextIOWrapper(stream, encoding=encoding)
+        except UnicodeDecodeError as error:
+            near = error.object[max(0, error.start - 20) : error.start + 10].decode(error.encoding, "replace")
+            raise InputError(
+                f"the text near {near!r} is not {encoding.upper()}. Save the file as UTF-8."
+            ) from None
 
 
 def suffix_of(path: Path) -> str:

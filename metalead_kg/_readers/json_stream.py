@@ -4,7 +4,6 @@ The standard decoder does the parsing. Unlike the streaming libraries it names t
 accepts NaN, which Python programs write for a missing score.
 """
 
-import io
 import json
 import re
 from collections.abc import Iterator
@@ -12,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO
 
-from metalead_kg._readers.files import open_bytes
+from metalead_kg._readers.files import open_text
 from metalead_kg._records.fields import NumberText
 from metalead_kg.errors import InputError
 
@@ -160,13 +159,5 @@ class JsonStream:
 
 @contextmanager
 def open_json(path: Path) -> Iterator[JsonStream]:
-    with open_bytes(path) as stream:
-        encoding = json.detect_encoding(stream.read(4))
-    with open_bytes(path) as stream:
-        try:
-            yield JsonStream(io.TextIOWrapper(stream, encoding=encoding))
-        except UnicodeDecodeError as error:
-            near = error.object[max(0, error.start - 20) : error.start + 10].decode(error.encoding, "replace")
-            raise InputError(
-                f"the text near {near!r} is not {encoding.upper()}. Save the file as UTF-8."
-            ) from None
+    with open_text(path) as text:
+        yield JsonStream(text)

@@ -46,7 +46,7 @@ class ReadOptions:
 
 @dataclass
 class Reading:
-    """One source. Only exports, which restore their sources, set `name` and `rules`."""
+    """One source. Only exports, which restore their sources, set `name`, `rules` and `checksum`."""
 
     format: str
     items: Iterable[Item]
@@ -54,6 +54,7 @@ class Reading:
     licence: str | None = None
     credit: str | None = None
     rules: str | None = None
+    checksum: str | None = None  # what the records must add up to
 
 
 def read_record(raw: Any, paper: PaperRef | None, place: str, options: ReadOptions) -> Entry | SetAside:

@@ -1,0 +1,4 @@
+from metalead_kg.cli import main
+
+if __name__ == "__main__":
+    main()

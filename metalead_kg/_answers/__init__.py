@@ -1,0 +1,1 @@
+"""Reading the graph: leaderboards, queries and listings."""

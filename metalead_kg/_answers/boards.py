@@ -1,0 +1,144 @@
+"""Finds boards by words and by names."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import pyoxigraph as ox
+
+from metalead_kg._answers.lookup import nothing_named, stored_node
+from metalead_kg._answers.view import View
+from metalead_kg._names.keys import name_key
+from metalead_kg._names.search import FIELDS, word_pattern
+from metalead_kg._output.table import Row, Table
+from metalead_kg._text import counted, not_found, tidy
+from metalead_kg.errors import NotFoundError
+
+UNKNOWN = "unknown"
+_Word = tuple[str, tuple[str, ...]]  # a word, and the fields in which it may stand
+_LISTING = ("task", "train", "test", "metric", "results", "papers", "cross_domain", "board")
+
+
+@dataclass(frozen=True)
+class Selection:
+    words: str = ""
+    task: str | None = None
+    train: str | None = None
+    test: str | None = None
+    metric: str | None = None
+
+    @property
+    def named(self) -> dict[str, str]:
+        return {field: tidy(name) for field in FIELDS if (name := getattr(self, field))}
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, (tidy(self.words), *self.named.values())))
+
+
+class Found(NamedTuple):
+    boards: list[Row]
+    notes: list[str]
+
+
+def list_boards(view: View, selection: Selection) -> Table:
+    boards, notes = find_boards(view, selection, in_train=True)
+    boards.sort(key=lambda board: (-board["papers"], -board["results"]))
+    return Table(_LISTING, (board | {"cross_domain": is_cross_domain(board)} for board in boards), notes)
+
+
+def boards_to_rank(view: View, selection: Selection) -> Found:
+    """Words are about the test set first, and don't bring in its dev split or subsets unless they name them."""
+    try:
+        boards, notes = find_boards(view, selection, in_train=False)
+    except NotFoundError:
+        boards, notes = find_boards(view, selection, in_train=True)
+    relatives = defaultdict(list)
+    for board in boards:
+        dataset = view.names.dataset(board["test"])
+        narrowing = (dataset.split != "test") + dataset.is_narrowed
+        relatives[board["task"], board["metric"], dataset.family and dataset.family.id].append(
+            (narrowing, board)
+        )
+    widest = [
+        b for group in relatives.values() for narrowing, b in group if narrowing == min(n for n, _ in group)
+    ]
+    if len(widest) < len(boards):
+        others = counted(len(boards) - len(widest), "more board")
+        notes.append(f"Not shown: {others} on other splits and subsets. `leaderboards` lists them.")
+    return Found(widest, notes)
+
+
+def is_cross_domain(row: Row) -> bool | None:
+    return None if row["relation"] is None else bool(row["relation"] == "other family")
+
+
+def find_boards(view: View, selection: Selection, *, in_train: bool) -> Found:
+    named = selection.named
+    unknown_train = named.get("train", "").casefold() == UNKNOWN
+    nodes = {
+        f: stored_node(view, f, name) for f, name in named.items() if not (unknown_train and f == "train")
+    }
+    anywhere = FIELDS if in_train else FIELDS[:-1]
+    wanted: list[_Word] = [(word, anywhere) for word in selection.words.split()]
+    notes = []
+    for field in (field for field, node in nodes.items() if node is None):
+        words: list[_Word] = [(word, (field,)) for word in named[field].split()]
+        # The vocabulary's chrF must not find chrF++, but a name that it doesn't know may be part of one.
+        if _is_listed(view, field, named[field]) or not _search(view, words):
+            raise nothing_named(view, field, named[field])
+        wanted += words
+        notes.append(f"No {field} is called '{named[field]}'; these boards have it as part of the name.")
+    boards = view.select("boards", nodes, **({"board": _search(view, wanted)} if wanted else {}))
+    if unknown_train:
+        boards = [board for board in boards if board["train"] is None]
+    if view.exact:
+        for field in (field for field, node in nodes.items() if node):
+            boards = _spelt_most_like(boards, field, named[field])
+    if not view.is_whole:
+        sizes = {row["board"]: row for row in view.select("board-sizes", board=[b["board"] for b in boards])}
+        boards = [board | sizes[board["board"]] for board in boards if board["board"] in sizes]
+    if not boards and str(selection):
+        known = (f"{board['task']}: {board['metric']} on {board['test']}" for board in view.select("boards"))
+        raise not_found(
+            "leaderboard" if view.is_whole else "leaderboard of these sources", str(selection), known
+        )
+    return Found(boards, notes)
+
+
+def _search(view: View, words: list[_Word]) -> list[str]:
+    """The boards that have each word in one of its fields."""
+    patterns = [(pattern, fields) for word, fields in words if (pattern := word_pattern(word, view.names))]
+    if not patterns:
+        return []
+    rarest = max((pattern for pattern, _ in patterns), key=lambda pattern: min(map(len, pattern.split("|"))))
+    checks = [
+        (re.compile(pattern), [FIELDS.index(field) for field in fields]) for pattern, fields in patterns
+    ]
+    found = []
+    for row in view.select("boards-matching", {"pattern": ox.Literal(rarest)}):
+        names = row["text"].split("|")
+        if all(any(pattern.search(names[place]) for place in places) for pattern, places in checks):
+            found.append(row["board"])
+    return found
+
+
+def _is_listed(view: View, field: str, name: str) -> bool:
+    names = view.names
+    thing = (
+        names.task(name)
+        if field == "task"
+        else names.metric(name)
+        if field == "metric"
+        else names.dataset(name).family
+    )
+    return bool(thing and thing.listed)
+
+
+def _spelt_most_like(boards: list[Row], field: str, name: str) -> list[Row]:
+    """Among names as written: the very name, else those that differ in case and punctuation, else all."""
+    return (
+        [board for board in boards if board[field] == name]
+        or [board for board in boards if name_key(board[field]) == name_key(name)]
+        or boards
+    )

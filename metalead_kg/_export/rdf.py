@@ -1,0 +1,105 @@
+"""The graph in the RDF formats."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from typing import Any, BinaryIO
+
+import pyoxigraph as ox
+
+from metalead_kg._answers.view import View
+from metalead_kg._assets import ASSETS
+from metalead_kg._graph import terms
+from metalead_kg._graph.shared_graph import SharedGraph
+from metalead_kg._graph.source_graph import SourceGraph
+from metalead_kg._names.papers import resolve
+from metalead_kg._namespaces import BASE, ONTOLOGY, PREFIXES, SHARED_GRAPH
+
+_TYPE = f"{PREFIXES['rdf']}type"
+_STRING = f"{PREFIXES['xsd']}string"
+
+
+def write_rdf(view: View, output: BinaryIO, rdf_format: ox.RdfFormat, base: str) -> None:
+    if rdf_format == ox.RdfFormat.JSON_LD:
+        write_json_ld(quads(view, base, named=False), output)
+    else:
+        ox.serialize(
+            quads(view, base, named=rdf_format.supports_datasets), output, rdf_format, prefixes=PREFIXES
+        )
+
+
+def quads(view: View, base: str = BASE, *, named: bool) -> Iterator[ox.Quad]:
+    """The graph of the sources in view, in named graphs or in the default one."""
+    for graph, documents in _graphs(view):
+        name = ox.NamedNode(graph.replace(BASE, base))
+        for document in documents:
+            parsed = ox.parse(terms.rebased(document, base), ox.RdfFormat.TURTLE)
+            yield from (ox.Quad(q.subject, q.predicate, q.object, name) for q in parsed) if named else parsed
+
+
+def _graphs(view: View) -> Iterator[tuple[str, Iterable[str]]]:
+    yield ONTOLOGY, [(ASSETS / "ontology" / "metalead.ttl").read_text(encoding="utf-8")]
+    # Papers are identified among all sources, so that they keep their IRIs in an export of some.
+    summaries = {name: view.summary(source) for name, source in view.catalogue.sources.items()}
+    papers = {
+        paper.id: paper for paper in resolve([clues for s in summaries.values() for clues in s.mentions])
+    }
+    rules = view.catalogue.rules
+    shared = SharedGraph([summaries[source.name] for source in view.sources], papers, view.names)
+    yield SHARED_GRAPH, terms.documents(shared.statements())
+    if rules:
+        about = [("mlkg:userRules", terms.text(rules.to_json()))]
+        yield SHARED_GRAPH, terms.documents([terms.statement(f"<{SHARED_GRAPH}>", about)])
+    for source in sorted(view.sources, key=lambda source: source.name):
+        with view.records(source) as records:
+            graph = SourceGraph(source, records, summaries[source.name].papers, view.names, rules)
+            yield terms.source_graph(source.name), terms.documents(graph.statements())
+    for attachment in view.attachments:
+        yield (
+            attachment,
+            terms.documents(sorted(_stored_statement(t) for t in view.snapshot.triples(attachment))),
+        )
+
+
+def _stored_statement(triple: ox.Triple) -> str:
+    value = str(triple.object)
+    if isinstance(triple.object, ox.Literal):
+        content, quote, suffix = value.rpartition('"')
+        value = content.replace("<", "\\u003C") + quote + suffix
+    return f"{triple.subject} {triple.predicate} {value} .\n"
+
+
+def write_json_ld(statements: Iterable[ox.Quad], output: BinaryIO) -> None:
+    """Compact JSON-LD, a node a line. rdflib's writer needs the whole graph in memory, and its order varies."""
+    output.write(f'{{"@context": {json.dumps(PREFIXES)},\n"@graph": ['.encode())
+    separator = "\n"
+    for subject, about in groupby(statements, lambda quad: quad.subject):
+        values = defaultdict(list)
+        for quad in about:
+            if quad.predicate.value == _TYPE and isinstance(quad.object, ox.NamedNode):
+                values["@type"].append(_compact(quad.object.value))
+            else:
+                values[_compact(quad.predicate.value)].append(_json_ld_value(quad.object))
+        node = _json_ld_value(subject) | {
+            key: found[0] if len(found) == 1 else found for key, found in values.items()
+        }
+        output.write((separator + json.dumps(node, ensure_ascii=False)).encode())
+        separator = ",\n"
+    output.write(b"\n]}\n")
+
+
+def _json_ld_value(term: Any) -> Any:
+    if not isinstance(term, ox.Literal):
+        return {"@id": _compact(term.value)}
+    if term.language:
+        return {"@value": term.value, "@language": term.language}
+    return (
+        term.value
+        if term.datatype.value == _STRING
+        else {"@value": term.value, "@type": _compact(term.datatype.value)}
+    )
+
+
+def _compact(iri: str) -> str:
+    return next((f"{p}:{iri[len(space) :]}" for p, space in PREFIXES.items() if iri.startswith(space)), iri)

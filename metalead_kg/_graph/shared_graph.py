@@ -1,0 +1,192 @@
+"""The triples of the things that sources share: papers, tasks, datasets, metrics, methods, settings, boards."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from metalead_kg._graph import terms
+from metalead_kg._graph.counts import board_sizes
+from metalead_kg._graph.labels import Labels
+from metalead_kg._graph.summary import Summary
+from metalead_kg._graph.terms import WrittenNames, iri, optional_text, outside_iri, statement, text
+from metalead_kg._names.folding import Names
+from metalead_kg._names.papers import Paper
+from metalead_kg._names.search import search_text
+from metalead_kg._names.things import Board, Dataset, Kind, Metric, Named
+from metalead_kg._names.vocabulary import find_term
+
+_Pairs = list[tuple[str, str | None]]
+_DATE_TYPES = {4: "gYear", 7: "gYearMonth", 10: "date"}
+_IDENTIFIERS = (
+    ("arxiv", "arxivId", "https://arxiv.org/abs/"),
+    ("anthology", "anthologyId", "https://aclanthology.org/"),
+    ("doi", "doi", "https://doi.org/"),
+)
+
+
+@dataclass
+class Scope:
+    """The shared things that some sources use."""
+
+    papers: set[str] = field(default_factory=set)
+    methods: set[str] = field(default_factory=set)
+    settings: set[WrittenNames] = field(default_factory=set)
+
+    @classmethod
+    def of(cls, summaries: Iterable[Summary]) -> "Scope":
+        scope = cls()
+        for summary in summaries:
+            scope.papers.update(summary.papers)
+            scope.methods.update(summary.methods)
+            scope.settings.update(summary.settings)
+        return scope
+
+
+class SharedGraph:
+    def __init__(self, summaries: Sequence[Summary], papers: Mapping[str, Paper], names: Names) -> None:
+        self._summaries = summaries
+        self._papers = papers
+        self._names = names
+        self._used = Scope.of(summaries)
+        self.labels = Labels(summaries)
+
+    def statements(self) -> Iterator[str]:
+        return (description for _, description in self.describe(self._used) if description)
+
+    def describe(self, scope: Scope) -> Iterator[tuple[str, str | None]]:
+        """The path of each thing in `scope` and what is said of it: nothing where no source uses it any more."""
+        for paper_id in sorted(scope.papers):
+            yield (
+                f"paper/{paper_id}",
+                _paper(self._papers[paper_id]) if paper_id in self._used.papers else None,
+            )
+        for name in sorted(scope.methods):
+            path = terms.method_path(name)
+            yield path, _labelled(path, "Method", name) if name in self._used.methods else None
+        ordered = sorted(scope.settings, key=lambda names: [name or "" for name in names])
+        settings = {names: self.labels.board(self._names.board(*names)) for names in ordered}
+        boards = {board.key: board for board in settings.values()}
+        yield from sorted(self._things(boards.values()).items())
+        sizes = board_sizes(self._summaries, boards, exact=False)
+        for key, board in sorted(boards.items()):
+            labels = (
+                board.task.label,
+                board.train and board.train.label,
+                board.test.label,
+                board.metric.label,
+            )
+            path = terms.board_path(key)
+            yield (
+                path,
+                _board(path, [("a", "mlkg:Leaderboard")], labels, board, sizes[key])
+                if key in sizes
+                else None,
+            )
+        sizes = board_sizes(self._summaries, settings, exact=True)
+        for names, board in settings.items():
+            path = terms.setting_path(names)
+            pairs: _Pairs = [("a", "mlkg:Setting"), ("mlkg:foldsTo", iri(terms.board_path(board.key)))]
+            yield path, _board(path, pairs, names, board, sizes[names]) if names in sizes else None
+
+    def _things(self, boards: Iterable[Board]) -> dict[str, str | None]:
+        things: dict[str, Named | Metric | Dataset] = {}
+        for board in boards:
+            things[f"task/{board.task.id}"] = board.task
+            things[f"metric/{board.metric.id}"] = board.metric
+            for whole in filter(None, (board.train, board.test)):
+                things |= {f"dataset/{dataset.id}": dataset for dataset in (whole, *whole.parts)}
+                things |= {f"family/{part.family.id}": part.family for part in whole.members if part.family}
+        return {path: self._thing(path, thing) for path, thing in things.items()}
+
+    def _thing(self, path: str, thing: Named | Metric | Dataset) -> str | None:
+        if path.startswith("family/"):
+            return _labelled(path, "DatasetFamily", thing.label) if self.labels.winner(path) else None
+        spellings = self.labels.spellings(path)
+        if spellings is None:
+            return None
+        pairs: _Pairs = [("skos:altLabel", text(name)) for name in spellings if name != thing.label]
+        if isinstance(thing, Dataset):
+            return _labelled(path, "Dataset", thing.label, *pairs, *_dataset_pairs(thing))
+        if isinstance(thing, Metric):
+            pairs += [*_direction_pairs(thing), ("mlkg:isPercentage", _boolean(thing.percentage))]
+            return _labelled(path, "Metric", thing.label, *pairs, _match("metric", thing.label))
+        return _labelled(path, "Task", thing.label, *pairs, _match("task", thing.label))
+
+
+def _labelled(path: str, kind: str, label: str, *pairs: tuple[str, str | None]) -> str:
+    return statement(iri(path), [("a", f"mlkg:{kind}"), ("rdfs:label", text(label)), *pairs])
+
+
+def _boolean(value: bool) -> str:
+    return "true" if value else "false"
+
+
+def _match(kind: Kind, label: str) -> tuple[str, str | None]:
+    term = find_term(kind, label)
+    return "skos:closeMatch", f"<{term.match}>" if term and term.match else None
+
+
+def _direction_pairs(metric: Metric) -> _Pairs:
+    return [
+        ("mlkg:direction", text(metric.direction)),
+        ("mlkg:directionAssumed", _boolean(metric.direction_assumed)),
+    ]
+
+
+def _dataset_pairs(dataset: Dataset) -> _Pairs:
+    if dataset.family is None:
+        return [("mlkg:hasPart", iri(f"dataset/{part.id}")) for part in dataset.parts]
+    return [
+        ("mlkg:family", iri(f"family/{dataset.family.id}")),
+        ("mlkg:split", text(dataset.split)),
+        ("mlkg:subset", dataset.subset and text(dataset.subset.label)),
+    ]
+
+
+def _board(path: str, pairs: _Pairs, names: WrittenNames, board: Board, size: tuple[int, int]) -> str:
+    task, train, test, metric = names
+    trained = "" if train == test else f", trained on {train}" if train else ", training data unknown"
+    return statement(
+        iri(path),
+        [
+            *pairs,
+            ("rdfs:label", text(f"{task}: {metric} on {test}{trained}")),
+            ("mlkg:taskName", text(task)),
+            ("mlkg:trainName", optional_text(train)),
+            ("mlkg:testName", text(test)),
+            ("mlkg:metricName", text(metric)),
+            ("mlkg:boardTask", iri(f"task/{board.task.id}")),
+            ("mlkg:boardTrain", board.train and iri(f"dataset/{board.train.id}")),
+            ("mlkg:boardTest", iri(f"dataset/{board.test.id}")),
+            ("mlkg:boardMetric", iri(f"metric/{board.metric.id}")),
+            ("mlkg:trainTestRelation", optional_text(board.relation)),
+            ("mlkg:isMainBoard", _boolean(board.is_main)),
+            ("mlkg:searchText", text(search_text(task, test, metric, train))),
+            ("mlkg:resultCount", str(size[0])),
+            ("mlkg:paperCount", str(size[1])),
+        ],
+    )
+
+
+def _paper(paper: Paper) -> str:
+    details = paper.details
+    authors = details.get("authors", ())
+    pairs: _Pairs = [
+        ("mlkg:title", optional_text(details.get("title"))),
+        ("mlkg:url", details.get("url") and terms.link(details["url"])),
+        ("mlkg:authorList", optional_text("; ".join(authors))),
+        *(("mlkg:author", text(author)) for author in dict.fromkeys(authors)),
+    ]
+    for kind, term, prefix in _IDENTIFIERS:
+        if identifier := details.get(kind):
+            pairs += [(f"mlkg:{term}", text(identifier)), ("schema:sameAs", outside_iri(prefix, identifier))]
+    names = {mention["name"] for mention in paper.mentions} - {paper.label}
+    pairs += [("skos:altLabel", text(name)) for name in sorted(names)]
+    if date := paper.date:
+        year, month = int(date[:4]), int(date[5:7] or 0)
+        pairs += [
+            ("mlkg:date", f'"{date}"^^xsd:{_DATE_TYPES[len(date)]}'),
+            ("mlkg:year", str(year)),
+            ("mlkg:earliestMonth", str(year * 12 + (month or 1) - 1)),
+            ("mlkg:latestMonth", str(year * 12 + (month or 12) - 1)),
+        ]
+    return _labelled(f"paper/{paper.id}", "Paper", paper.label, *pairs)

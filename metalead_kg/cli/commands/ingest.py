@@ -1,0 +1,75 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from metalead_kg._text import counted
+from metalead_kg.cli.shared import graph, key_values, say
+
+if TYPE_CHECKING:
+    from metalead_kg import IngestReport
+
+_MOST_LINES = 10
+
+
+@click.command("ingest")
+@click.argument(
+    "files", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False)
+)
+@click.option("--name", help="The source's name. [default: the file's, without its suffix]")
+@click.option("--replace", is_flag=True, help="Replace a source of that name.")
+@click.option("--strict", is_flag=True, help="Refuse a file that has a record which can't be read.")
+@click.option("--licence", "--license", "licence", help="The data's licence, which exports carry.")
+@click.option("--credit", help="Who made the data, which exports carry.")
+@click.option(
+    "--column",
+    "columns",
+    metavar="HEADER=FIELD",
+    multiple=True,
+    callback=key_values,
+    help="What a table's column holds (repeatable).",
+)
+@click.option(
+    "--default",
+    "defaults",
+    metavar="FIELD=VALUE",
+    multiple=True,
+    callback=key_values,
+    help="A field's value where a row has none (repeatable).",
+)
+def command(files: tuple[Path, ...], **options: Any) -> None:
+    """Add files of results to the store, each as a source.
+
+    The format is detected: METALEAD JSON, a flat JSON list or JSON Lines, or an RDF export of this tool. Any
+    of them may be gzipped, and - is standard input.
+
+    \b
+    Example:
+      metalead-kg ingest run.json --name my-run
+    """
+    for report in graph().ingest(
+        [Path("/dev/stdin") if str(file) == "-" else file for file in files], **options
+    ):
+        tell(report)
+
+
+def tell(report: "IngestReport") -> None:
+    size = f"{counted(report.results, 'result')} from {counted(report.papers, 'paper')}"
+    if report.status == "unchanged":
+        say(f"Nothing added: the source '{report.source}' already holds this content ({size}), unchanged.")
+    else:
+        say(f"{report.status.capitalize()} the source '{report.source}': {size}.")
+    for heading, lines, more in (
+        (
+            f"{counted(len(report.set_aside), 'record')} set aside",
+            report.set_aside,
+            "; `sources --set-aside` lists them",
+        ),
+        (counted(len(report.notices), "note"), report.notices, ""),
+    ):
+        if lines:
+            say(f"{heading}:")
+        for place, reason in lines[:_MOST_LINES]:
+            say(f"{place}: {reason}", indent=2)
+        if len(lines) > _MOST_LINES:
+            say(f"and {len(lines) - _MOST_LINES:,} more{more}", indent=2)

@@ -1,0 +1,66 @@
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from metalead_kg._answers.queries import ANSWER_FORMATS, MAX_QUERY_BYTES
+from metalead_kg._store.base import Limits
+from metalead_kg.cli.shared import format_option, graph, key_values, names_option, say, show, source_option
+
+
+@click.command("query")
+@click.argument("query", metavar="NAME|FILE|TEXT|-")
+@click.option(
+    "-p",
+    "--param",
+    "parameters",
+    metavar="KEY=VALUE",
+    multiple=True,
+    callback=key_values,
+    help="A parameter (repeatable).",
+)
+@click.option(
+    "--show", "show_text", is_flag=True, help="Print the SPARQL, with its description, instead of running it."
+)
+@click.option(
+    "--plot",
+    metavar="FILE",
+    type=click.Path(path_type=Path, dir_okay=False),
+    help="Also draw the answer, if the query has a plot (.png, .svg or .pdf).",
+)
+@click.option(
+    "--timeout",
+    metavar="SECONDS",
+    type=click.FloatRange(0, 10**6, min_open=True),
+    default=Limits.seconds,
+    show_default=True,
+    help="The time limit of your own query.",
+)
+@click.option("--allow-service", is_flag=True, help="Let SERVICE clauses reach other endpoints.")
+@source_option
+@names_option()
+@format_option(ANSWER_FORMATS)
+def command(
+    query: str, parameters: dict[str, str], show_text: bool, plot: Path | None, format: str, **options: Any
+) -> None:
+    """Run a query of the catalogue, or your own SPARQL.
+
+    The prefixes mlkg, rdf, rdfs, xsd, owl, skos, prov, schema and a few more are declared.
+
+    \b
+    Example:
+      metalead-kg query cross-domain -p task=summarization
+      metalead-kg query 'SELECT (COUNT(*) AS ?n) { ?result a mlkg:Result }'
+    """
+    if query == "-":
+        query = sys.stdin.buffer.read(MAX_QUERY_BYTES + 1).decode("utf-8-sig", "replace")
+    if show_text:
+        click.echo(graph().query_text(query, parameters, names=options["names"]).rstrip())
+        return
+    answer = graph().query(query, parameters, **options)
+    if plot:
+        answer.plot(plot)
+    show(answer, format)
+    if not answer and format == "table":
+        say("No rows.")

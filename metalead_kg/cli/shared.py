@@ -1,0 +1,83 @@
+"""The options and the output that commands share."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from metalead_kg._output.formats import FORMATS
+from metalead_kg._output.table import Table
+from metalead_kg._text import tidy
+
+if TYPE_CHECKING:
+    from metalead_kg import KnowledgeGraph
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+source_option = click.option(
+    "--source", "sources", metavar="NAME", multiple=True, help="Only this source (repeatable)."
+)
+
+
+def names_option(default: str = "canonical") -> Callable[[_Command], _Command]:
+    choices = click.Choice(["canonical", "exact"], case_sensitive=False)
+    return click.option(
+        "--names", type=choices, default=default, show_default=True, help="Fold spellings, or not."
+    )
+
+
+def format_option(formats: Iterable[str] = FORMATS) -> Callable[[_Command], _Command]:
+    choices = click.Choice(list(formats), case_sensitive=False)
+    return click.option("--format", "-f", "format", type=choices, default="table", show_default=True)
+
+
+def reading_options(command: _Command) -> _Command:
+    """--source, --names and --format, passed as `sources`, `names` and `format`."""
+    return source_option(names_option()(format_option()(command)))
+
+
+def board_options(command: _Command) -> _Command:
+    for option, text in (
+        ("--metric", "The metric, in any spelling."),
+        ("--test", "The test dataset."),
+        ("--train", "The train dataset, or 'unknown'."),
+        ("--task", "The task."),
+    ):
+        command = click.option(option, metavar="NAME", help=text)(command)
+    return click.argument("words", nargs=-1)(command)
+
+
+def key_values(ctx: click.Context, parameter: click.Parameter, pairs: Sequence[str]) -> dict[str, str]:
+    """The callback of a repeatable KEY=VALUE option."""
+    values: dict[str, str] = {}
+    for pair in pairs:
+        key, equals, value = pair.partition("=")
+        if not equals or key.strip() in values:
+            raise click.BadParameter(
+                f"'{key}' is given twice." if equals else f"write '{pair}' as KEY=VALUE."
+            )
+        values[key.strip()] = value
+    return values
+
+
+def graph() -> "KnowledgeGraph":
+    """The graph in the store that --store names."""
+    from metalead_kg import KnowledgeGraph
+
+    return KnowledgeGraph(click.get_current_context().find_root().obj)
+
+
+def say(message: str, *, indent: int = 0) -> None:
+    click.echo(" " * indent + tidy(message), err=True)
+
+
+def show(table: Table, format: str, *, brief: Sequence[str] | None = None) -> None:
+    """Prints the rows, and their notes on stderr. For people, only the `brief` columns that say something."""
+    shown = table
+    if brief and format not in ("json", "csv"):
+        shown = Table(
+            [c for c in brief if not table or any(row[c] not in (None, []) for row in table)], table
+        )
+    click.echo(shown.to_text(format), nl=False)
+    for note in table.notes:
+        say(f"Note: {note}")
