@@ -4,9 +4,10 @@ import re
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from metalead_kg._pdf.boxes import around, middle, overlap, vertical_overlap
+from metalead_kg._pdf.boxes import around, overlap, vertical_overlap
 from metalead_kg._pdf.captions import SUBCAPTION, Caption
 from metalead_kg._pdf.model import Box
+from metalead_kg._pdf.numbers import SCORE
 from metalead_kg._pdf.page import Line
 
 UP, DOWN = -1, 1
@@ -31,6 +32,10 @@ class Band:
             or numbers > 0.3 * words
             or any(_TIGHT_ROW.fullmatch(line.text) for line in self.lines)
         )
+
+    @property
+    def is_scored(self) -> bool:
+        return self.is_tabular and any(SCORE.search(line.text) for line in self.lines)
 
     @property
     def is_subcaption(self) -> bool:
@@ -61,35 +66,26 @@ def widest_gap(bands: list[Band]) -> tuple[float, int]:
 
 
 def choose(options: list[list[Area]], usual: int) -> list[Area]:
-    """At most one area for each caption, none used twice, with the most merit. `usual` breaks ties."""
+    """At most one area for each caption, none overlapping, with the most merit. `usual` breaks ties."""
     best: list[tuple[float, list[Area]]] = [(0.0, [])]
-    for areas in sorted(filter(None, options), key=lambda areas: areas[0].caption.box.y0):
+    for areas in options:
         extended = list(best)
-        for total, chosen in best:
-            for area in areas:
-                bonus = 0.7 * (area.side == usual) - 1.5 * (not area.caption.certain)
-                if shared := _sharing(chosen, area):
-                    extended.append((total + area.merit + bonus - 1.5 * (shared[-1] is not area), shared))
+        for area in (*areas, *filter(None, map(_nearer_part, areas))):
+            merit = area.merit + 0.7 * (area.side == usual) - 1.5 * (not area.caption.certain)
+            extended += [
+                (total + merit, [*chosen, area])
+                for total, chosen in best
+                if not any(_clash(area, other) for other in chosen)
+            ]
         best = sorted(extended, key=lambda option: -option[0])[:_KEPT_CHOICES]
     return best[0][1]
 
 
+def _nearer_part(area: Area) -> Area | None:
+    """An area can run on into the next table, where no caption stands between the two."""
+    gap, index = widest_gap(area.bands)
+    return replace(area, bands=area.bands[:index], merit=area.merit - 0.9) if gap > 7 else None
+
+
 def _clash(a: Area, b: Area) -> bool:
     return overlap(a.box, b.box) > 10 and vertical_overlap(a.box, b.box) > 3
-
-
-def _sharing(chosen: list[Area], area: Area) -> list[Area] | None:
-    """The choice with one more area. Two tables between their two captions are parted at the widest gap."""
-    clashes = [other for other in chosen if _clash(other, area)]
-    if not clashes:
-        return [*chosen, area]
-    upper = clashes[0]
-    if len(clashes) > 1 or (upper.side, area.side) != (DOWN, UP):
-        return None
-    gap, index = widest_gap(upper.bands)
-    above = upper.bands[:index]
-    below = [band for band in area.bands if middle(band.box) > above[-1].box.y1]
-    if gap < 7 or sum(band.is_tabular for band in below) < 2:
-        return None
-    rest = [other for other in chosen if other is not upper]
-    return [*rest, replace(upper, bands=above), replace(area, bands=below)]

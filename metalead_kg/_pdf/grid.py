@@ -14,7 +14,7 @@ from metalead_kg._pdf.panels import Panel, split_panels
 from metalead_kg._pdf.phrases import Phrase, Printed, read_lines, read_turned, with_second_lines
 from metalead_kg._pdf.rows import Body
 from metalead_kg._pdf.runs import Run, split_runs, values_of
-from metalead_kg._pdf.tight import with_scores_apart
+from metalead_kg._pdf.tight import with_cells_apart
 from metalead_kg._pdf.words import Word
 
 Path = tuple[str, ...]
@@ -49,7 +49,7 @@ class Grid:
         return tuple((*line, *[""] * (count - len(line))) for line in self.lines)
 
     def _add_panel(self, panel: Panel) -> None:
-        lines = with_second_lines(with_scores_apart(read_lines(panel.words, panel.down)))
+        lines = with_second_lines(with_cells_apart(read_lines(panel.words, panel.down)))
         lines, turned = _with_turned_headers(lines, read_turned(panel.words))
         lines = self._without_notes(lines, panel.across)
         for run in split_runs(lines, panel.across) if lines else []:

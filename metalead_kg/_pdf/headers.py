@@ -15,6 +15,7 @@ Level = list[Phrase | None]
 
 _UNCOVERED = 1.6
 _REPEATED_LEAF = 3.0
+_STANDS_ALONE = re.compile(r"(# ?|model )?(param|size|avg|average|mean|flop|speed|time|year)", re.I)
 
 
 def read_levels(
@@ -84,10 +85,19 @@ class _Spans:
         self.phrases, self.columns, self.extents, self.below = phrases, columns, extents, below
         self.underlines, self.walls = underlines, walls
         self.under = [next((lv[at] for lv in below if lv[at]), None) for at in range(len(columns))]
-        self.wanted = [
-            _UNCOVERED if head and column.is_numeric else 0.0
-            for head, column in zip(self.under, columns, strict=True)
-        ]
+        self.wanted = [self._need(at) for at in range(len(columns))]
+
+    def _need(self, at: int) -> float:
+        """The cost of leaving a column with no header from this line."""
+        head = self.under[at]
+        if head is None or not self.columns[at].is_numeric:
+            return 0.0
+        lowest = max(other.y1 for level in self.below for other in level if other)
+        is_raised = (
+            all(level[at] is None or level[at] is head for level in self.below)
+            and head.y1 < lowest - 0.3 * head.size
+        )
+        return 0.2 if is_raised or _STANDS_ALONE.match(head.bare) else _UNCOVERED
 
     def best(self) -> Level:
         count = len(self.columns)
@@ -149,7 +159,14 @@ class _Spans:
         for at, x in enumerate(borders(self.columns)):
             left, right = self.columns[at : at + 2]
             free = not any(overlap(p, c) > 0 for p in self.phrases if p is not phrase for c in (left, right))
-            if free and left.is_numeric and right.is_numeric and abs(centre(phrase) - x) < phrase.size:
+            inside = any(overlap(column, phrase) > 0.8 * width(phrase) for column in (left, right))
+            if (
+                free
+                and not inside
+                and left.is_numeric
+                and right.is_numeric
+                and abs(centre(phrase) - x) < phrase.size
+            ):
                 return [(range(at, at + 2), -0.5)]
         return []
 

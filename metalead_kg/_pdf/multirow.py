@@ -17,7 +17,11 @@ class Entry:
     title: str = ""
 
     def put(self, column: int, phrase: Phrase) -> None:
-        self.cells[column] = joined([self.cells[column], phrase] if column in self.cells else [phrase])
+        """Adds to a cell, unless that would spoil its number."""
+        old = self.cells.get(column)
+        new = joined([old, phrase]) if old else phrase
+        if not old or new.parsed or not old.has_decimals or column == 0:
+            self.cells[column] = new
 
 
 def is_open(text: str) -> bool:

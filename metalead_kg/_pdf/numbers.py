@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from metalead_kg._pdf.model import Number
 
 MARKS = "*†‡§¶⋆★♠♣♦♢♡♥◦•♯♮⋄◊△▽▲▼✝#\ufffd"
+SCORE = re.compile(r"\d\d\.\d|\d\.\d\d")
+"""Digits that are more likely a score than a version or a setting."""
 _DIGITS = r"(?:[1-9]\d{0,2}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+|,\d{1,2}(?!\d)|(?<=^0),\d+)?|\.\d+)"
 _UNIT = (
     r"(?:[kKMBGTmbxX×hsd]|[KMGT]i?B|[mµμn]s|mins?|secs?|hrs?|hours?|days?|mil|"

@@ -238,7 +238,7 @@ def _belong(left: Phrase, right: Phrase) -> bool:
         is_sign = left.is_blank and right.parsed is not None and gap < 0.3
         return is_sign or (gap < 0.3 and not left.has_decimals and bool(re.fullmatch(r"\d{3}", right.bare)))
     if right.has_decimals and not left.is_value and right.text[:1] != "(":
-        return gap < 1.2 * space or (gap < 0.62 and left.text[-1:] in "=:.,")
+        return gap < max(0.39, 1.1 * space) or (gap < 0.62 and left.text[-1:] in "=:.,")
     return gap < max(0.62, 1.15 * space)
 
 

@@ -9,6 +9,7 @@ from metalead_kg._pdf.captions import Caption
 from metalead_kg._pdf.layout import Layout, paragraph_lines
 from metalead_kg._pdf.model import Box
 from metalead_kg._pdf.page import Line, Page
+from metalead_kg._pdf.words import Word
 
 _SHORTEST_RULE = 25.0
 _SAME_EXTENT = 3.0
@@ -23,7 +24,11 @@ class Surroundings:
         self.lines = [line for line in page.lines if line not in ignored]
         self.prose = paragraph_lines(page, layout) - set(self.caption_of)
         self.rules = [rule for rule in page.drawings.across if width(rule) > _SHORTEST_RULE]
-        self.turned = [word for word in page.words if word.slant and word.size < 1.3 * layout.size]
+        self.turned = [
+            word
+            for word in page.words
+            if word.slant and word.size < 1.3 * layout.size and not _is_page_number(word, page)
+        ]
         self.pictures = [box for box in page.drawings.pictures if width(box) > 15 and box.y1 - box.y0 > 15]
 
     def areas(self, caption: Caption) -> list[Area]:
@@ -36,8 +41,10 @@ class Surroundings:
         if not (bands := _trimmed(bands)):
             return None
         if self._has_picture(bands) or (met and not met.is_table and side == DOWN):
-            gap, index = widest_gap(bands)
-            if gap > 0.8 * self.layout.size and not self._has_picture(bands[:index]):
+            clear = next((n for n in range(len(bands)) if self._has_picture(bands[: n + 1])), len(bands))
+            gap, index = widest_gap(bands[: clear + 1])
+            is_figure = sum(band.is_scored for band in bands[index:]) < 2 or self._has_picture(bands[index:])
+            if gap > 0.8 * self.layout.size and is_figure and not self._has_picture(bands[:index]):
                 bands, met = bands[:index], None
         rows = [band for band in bands if band.lines]
         ruled = sum(bool(band.rules) for band in bands)
@@ -79,14 +86,22 @@ class Surroundings:
         return Box(left, page.y0, right, page.y1)
 
     def _walls(self, box: Box) -> Iterator[float]:
-        for other in self._captions_beside(box):
-            yield (box.x0 + other.x1) / 2 if other.x1 < box.x0 else (box.x1 + other.x0) / 2
-        for line in self.prose:
-            if overlap(line, box) < 0 and vertical_overlap(line, box) > -3:
-                yield line.x1 + 2 if line.x1 < box.x0 else line.x0 - 2
         gutter = self.layout.gutter_of(self.page)
         if gutter is not None and not box.x0 + 15 < gutter < box.x1 - 15:
             yield gutter
+        for line in self.prose:
+            if overlap(line, box) < 0 and vertical_overlap(line, box) > -3:
+                yield line.x1 + 2 if line.x1 < box.x0 else line.x0 - 2
+        # A caption in the middle of the page or of a column has no float beside it, unless one is level with it.
+        centres = [centre(line) for line in self.prose if width(line) > 0.97 * self.layout.measure]
+        is_centred = any(abs(centre(box) - x) < 3 for x in (*centres, gutter or centre(self.page.box)))
+        for other in self._captions_beside(box):
+            is_other_column = gutter is not None and (centre(other) > gutter) != (centre(box) > gutter + 3)
+            level = vertical_overlap(other, box) > -5 and (
+                not is_other_column or box.x0 < (gutter or 0) < box.x1
+            )
+            if not is_centred or level:
+                yield (box.x0 + other.x1) / 2 if other.x1 < box.x0 else (box.x1 + other.x0) / 2
 
     def _captions_beside(self, box: Box) -> Iterator[Box]:
         """Captions of floats at the same height: nothing that spans both comes between the two."""
@@ -128,6 +143,8 @@ class Surroundings:
             gap = self._gap(bands[index - 1].box if index else caption.box, band.box, side) / self.layout.size
             if met := next((self.caption_of[line] for line in band.lines if line in self.caption_of), None):
                 return bands[:index], met if gap < 3 else None
+            if gap > 0.8 and any(width(rule) - overlap(rule, lane) > 60 for rule in band.rules):
+                return bands[:index], None  # the rule of a wider table
             if not (self._continues(bands, index, gap, side) if index else self._begins(bands, gap)):
                 return bands[:index], None
         return bands, None
@@ -192,6 +209,11 @@ class Surroundings:
                 if any(max(abs(rule.x0 - x0), abs(rule.x1 - x1)) < _SAME_EXTENT for x0, x1 in opened):
                     return all(width(line) < width(rule) + 6 for line in band.lines)
         return False
+
+
+def _is_page_number(word: Word, page: Page) -> bool:
+    """That of a sideways page runs up its edge."""
+    return word.text.isdigit() and page.turn != 0
 
 
 def _distance(near: Box, far: Box, side: int) -> float:

@@ -26,6 +26,7 @@ class Body:
         others = [line for line in run.body if line not in lines]
         self._strays = [line for line in others if not self._is_squeezed(line)]
         self._loose = [p for line in others if line not in self._strays for p in line.phrases] + turned
+        self._take_group_labels(lines)
         phrases = [list(line.phrases) for line in lines]
         for phrase in self._loose:
             phrases[self._rows.index(self._nearest(phrase))].append(phrase)
@@ -44,6 +45,21 @@ class Body:
     def _is_squeezed(self, line: Printed) -> bool:
         return any(abs(row.y - line.y) < _SQUEEZED * line.size for row in self._rows)
 
+    def _take_group_labels(self, lines: list[Printed]) -> None:
+        """Between tall rows a multirow label has a line of its own; but it stands left of the rows' labels."""
+        labels = [
+            line.phrases[: line.phrases.index(values[0])] for line in lines if (values := values_of(line))
+        ]
+        edge = min((phrases[-1].x0 for phrases in labels if phrases), default=float("-inf"))
+        for line in self._strays:
+            first = line.phrases[0]
+            follows = any(
+                row.y < line.y and not self._is_ruled(centre(first), row.y, line.y) for row in self._rows
+            )
+            if first.x1 < edge and follows:
+                self._loose.append(line.phrases.pop(0))
+        self._strays = [line for line in self._strays if line.phrases]
+
     def _nearest(self, phrase: Phrase) -> Entry:
         return min(self._rows, key=lambda row: abs(row.y - middle(phrase)))
 
@@ -61,7 +77,11 @@ class Body:
                 self._loose += line.phrases
                 return
             if row := self._wrapped_into(line):
-                self._put(row, line)
+                for phrase in line.phrases:
+                    index = column_of(phrase, self.columns)
+                    row.put(
+                        column_of(first, self.columns) if self.columns[index].is_numeric else index, phrase
+                    )
                 return
         if self._titles:
             title, last = self._titles[-1]

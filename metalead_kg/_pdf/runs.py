@@ -8,6 +8,10 @@ from metalead_kg._pdf.boxes import around, centre, overlap, width
 from metalead_kg._pdf.model import Box
 from metalead_kg._pdf.phrases import Phrase, Printed
 
+_STUB = re.compile(
+    r"^(model|method|system|approach|architecture|data ?set|task|name|setting|metric)e?s?$", re.I
+)
+
 
 @dataclass(slots=True)
 class Run:
@@ -23,8 +27,8 @@ def values_of(line: Printed) -> list[Phrase]:
 
 def split_runs(lines: list[Printed], across: list[Box]) -> list[Run]:
     """`lines` is not empty."""
-    full = 0.6 * width(around(phrase for line in lines for phrase in line.phrases))
-    rules = [rule.y0 for rule in across if width(rule) > full]
+    whole = around(phrase for line in lines for phrase in line.phrases)
+    rules = [rule.y0 for rule in across if width(rule) > 0.75 * width(whole)]
     runs: list[Run] = []
     while lines:
         start = _header_length(lines, rules, first=not runs)
@@ -120,7 +124,7 @@ def _is_header_line(lines: list[Printed], index: int, rules: list[float], first:
     covered = max(len(_over_values(other, below)) for other in above) >= len(values)
     unlabelled = len(_over_values(line, below)) == len(line.phrases)
     if closed:
-        return whole and (unlabelled or (wordy and not covered)) and (unlike or wordy)
+        return whole and (unlabelled or ((wordy or closes) and not covered)) and (unlike or wordy)
     return (unlike and (closes or unlabelled or not covered)) or (
         closes and ((wordy and whole) or (not covered and (whole or _is_series(values))))
     )

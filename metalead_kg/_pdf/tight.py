@@ -4,30 +4,53 @@ from itertools import pairwise
 
 from metalead_kg._pdf.boxes import Extent, centre, overlap, width
 from metalead_kg._pdf.columns import Column
+from metalead_kg._pdf.numbers import SCORE
 from metalead_kg._pdf.phrases import Phrase, Printed
 from metalead_kg._pdf.words import Script, Word
 
 
-def with_scores_apart(lines: list[Printed]) -> list[Printed]:
-    """Parts a long label from the score that it runs up to, where that score is in line with others."""
-    scores = [phrase for line in lines for phrase in line.phrases if phrase.has_decimals]
-    for line in lines:
-        line.phrases = [part for phrase in line.phrases for part in _score_apart(phrase, scores)]
+def with_cells_apart(lines: list[Printed]) -> list[Printed]:
+    """Parts a row's widest cells from their neighbours, where the other rows show a gap between columns."""
+    rows = {line: line.phrases for line in lines if SCORE.search(line.text) or _has_score(line.phrases)}
+    _measure_spaces(lines, [phrase for phrases in rows.values() for phrase in phrases])
+    for line, phrases in rows.items():
+        others = [row for other, row in rows.items() if other is not line and _has_score(row)]
+        line.phrases = [part for phrase in phrases for part in _cells_apart(phrase, others)]
     return lines
 
 
-def _score_apart(phrase: Phrase, scores: list[Phrase]) -> list[Phrase]:
-    under = [] if phrase.is_value or "." not in phrase.bare else [s for s in scores if overlap(s, phrase) > 0]
-    for index in _gaps(phrase.words) if under else ():
-        label, score = Phrase(phrase.words[:index]), Phrase(phrase.words[index:])
-        in_line = any(_misfit(score, other) < 0.2 for other in under)
-        if score.has_decimals and in_line and all(overlap(label, other) <= 0 for other in under):
-            return [label, score] if _places(score) in map(_places, under) else [phrase]
-    return [phrase]
+def _has_score(phrases: list[Phrase]) -> bool:
+    return any(phrase.has_decimals for phrase in phrases)
 
 
-def _places(score: Phrase) -> tuple[int, ...]:
-    return tuple(map(len, score.parsed.numbers[0].text.split("."))) if score.parsed else ()
+def _measure_spaces(lines: list[Printed], cells: list[Phrase]) -> None:
+    """Some styles, such as IEEE's, set wider spaces than the font's own."""
+    pairs = [pair for cell in cells if not cell.is_value for pair in pairwise(cell.words)]
+    gaps = [(b.x0 - a.x1) / b.size for a, b in pairs if b.text[0].isalpha() and b.x0 - a.x1 > 0.2 * b.size]
+    if gaps and 0.3 < min(gaps) < 0.37:
+        for word in (word for line in lines for phrase in line.phrases for word in phrase.words):
+            word.space = max(word.space, 1.05 * min(gaps) * word.size)
+
+
+def _cells_apart(phrase: Phrase, others: list[list[Phrase]]) -> list[Phrase]:
+    words, cuts = phrase.words, []
+    for index, gap in _gaps(words).items():
+        before, word = words[index - 1], words[index]
+        if gap < 0.9 or before.text[-1] in "/±" or (word.text[0] == "(" and phrase.parsed):
+            continue
+        bridges = sum(any(o.x0 < before.x1 - 0.3 and o.x1 > word.x0 + 0.3 for o in row) for row in others)
+        beyond = [o for row in others for o in row if before.x1 - 0.3 < o.x0 < phrase.x1]
+        starts = sum(
+            (o.has_decimals and overlap(o, word) > 0) or (gap > 1.02 and abs(o.x0 - word.x0) < 0.3)
+            for o in beyond
+        )
+        if starts > 2 * bridges:
+            cuts.append(index)
+    return _cut(phrase, cuts)
+
+
+def _cut(phrase: Phrase, cuts: list[int]) -> list[Phrase]:
+    return [Phrase(phrase.words[a:b]) for a, b in pairwise([0, *cuts, None])] if cuts else [phrase]
 
 
 def split_header(phrase: Phrase, columns: list[Column], *, is_lowest: bool) -> list[Phrase]:
@@ -77,4 +100,4 @@ def _misfit(part: Phrase, column: Extent) -> float:
 def _at_wide_gaps(phrase: Phrase) -> list[Phrase]:
     words = phrase.words
     cuts = [i for i, gap in _gaps(words).items() if gap > (1.7 if words[i - 1].text[-1] in ".:" else 1.25)]
-    return [Phrase(words[start:end]) for start, end in pairwise([0, *cuts, len(words)])]
+    return _cut(phrase, cuts)
