@@ -12,7 +12,10 @@ from metalead_kg.errors import MetaleadError
 if TYPE_CHECKING:
     from metalead_kg._answers.leaderboard import Leaderboard, Ranking
     from metalead_kg._answers.queries import QueryResult
+    from metalead_kg._api.extraction import extract
     from metalead_kg._api.knowledge_graph import KnowledgeGraph
+    from metalead_kg._extract.outcome import Outcome
+    from metalead_kg._extract.run import Run
     from metalead_kg._graph.ingest import IngestReport
     from metalead_kg._output.table import Table
 
@@ -21,10 +24,13 @@ __all__ = [
     "KnowledgeGraph",
     "Leaderboard",
     "MetaleadError",
+    "Outcome",
     "QueryResult",
     "Ranking",
+    "Run",
     "Table",
     "__version__",
+    "extract",
 ]
 
 # Imported on first use, so that a command pays only for what it needs.
@@ -34,7 +40,10 @@ _HOMES = {
     "Leaderboard": "_answers.leaderboard",
     "QueryResult": "_answers.queries",
     "Ranking": "_answers.leaderboard",
+    "Outcome": "_extract.outcome",
+    "Run": "_extract.run",
     "Table": "_output.table",
+    "extract": "_api.extraction",
 }
 
 if not TYPE_CHECKING:

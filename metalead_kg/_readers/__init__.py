@@ -1,21 +1,17 @@
-"""Readers: from a file of any known format to records.
-
-A format is a module here with `matches(path, head)` and `read(path, options)`. `head` is the start of the
-file as text, without leading spaces. A reader raises InputError without the file's name, which is added here.
-"""
+"""Readers: from a file of any known format to records."""
 
 import json
+import pkgutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 
+from metalead_kg._readers import formats
 from metalead_kg._readers.files import open_bytes
 from metalead_kg._readers.model import Item, Reading, ReadOptions
 from metalead_kg.errors import InputError
 
-# Asked in this order: the narrower formats first.
-_FORMATS = ("rdf", "json_results")
 _HEAD_BYTES = 2**16
 
 
@@ -31,8 +27,10 @@ def read_file(path: Path, options: ReadOptions | None = None) -> Iterator[Readin
             raise InputError("it is empty.")
         if head.startswith("%PDF"):
             raise InputError("it is a PDF. Run `metalead-kg extract` on it, and ingest the run.")
-        for name in _FORMATS:
-            reader = import_module(f"{__name__}.{name}")
+        readers = (
+            import_module(f"{formats.__name__}.{m.name}") for m in pkgutil.iter_modules(formats.__path__)
+        )
+        for reader in sorted(readers, key=lambda reader: reader.ORDER):
             if reader.matches(path, head):
                 for reading in reader.read(path, options or ReadOptions()):
                     reading.items = _named(path, iter(reading.items))

@@ -18,6 +18,7 @@ from metalead_kg._records.model import PaperRef, Record
 from metalead_kg._text import shorten, tidy
 from metalead_kg.errors import InputError
 
+ORDER = 10
 _SUFFIXES = {".ttl", ".nt", ".nq", ".trig", ".n3", ".jsonld", ".rdf", ".owl"}
 _TURTLE_START = re.compile(r"(#.*\s*)*(@prefix|@base|PREFIX |BASE |<\w+:\S*>\s|_:)")
 _TYPE = f"{PREFIXES['rdf']}type"

@@ -18,6 +18,7 @@ from metalead_kg._readers.model import (
 from metalead_kg._records.fields import PAPER_KEYS, RECORD_KEYS, paper_from, plain_json, squash
 from metalead_kg._text import shorten, tidy
 
+ORDER = 50
 _LIST_KEYS = frozenset(
     {"tdms", "tdm", "results", "records", "tuples", "extractions", "experiments", "setaside"}
 )
@@ -106,6 +107,8 @@ class _Document:
         yield from (Notice(where, warning) for warning in warnings)
         if paper:
             yield Entry(paper, None)
+        if paper and paper.run and (failure := paper.run.get("failure")):
+            yield Notice(where, f"the run failed on this paper, so its results are missing: {failure}")
         records = [record for name in lists for record in value[name]]
         for number, raw in enumerate(records, 1):
             yield read_record(raw, paper, f"{where}, record {number}", self._options)
