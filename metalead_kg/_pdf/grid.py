@@ -27,7 +27,7 @@ class Grid:
     header_rows: int = 0
     rows: list[Row] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    _paths: list[Path] = field(default_factory=list)
+    _header: list[Printed] = field(default_factory=list)
     _part: int = 0
     _block: int = -1
 
@@ -67,10 +67,9 @@ class Grid:
 
     def _add_run(self, run: Run, body: Body, panel: Panel) -> None:
         columns = body.columns
-        levels = read_levels(run.header, columns, panel.across, panel.down)
-        paths = self._paths = _inherited(
-            [header_path(levels, at) for at in range(len(columns))], levels, self._paths
-        )
+        self._header = _completed(run.header, self._header, columns)
+        levels = read_levels(self._header, columns, panel.across, panel.down)
+        paths = [header_path(levels, at) for at in range(len(columns))]
         subcaption = panel.subcaption
         is_first = not self.lines
         if subcaption and not is_first:
@@ -93,7 +92,7 @@ class Grid:
             self._block += bisect(rules, entry.y) != previous
             previous = bisect(rules, entry.y)
             cells = [self._cell(entry, index, at, paths[at], at in numeric) for at in sorted(entry.cells)]
-            texts = {cell.column: _shown(cell) for cell in cells}
+            texts = {cell.column: cell.text for cell in cells}
             self.lines.append([texts.get(at, "") for at in range(len(columns))])
             for part, group in enumerate(groups, self._part):
                 labels = tuple(cell for cell in cells if cell.column in group and cell.column not in numeric)
@@ -120,10 +119,6 @@ class Grid:
             marks=phrase.marks,
             inherited=column in entry.inherited,
         )
-
-
-def _shown(cell: Cell) -> str:
-    return cell.text
 
 
 def _underlines(rule: Box, words: list[Word]) -> bool:
@@ -153,20 +148,21 @@ def _header_lines(levels: list[Level]) -> Iterator[list[str]]:
     return ([header_text(phrase) if phrase else "" for phrase in level] for level in merged)
 
 
-def _inherited(paths: list[Path], levels: list[Level], earlier: list[Path]) -> list[Path]:
-    """A header in mid-table that only renames the spans keeps the earlier one's last level."""
-    if len(paths) != len(earlier):
-        return paths
-    if not levels:
+def _completed(header: list[Printed], earlier: list[Printed], columns: list[Column]) -> list[Printed]:
+    """A header in mid-table that only renames the spans keeps the lower lines of the one before."""
+    numeric = [column for column in columns if column.is_numeric]
+    if not header:
         return earlier
-    last = levels[-1]
-    spans = [phrase is not None and last.count(phrase) > 1 for phrase in last]
-    if len(set(filter(None, last))) > 0.7 * len(last) and not any(spans):
-        return [path or old for path, old in zip(paths, earlier, strict=True)]
-    return [
-        path + old[-1:] if span else path or old
-        for path, old, span in zip(paths, earlier, spans, strict=True)
-    ]
+    own = sum(phrase.x1 > numeric[0].x0 for phrase in header[-1].phrases) if numeric else 0
+    lower = earlier[len(header) :]
+    if (
+        not lower
+        or own >= len(numeric)
+        or not all(any(overlap(p, c) > 0 for p in lower[-1].phrases) for c in numeric)
+    ):
+        return header
+    shift = header[-1].y - earlier[len(header) - 1].y
+    return header + [Printed(line.phrases, line.y + shift) for line in lower]
 
 
 def _data_columns(columns: list[Column], paths: list[Path]) -> list[int]:

@@ -66,7 +66,7 @@ def header_path(levels: list[Level], column: int) -> tuple[str, ...]:
 
 def header_text(phrase: Phrase) -> str:
     """Without footnote marks, which would turn `F1` into `F12`; `R²` and a raised word stay."""
-    is_name = len(phrase.bare) == 1 or bool(re.search(r"[A-Za-z]{2}", phrase.marks))
+    is_name = len(phrase.bare) == 1 or "×10" in phrase.bare or bool(re.search(r"[A-Za-z]{2}", phrase.marks))
     return phrase.text if is_name else phrase.bare
 
 
@@ -199,7 +199,9 @@ class _Spans:
         left, right = self.extents[span[0]].x0, self.extents[span[-1]].x1
         off_centre = abs((left + right) / 2 - centre(phrase)) / phrase.size
         # A header that is wider than its columns stretches the last one, and so starts where the first does.
-        off_left = abs(left - phrase.x0) / phrase.size * 3 + (0.0 if phrase.x1 > right else 3.0)
+        off_left = abs(left - phrase.x0) / phrase.size * 3
+        if phrase.x1 < right:
+            off_left += 0.4 if abs(left - phrase.x0) < 0.3 else 3.0
         cost = min(off_centre * 1.5, off_left) + 2 * sum(at not in span for at in touched)
         lower = [self.under[at] for at in span]
         for at, beyond in ((span[0], span[0] - 1), (span[-1], span[-1] + 1)):

@@ -34,7 +34,7 @@ class Number:
     bracketed: bool = False
     """In brackets: the `90.8` of `91.2 (90.8)`, which may be a second score or a deviation."""
     unit: str = ""
-    """What is attached to it: the `M` of `213M`, `k`, `x`, `ms`, `h`…"""
+    """What is attached to it: the `M` of `213M`, `k`, `x`, `ms`, or the `BLEU` of `27.3 BLEU`."""
     bold: bool = False
 
     @property

@@ -8,10 +8,10 @@ from metalead_kg._pdf.model import Number
 MARKS = "*†‡§¶⋆★♠♣♦♢♡♥◦•♯♮⋄◊△▽▲▼✝#\ufffd"
 SCORE = re.compile(r"\d\d\.\d|\d\.\d\d")
 """Digits that are more likely a score than a version or a setting."""
-_DIGITS = r"(?:[1-9]\d{0,2}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+|,\d{1,2}(?!\d)|(?<=^0),\d+)?|\.\d+)"
+_DIGITS = r"(?:[1-9]\d{0,2}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+|,\d{1,2}(?![\d,])|(?<=^0),\d+)?|\.\d+)"
 _UNIT = (
-    r"(?:[kKMBGTmbxX×hsd]|[KMGT]i?B|[mµμn]s|mins?|secs?|hrs?|hours?|days?|mil|"
-    r"bn|pt|pp|dB|fps|[eE][-+]?\d+|×10-?\d*)"
+    r"(?:[kKMBGTmbxX×hsd](?! ?10)|[KMGT]i?B|[mµμn]s|mins?|secs?|hrs?|hours?|days?|mil|"
+    r"bn|pt|pp|dB|fps|[eE][-+]?\d+|[×·] ?10-?[⁰¹²³⁴-⁹]+)"
 )
 _NUMBER = re.compile(
     rf"[~∼≈<>≤≥]? ?(?P<sign>[-+–↑↓⇑⇓] ?)?(?P<digits>{_DIGITS})"
@@ -21,6 +21,8 @@ _NUMBER = re.compile(
 )
 _UNCERTAINTY = re.compile(rf"[(\[]? ?± ?(?P<digits>{_DIGITS}) ?(?P<percent>%)?(?: ?[)\]])?", re.ASCII)
 _BLANK = re.compile(r"[-–—−_]+|n/?a|N/?A|n\.a\.|\?|OOM")
+_NAMED = re.compile(r"(?<= )(?:[A-Z][A-Z\d@-]{1,7}|ppl|acc|bpc|mAP|mIoU)(?=$| ?[/(,])")
+"""The metric after its score: `27.3 BLEU`."""
 _CITATION = re.compile(r"\[\d{1,3}(?:, ?\d{1,3})*\]")
 _REMARK = re.compile(r"\((?=[^()]*[A-Za-z]{2})[^()]*\)|[A-Z][^\d()]+\((19|20)\d\d[a-z]?\)")
 
@@ -59,6 +61,10 @@ def parse_numbers(text: str, bold: str = "") -> Parsed | None:
                 return None  # a range, a date or a version
             follows = bool(numbers) and numbers[-1].position == slot
             numbers.append(_number(match, slot + inner, depth > 0, follows, bold))
+        elif (
+            numbers and "." in numbers[-1].text and not numbers[-1].unit and (match := _NAMED.match(text, at))
+        ):
+            numbers[-1] = replace(numbers[-1], unit=match[0])
         elif not (match := _BLANK.match(text, at)):
             if char in "/|":
                 slot, inner = (slot, inner + 1) if depth else (slot + 1, 0)

@@ -12,6 +12,7 @@ from metalead_kg._pdf.words import Script, Word
 
 _SPACE = 0.13
 _RAISED_DIGITS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_RAISED_LETTERS = dict(zip("abcdefgh", "ᵃᵇᶜᵈᵉᶠᵍʰ", strict=True))
 _SECOND_LINE = re.compile(
     r"[(\[]? ?± ?[\d.]+%?[)\]]?|\([-+↑↓]? ?\d*\.\d+%?\)|\(?[A-Z][^()]*[ (](19|20)\d\d[a-z]?\)"
 )
@@ -37,9 +38,9 @@ class Phrase:
         text = bare = bold = marks = ""
         for script, piece, is_bold in _pieces(self.words):
             if script is Script.SUPER and not (_DECIMAL.fullmatch(piece) and bare[-1:].isdigit()):
-                text += piece.translate(_RAISED_DIGITS)
-                if bare.endswith("×10"):
-                    bare += piece
+                text += _RAISED_LETTERS.get(piece) or piece.translate(_RAISED_DIGITS)
+                if re.search(r"[×·] ?10$", bare):
+                    bare += piece.translate(_RAISED_DIGITS)
                 else:
                     marks += piece.strip()
                 continue

@@ -92,7 +92,7 @@ class Surroundings:
         for line in self.prose:
             if overlap(line, box) < 0 and vertical_overlap(line, box) > -3:
                 yield line.x1 + 2 if line.x1 < box.x0 else line.x0 - 2
-        # A caption in the middle of the page or of a column has no float beside it, unless one is level with it.
+        # A caption centred on the page or a column has no float beside it, unless one is level with it.
         centres = [centre(line) for line in self.prose if width(line) > 0.97 * self.layout.measure]
         is_centred = any(abs(centre(box) - x) < 3 for x in (*centres, gutter or centre(self.page.box)))
         for other in self._captions_beside(box):

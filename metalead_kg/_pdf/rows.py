@@ -46,7 +46,7 @@ class Body:
         return any(abs(row.y - line.y) < _SQUEEZED * line.size for row in self._rows)
 
     def _take_group_labels(self, lines: list[Printed]) -> None:
-        """Between tall rows a multirow label has a line of its own; but it stands left of the rows' labels."""
+        """Between tall rows a multirow label has a line of its own, left of the rows' labels."""
         labels = [
             line.phrases[: line.phrases.index(values[0])] for line in lines if (values := values_of(line))
         ]
@@ -179,7 +179,10 @@ class Body:
             for at, column in enumerate(self.columns)
             if at > index
         )
-        return index == 0 or (fuller and any(len(phrase.text) > 1 for phrase in filled))
+        are_ticks = all(len(phrase.text) == 1 and not phrase.text.isalnum() for phrase in filled) or {
+            phrase.text for phrase in filled
+        } <= set("xX37")
+        return (index == 0 or fuller) and not are_ticks
 
 
 def _data_lines(lines: list[Printed]) -> list[Printed]:

@@ -9,7 +9,7 @@ from metalead_kg._pdf.model import Box
 from metalead_kg._pdf.phrases import Phrase, Printed
 
 _STUB = re.compile(
-    r"^(model|method|system|approach|architecture|data ?set|task|name|setting|metric)e?s?$", re.I
+    r"(model|method|system|approach|architecture|data ?set|task|name|setting|metric)e?s?", re.I
 )
 
 
@@ -58,25 +58,24 @@ def _header_length(lines: list[Printed], rules: list[float], *, first: bool) -> 
     length = 0
     while length < len(lines) - 1 and _is_header_line(lines, length, rules, first):
         length += 1
-    # What follows the header and has no word over a number is a section's title or part of a label.
-    for end in range(1, length):
-        closed = _ruled_between(rules, lines[end - 1], lines[end])
-        body = lines[length:]
-        if not any(_over_values(line, body) for line in lines[:end]):
-            continue
-        if closed and all(_is_section(line, body, lines[end - 1]) for line in lines[end:length]):
-            return end
-        apart = lines[end].y - lines[end - 1].y > lines[end].phrases[0].size
-        labelled = any(len(_over_values(line, body)) < len(line.phrases) for line in lines[:end])
-        ends_here = not _ruled_between(rules, lines[length - 1], lines[length])
-        if (
-            apart
-            and labelled
-            and ends_here
-            and not any(_over_values(line, body) for line in lines[end:length])
-        ):
-            return end
-    return length - (length > 1 and _is_centred_title(lines, length - 1, rules))
+    # The last lines before the data may be a section's title or the start of a label.
+    ends = (end for end in range(1, length) if _ends_early(lines, end, length, rules))
+    return next(ends, length - (length > 1 and _is_centred_title(lines, length - 1, rules)))
+
+
+def _ends_early(lines: list[Printed], end: int, length: int, rules: list[float]) -> bool:
+    header, doubtful, body = lines[:end], lines[end:length], lines[length:]
+    if not any(_over_values(line, body) for line in header):
+        return False
+    if _ruled_between(rules, header[-1], doubtful[0]):
+        return all(_is_section(line, body, header[-1]) for line in doubtful)
+    has_stub = any(len(_over_values(line, body)) < len(line.phrases) for line in header)
+    return (
+        doubtful[0].y - header[-1].y > doubtful[0].size
+        and (has_stub or not _STUB.fullmatch(doubtful[0].text))
+        and not _ruled_between(rules, doubtful[-1], body[0])
+        and not any(_over_values(line, body) for line in doubtful)
+    )
 
 
 def _is_centred_title(lines: list[Printed], index: int, rules: list[float]) -> bool:
@@ -120,7 +119,11 @@ def _is_header_line(lines: list[Printed], index: int, rules: list[float], first:
     unlike = whole and 2 * sum(any(p.has_decimals for p in column) for column in under) > len(values)
     wordy = 2 * len(values) <= len(_over_values(line, below))
     if not above:
-        return (whole and wordy) or (first and (unlike or (closes and (whole or _is_series(values)))))
+        return (
+            (whole and wordy)
+            or (unlike and closes)
+            or (first and (unlike or (closes and (whole or _is_series(values)))))
+        )
     covered = max(len(_over_values(other, below)) for other in above) >= len(values)
     unlabelled = len(_over_values(line, below)) == len(line.phrases)
     if closed:
@@ -141,45 +144,48 @@ def _next_header(lines: list[Printed], start: int, rules: list[float]) -> int:
     """Where a new header starts in the body, or the end."""
     first = next((index for index in range(start, len(lines)) if values_of(lines[index])), len(lines))
     for index in range(first + 1, len(lines)):
-        line, below = lines[index], lines[index + 1 :]
-        if _is_new_header(line, lines[index - 1], below, lines[:start], _is_set_off(lines, index, rules)):
-            while not values_of(above := lines[index - 1]) and (
-                _over_values(above, below) or lines[index].y - above.y < 0.8 * line.size
-            ):
-                index -= 1
-            return index
+        if _is_new_header(lines, index, lines[:start], rules):
+            last_row = max(at for at in range(index) if values_of(lines[at]))
+            # Of the lines between, those that a rule parts from the last row go with the new header.
+            between = range(last_row + 1, index)
+            ruled = (at for at in between if _ruled_between(rules, lines[last_row], lines[at]))
+            heads = (
+                at
+                for at in between
+                if _over_values(lines[at], lines[index + 1 :])
+                or lines[index].y - lines[at].y < 0.8 * lines[at].size
+            )
+            return min([index, *ruled, *heads])
     return len(lines)
 
 
-def _is_set_off(lines: list[Printed], index: int, rules: list[float]) -> bool:
-    """Whether a rule, a gap or a title comes between a line and the last row of data."""
-    line, previous = lines[index], lines[index - 1]
-    return (
-        not values_of(previous)
-        or line.y - previous.y > 1.7 * line.size
-        or _ruled_between(rules, previous, line)
-    )
-
-
-def _is_new_header(
-    line: Printed, previous: Printed, below: list[Printed], header: list[Printed], set_off: bool
-) -> bool:
-    if any(value.has_decimals or value.is_blank for value in values_of(line)):
+def _is_new_header(lines: list[Printed], index: int, header: list[Printed], rules: list[float]) -> bool:
+    line, previous, below = lines[index], lines[index - 1], lines[index + 1 :]
+    own = values_of(line)
+    if any(value.has_decimals or value.is_blank for value in own):
         return False
     data = next((other for other in below[:4] if any(value.has_decimals for value in values_of(other))), None)
     data = data or next((other for other in below[:2] if values_of(other)), None)
-    if data is None or (values_of(previous) and line.y - previous.y < 0.8 * line.phrases[0].size):
+    if data is None or (values_of(previous) and line.y - previous.y < 0.8 * line.size):
         return False
-    if any(line.text == other.text for other in header) and len(line.phrases) > 1:
+    if len(line.phrases) > 1 and any(line.text == other.text for other in header):
         return True
-    if not set_off:
+    ruled = _ruled_between(rules, previous, line)
+    if not (ruled or not values_of(previous) or line.y - previous.y > 1.7 * line.size):
         return False
     values = values_of(data)
-    reach = around(values)
-    words = [
-        p for p in line.phrases if not p.is_value and overlap(p, reach) > 0 and re.search(r"[^\W\d]", p.bare)
-    ]
+    if len(own) == len(values) > 1:
+        is_boxed = ruled and _ruled_between(rules, line, below[0])
+        return is_boxed and _is_series(own) and any(values_of(other) for other in header)
+    words = [p for p in _over_values(line, [data]) if not p.is_value and re.search(r"[^\W\d]", p.bare)]
     words = [p for p in words if not any(overlap(p, q) > 0 and not q.is_value for q in data.phrases)]
-    if len(values) == 1:
-        return len(words) == 1 and len(line.phrases) > 1
-    return len(words) >= 2 and len(words) > len(values_of(line)) / 3
+    if len(words) == 1 and not own:
+        return (len(values) == 1 and len(line.phrases) > 1) or _replaces_span(words[0], header, data)
+    return len(words) >= 2 and len(words) > len(own) / 3
+
+
+def _replaces_span(phrase: Phrase, header: list[Printed], data: Printed) -> bool:
+    """Whether a phrase stands just where the header's one span does, and not in the middle of the table."""
+    spans = _over_values(header[0], [data]) if len(header) > 1 else []
+    off = abs(centre(phrase) - centre(spans[0])) if len(spans) == 1 else float("inf")
+    return off < 0.3 * phrase.size or (off < phrase.size < abs(centre(phrase) - centre(around(data.phrases))))

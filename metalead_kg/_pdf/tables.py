@@ -5,11 +5,11 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from metalead_kg._pdf.areas import UP, Area, choose
-from metalead_kg._pdf.boxes import holds, width
+from metalead_kg._pdf.boxes import around, holds, overlap, vertical_overlap, width
 from metalead_kg._pdf.captions import Caption, find_captions
 from metalead_kg._pdf.grid import Grid
 from metalead_kg._pdf.layout import Layout
-from metalead_kg._pdf.model import Table, UnreadTable
+from metalead_kg._pdf.model import Box, Table, UnreadTable
 from metalead_kg._pdf.page import Line, Page
 from metalead_kg._pdf.regions import Surroundings
 from metalead_kg._pdf.wrapping import Unwrapper
@@ -54,8 +54,9 @@ def find_floats(pages: list[Page], layout: Layout, ignored: set[Line]) -> list[F
 def read_table(floats: Floats, caption: Caption, unwrapper: Unwrapper) -> Table | UnreadTable:
     page, text = floats.page, unwrapper.join(caption.texts)
     area = next((area for area in floats.areas if area.caption is caption), None)
-    grid = Grid.read(page, area.box) if area else None
-    if not area or not grid or not grid.lines:
+    view, box = (page, area.box) if area else _turned_frame(page, caption)
+    grid = Grid.read(view, box) if box else None
+    if not box or not grid or not grid.lines:
         return UnreadTable(
             caption.number, text, page.number, page.shown(caption.box), _why_unread(page, caption)
         )
@@ -63,14 +64,26 @@ def read_table(floats: Floats, caption: Caption, unwrapper: Unwrapper) -> Table 
         number=caption.number,
         caption=text,
         page=page.number,
-        box=page.shown(area.box),
+        box=view.shown(box),
         caption_box=page.shown(caption.box),
         grid=grid.padded,
         header_rows=grid.header_rows,
         rows=tuple(grid.rows),
         notes=unwrapper.join(grid.notes),
-        rotation=page.rotation,
+        rotation=view.rotation,
     )
+
+
+def _turned_frame(page: Page, caption: Caption) -> tuple[Page, Box | None]:
+    """The rules of a table that lies on its side next to an upright caption."""
+    near = page.shown(caption.box)
+    for view in page.other_views:
+        rules = [rule for rule in view.drawings.across if width(rule) > 50]
+        beside = [rule for rule in rules if vertical_overlap(view.shown(rule), near) > -30]
+        beside = [rule for rule in beside if overlap(view.shown(rule), near) > -200]
+        if len(beside) > 1 and sum(holds(around(beside), line) for line in view.lines) > 3:
+            return view, around(beside)
+    return page, None
 
 
 def _why_unread(page: Page, caption: Caption) -> str:

@@ -52,12 +52,17 @@ def read_words(blocks: list[Any], turn: int) -> list[Word]:
     for block in blocks:
         for line in block.get("lines", ()):
             if turn_of(line["dir"]) == turn:
-                words += (word for span in line["spans"] for word in _split(span, turn))
+                words += (word for span in _visible(line["spans"]) for word in _split(span, turn))
             elif label := _turned(line, turn):
                 words.append(label)
     words = _without_overprints(words)
     _attach_scripts([word for word in words if not word.slant])
     return words
+
+
+def _visible(spans: list[Any]) -> list[Any]:
+    """White digits beside black ones are padding. A line that is all white stands on a dark ground."""
+    return [span for span in spans if span["color"] != 0xFFFFFF] or spans
 
 
 def _split(span: Any, turn: int) -> Iterator[Word]:
