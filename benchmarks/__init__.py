@@ -1,0 +1,1 @@
+"""Programs that measure speed, quality and robustness. Run one as `python -m benchmarks.NAME`."""
