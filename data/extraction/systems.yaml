@@ -4,6 +4,7 @@
 models: [
   ALBERT, AlexNet, BART, BERT, BM25, CLIP, Conformer, ConvNeXt, ConvS2S, DeBERTa, DeiT, DenseNet, DETR,
   EfficientNet, ELECTRA, ELMo, Faster R-CNN, Flair, GoogLeNet, GPT, GraphSAGE, HuBERT, Inception, LLaMA,
+  Chinchilla, Claude, Falcon, Gemini, Gemma, Gopher, MASS, Mistral, OPT, PaLM, PEGASUS, Qwen, SpanBERT, UniLM,
   Mask R-CNN, MobileNet, OpenAI GPT, ResNet, ResNeXt, RetinaNet, RoBERTa, SSD, Swin, T5, U-Net, VGG, ViT,
   wav2vec, Whisper, Wide ResNet, XGBoost, XLM, XLNet, YOLO,
 ]

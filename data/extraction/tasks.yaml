@@ -44,7 +44,7 @@ Word Sense Disambiguation: {says: [WSD], metrics: [F1, Accuracy]}
 Grammatical Error Correction: {says: [GEC], metrics: [F0.5, Precision, Recall]}
 Language Modeling:
   says: [language modelling]
-  heads: [LM, language model, language models]
+  heads: [LM]
   metrics: [Perplexity, Bits per Character (BPC), Negative Log-Likelihood (NLL)]
 Machine Translation:
   says: [translation, NMT]

@@ -33,7 +33,7 @@ _THEIRS = re.compile(
 )
 _NAME = r"(?P<name>[A-Z][\w+]*(?:-[\w+]+)*|[a-z]+-?[A-Z][\w-]*)"
 _PROPOSE = r"\b(?:propos|introduc|present|develop)(?:e|es|ing|s)?"
-_CALLED = r"\b(?:called|named|dubbed|termed|coined|we call|(?:call|name|dub|term) (?:it|this \w+|our \w+))"
+_CALLED = r"\b(?:called|named|dubbed|termed|we call|(?:call|name|dub|term) (?:it|(?:the|this|our) \w+))"
 _OUR = r"\b(?:[Oo]ur|proposed) (?:(?:proposed|new|best|full|final|model|method|approach|system),? ){0,2}"
 _NAMING = [
     (3, re.compile(rf"{_CALLED} (?:as |the )?[“\"]?{_NAME}")),
@@ -43,7 +43,7 @@ _NAMING = [
     (1, re.compile(rf"{_OUR}\(?{_NAME}")),
 ]
 _FIRST_PERSON = re.compile(r"\b(?:we|our|this (?:paper|work))\b", re.IGNORECASE)
-_SIZE = re.compile(r"(?:base|large|small|big|tiny|huge|xl|[\d\W_])+$", re.IGNORECASE)
+_SIZE = re.compile(r"(?:base|large|small|big|tiny|huge|xl|\d[BM]|[\d\W_])+$", re.IGNORECASE)
 _ENOUGH = 3
 
 
@@ -66,6 +66,7 @@ class Authorship:
     def __init__(self, paper: Paper, labels: Iterable[str]) -> None:
         self._paper = paper
         self._text = "\n".join(sentence.text for sentence in paper.sentences)
+        self._folded = self._text.casefold()
         labels = list(dict.fromkeys(map(plain, labels)))
         self._cited = {
             key(bare_name(label)) for label in labels if _CITATION.search(label) and not _OURS.search(label)
@@ -75,6 +76,7 @@ class Authorship:
         for name in self.names:
             self._own.add(name, name)
         self.owner = cache(self._owner)
+        self.headline_scores = set(re.findall(r"\d+\.\d+", paper.document.abstract))
 
     def has_own_name(self, label: str) -> bool:
         label = plain(label)
@@ -102,33 +104,47 @@ class Authorship:
 
     def _owner(self, label: str) -> Owner:
         label = plain(label)
-        said = self.says(label)
+        said, is_cited = self.says(label), key(bare_name(label)) in self._cited
         if said == "authors":
             return said
-        if self.has_own_name(label) and key(bare_name(label)) not in self._cited:
+        if self.has_own_name(label) and not is_cited:
             return "authors" if said == "unknown" or "+" in label else said
-        if said == "others" or key(bare_name(label)) in self._cited:
-            return "others"
+        return "others" if said == "others" or is_cited or self._is_known(label) else "unknown"
+
+    def is_prior_work(self, label: str) -> bool:
+        """Whether it is another's by a citation or by fame, and not just by the word "baseline"."""
+        label = plain(label)
+        return _CITATION.search(label) is not None or self._is_known(label)
+
+    def is_size(self, text: str) -> bool:
+        return re.fullmatch(r"\W*[SMBLH]?\W*", _SIZE.sub("", text)) is not None
+
+    def starts_with_model(self, label: str) -> bool:
+        parts = words(_SIZE.sub("", label))
+        return any("".join(parts[:count]) in _well_known("models") for count in (1, 2, 3))
+
+    def _is_known(self, label: str) -> bool:
         if self.is_plain_architecture(label):
-            return "unknown"
+            return False
         name = _SIZE.sub("", bare_name(label))
-        is_known = key(name) in _well_known("models") or key(name) in self._cited
-        return "others" if is_known or self.is_cited(bare_name(label)) or self.is_cited(name) else "unknown"
+        if {key(name), key(bare_name(label))} & (_well_known("models") | self._cited):
+            return True
+        return self.is_cited(bare_name(label)) or self.is_cited(name)
 
     def is_plain_architecture(self, label: str) -> bool:
         """Whether it is an LSTM, a Transformer or the like, and no more."""
         return key(_SIZE.sub("", plain(bare_name(label)))) in _well_known("architectures")
 
     def is_cited(self, name: str) -> bool:
-        """Whether the text follows the name with a citation."""
-        if not key(name) or name.islower() or len(name) > 60:
+        """Whether the text follows the name with a citation. A name that is an ordinary word must keep its capital."""
+        parts = re.findall(r"[^\W_]+", name)
+        if not parts or name.islower() or len(name) > 60 or parts[0].casefold() not in self._folded:
             return False
-        pattern = r"[\s-]?".join(map(re.escape, words(name)))
-        flags = re.IGNORECASE if not name.istitle() else re.NOFLAG
-        pattern = pattern if flags else r"[\s-]?".join(map(re.escape, re.findall(r"\w+", name)))
+        pattern = r"[\s-]?".join(parts)
+        flags = re.NOFLAG if name.istitle() else re.IGNORECASE
         found = list(re.finditer(rf"(?<![\w-]){pattern}(?![\w-])", self._text, flags))
         cited = sum(_CITATION_NEXT.match(self._text, match.end()) is not None for match in found)
-        return cited > 0 and 20 * cited >= len(found)
+        return cited > 0 and 15 * cited >= len(found)
 
     def _own_names(self, labels: list[str]) -> Counter[str]:
         support: Counter[str] = Counter()
@@ -138,7 +154,7 @@ class Authorship:
                 for weight, pattern in _NAMING:
                     for match in pattern.finditer(sentence.text):
                         support[match["name"]] += weight if _is_coined(match["name"]) else min(weight, 2)
-        for name in re.findall(r"[\w+-]+", f"{document.title} {document.abstract}"):
+        for name in dict.fromkeys(re.findall(r"[\w+-]+", plain(f"{document.title} {document.abstract}"))):
             if _is_coined(name):
                 support[name] = max(support[name], 2) + (self._text.count(name) >= 8)
         for label in labels:

@@ -19,7 +19,10 @@ _TRAINED_ON = re.compile(
 _ARROW = re.compile(r"→|⇒|->| to ")
 _TRAINING_COLUMN = re.compile(r"(?<!pre)(?<!pre-)\btrain|\bsource\b|\bsrc\b", re.IGNORECASE)
 _SETTING_COLUMN = re.compile(
-    r"(?:target|test|eval\w*|data ?sets?|corpus|tasks?|metrics?|split|benchmark)\b", re.I
+    r"(?:target|test|eval\w*|data ?sets?|corpus|tasks?|metrics?|split|benchmark|lang\w*|domain)\b", re.I
+)
+_RESOURCE_COLUMN = re.compile(
+    r"extra|external|resource|additional|aux|pre-?train|unlabel|feature", re.IGNORECASE
 )
 _SYSTEM_COLUMN = re.compile(r"model|method|system|approach|architecture|setting|setup|config", re.IGNORECASE)
 
@@ -64,6 +67,16 @@ class Axes:
     def column(self, row: Row, cell: Cell) -> list[Number]:
         return [n for other in self._columns[row.part, cell.column] for n in other.numbers if not n.bracketed]
 
+    def alike(self, row: Row, cell: Cell) -> list[Number]:
+        """The numbers of all the columns whose headers name the same data as this one's."""
+
+        def data(other: Cell) -> tuple[object, ...]:
+            clues = self.header(other).clues
+            return clues.datasets, clues.tasks, clues.languages, clues.rest if clues.metrics else ""
+
+        columns = [cell, *(other for other in self.neighbours(row, cell) if data(other) == data(cell))]
+        return [number for other in columns for number in self.column(row, other)]
+
     def neighbours(self, row: Row, cell: Cell) -> list[Cell]:
         """A cell from each of the other columns of numbers."""
         return [
@@ -105,7 +118,8 @@ class Axes:
         for cell in row.labels:
             said = self.said("row", cell.text, "label")
             if self._is_training_data(cell, said.clues):
-                settings.append(Said("row", Clues(), said.clues.datasets))
+                languages = tuple(Dataset("", (), language) for language in said.clues.languages)
+                settings.append(Said("row", Clues(), said.clues.datasets or languages))
             elif self._names_setting(row, cell, said):
                 settings.append(said)
             elif cell.text:
@@ -123,25 +137,19 @@ class Axes:
         return RowReading(" ".join(system), tuple(settings), tuple(asides))
 
     def _is_training_data(self, cell: Cell, clues: Clues) -> bool:
-        if not clues.datasets:
-            return False
+        if _TRAINING_COLUMN.search(" ".join(cell.header[-1:])):
+            return bool(clues.datasets or clues.languages)
         trained_on = {dataset.corpus for said in self.caption for dataset in said.trained_on}
-        is_in_caption = (
-            self.caption[0].clues.datasets and not clues.rest and clues.datasets[0].corpus in trained_on
-        )
-        return bool(is_in_caption or _TRAINING_COLUMN.search(" ".join(cell.header[-1:])))
+        is_named = not clues.rest and any(dataset.corpus in trained_on for dataset in clues.datasets)
+        return is_named and bool(self.caption[0].clues.datasets)
 
     def _names_setting(self, row: Row, cell: Cell, said: Said) -> bool:
         if said.trained_on:
             return not said.clues.rest
         if (row.part, cell.column) in self._setting_columns:
             return True
-        return (
-            bool(said.clues.datasets)
-            and not said.clues.rest
-            and len(row.labels) > 1
-            and cell.text[0].isalnum()
-        )
+        is_dataset = bool(said.clues.datasets) and not said.clues.rest and cell.text[0].isalnum()
+        return is_dataset and len(row.labels) > 1 and not cell.header
 
     @cached_property
     def _setting_columns(self) -> set[tuple[int, int]]:
@@ -159,4 +167,8 @@ class Axes:
         named = [clues for clues in read if clues.names_something and clues.text[0].isalnum()]
         if _SETTING_COLUMN.match(header) and not _SYSTEM_COLUMN.search(header):
             return 3 * len(named) >= len(read)
-        return sum(not clues.rest for clues in named) > 0.6 * len(read)
+        # Under a header of another kind, such as "Extra resources", datasets need not be what is tested on.
+        least = 0.6 if not header or self.said("header", header, "label").clues.names_something else 0.9
+        return sum(not clues.rest for clues in named) > least * len(read) and not _RESOURCE_COLUMN.search(
+            header
+        )

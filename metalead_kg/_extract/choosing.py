@@ -12,11 +12,14 @@ from metalead_kg._extract.clues import Clues, read_clues
 from metalead_kg._extract.lexicon import Dataset
 from metalead_kg._extract.naming import Setting, Unplaced
 from metalead_kg._extract.paper import Experiment, Paper, Passage
+from metalead_kg._extract.phrases import key
 from metalead_kg._pdf import Number
 
 T = TypeVar("T")
 
 _CLAUSE_END = re.compile(r"[,;.()]\s|\band (?=\S+(?: \S+){0,3} (?:for|on) )")
+_NO_TRANSFER = re.compile(r"\b(?:no|without|w/o) transfer|from scratch|target.only", re.IGNORECASE)
+_SHOTS = re.compile(r"\b(\w+)[- ]shot\b", re.IGNORECASE)
 _IN_TABLE = 0.99
 _LEAST_SHARE = 0.5
 _VAGUE_METRICS = ("Accuracy", "Error Rate", "Top-1 Accuracy", "Top-5 Accuracy")
@@ -79,6 +82,8 @@ class Context:
     anchors: Anchors
     column: Sequence[Number]
     """The numbers of the table that measure the same thing."""
+    alike: Sequence[Number]
+    """Those that are on the same data."""
 
     def experiment(self) -> Choice[Experiment]:
         options, source = self._narrow(dict(self.paper.experiments))
@@ -88,7 +93,9 @@ class Context:
             return Choice(next(iter(options)), source)
         scores = self._weigh(options, 2, _mentions_experiment)
         for option in scores:
-            scores[option] += self.anchors.support(self.column, option)
+            scores[option] += self.anchors.support(self.column, option) + 3 * self.anchors.repeats(
+                self.alike, option
+            )
         choice = _best(scores)
         if choice.confidence < _LEAST_SHARE:
             names = sorted({self.paper.lexicon.benchmark(option.dataset).name for option in options})
@@ -149,17 +156,26 @@ class Context:
 
     def train(self, experiment: Experiment) -> Dataset | None:
         """Another dataset that the row or the caption gives as the training data."""
+        if _NO_TRANSFER.search(self.said[0].clues.text):
+            return None
         named = [said.trained_on for said in (*self.said, *self.asides)]
         if self.said[0].clues.datasets:
             named += [said.clues.datasets for said in self.said if said.source == "row"]
         weights = self.paper.experiments
         for datasets in filter(None, named):
-            if any(dataset.covers(experiment.dataset) for dataset in datasets):
+            fitting = [
+                other for other in weights if any(dataset.covers(other.dataset) for dataset in datasets)
+            ]
+            fitting = [other for other in fitting if other.task == experiment.task] or fitting
+            if experiment in fitting:
                 return None
-            fitting = [other for other in weights if datasets[0].covers(other.dataset)]
-            if len(datasets) == 1 and fitting:
+            if len({other.dataset.corpus for other in fitting}) == 1:
                 return max(fitting, key=weights.__getitem__).dataset
         return None
+
+    def is_zero_shot(self) -> bool:
+        shots = (_SHOTS.findall(said.clues.text) for said in (self.said[0], *self.asides, *self.said[1:]))
+        return {number.casefold() for number in next(filter(None, shots), ["none"])} <= {"zero", "0"}
 
     def usual_metrics(self, experiment: Experiment) -> tuple[str, ...]:
         lexicon = self.paper.lexicon
@@ -212,29 +228,32 @@ class Context:
         """Keeps the options that each piece of the table allows, unless a piece would leave none."""
         source = ""
         for said in self.said:
-            if (
-                said.clues.datasets
-                and not any(_names_dataset(said.clues, option) for option in options)
-                and not source
-            ):
+            if not source and said.clues.datasets and not any(_names_dataset(said.clues, o) for o in options):
                 options = {
                     Experiment(task, dataset): share
                     for dataset in said.clues.datasets
                     for task, share in self.paper.tasks_of(dataset).items()
                 }
-            for test in (_names_dataset, _names_language, _names_task):
-                if kept := {option: weight for option, weight in options.items() if test(said.clues, option)}:
+            for test in (_names_dataset, _names_language, _names_task, self._names_subset):
+                # A task that the header's metric rules out is mentioned in passing: "F1 with a language model".
+                allowed = self._measured_by(self.said[0].clues, options) if test is _names_task else options
+                if kept := {option: weight for option, weight in allowed.items() if test(said.clues, option)}:
                     options, source = kept, source or said.source
         for said in self.said:
-            metrics = set(said.clues.metrics) - {"AVG"}
-            options = {o: w for o, w in options.items() if metrics & set(self.usual_metrics(o))} or options
-        if not source:
-            for said in (*self.said, *self.asides):
-                if kept := {
-                    o: w for o, w in options.items() if any(d.covers(o.dataset) for d in said.trained_on)
-                }:
-                    return kept, said.source
+            options = self._measured_by(said.clues, options)
+        for said in () if source else (*self.said, *self.asides):
+            if kept := {
+                o: w for o, w in options.items() if any(d.covers(o.dataset) for d in said.trained_on)
+            }:
+                return kept, said.source
         return options, source
+
+    def _measured_by(self, clues: Clues, options: dict[Experiment, float]) -> dict[Experiment, float]:
+        metrics = set(clues.metrics) - {"AVG"}
+        return {o: w for o, w in options.items() if not metrics.isdisjoint(self.usual_metrics(o))} or options
+
+    def _names_subset(self, clues: Clues, option: Experiment) -> bool:
+        return key(clues.rest) in self.paper.lexicon.subsets.get(option.dataset.corpus, ())
 
     def _weigh(
         self, options: Mapping[T, float], prior: float, mentions: Callable[[Clues, T], float]
@@ -265,7 +284,11 @@ def _names_dataset(clues: Clues, option: Experiment) -> bool:
 
 
 def _names_language(clues: Clues, option: Experiment) -> bool:
-    return option.dataset.language in clues.languages
+    """`FR` is French, or the pair of English and French."""
+    language = option.dataset.language
+    return language in clues.languages or (
+        len(language) > 2 and language.replace("en", "").strip("-") in clues.languages
+    )
 
 
 def _names_task(clues: Clues, option: Experiment) -> bool:

@@ -30,9 +30,9 @@ class Dataset:
     def covers(self, other: "Dataset") -> bool:
         """Whether this mention, which may leave things out, can mean the other."""
         return (
-            self.corpus == other.corpus
+            self.corpus in (other.corpus, "")
             and (not other.edition or other.edition[: len(self.edition)] == self.edition)
-            and (not self.language or not other.language or self.language == other.language)
+            and (self.language in ("", other.language) or (bool(self.corpus) and not other.language))
         )
 
 
@@ -88,6 +88,8 @@ class Lexicon:
     benchmarks: dict[Dataset, Benchmark] = field(default_factory=dict)
     subsets: dict[str, dict[str, str]] = field(default_factory=dict)
     """For each corpus, the keys that its subsets are written as, and their names."""
+    listed: set[Dataset] = field(default_factory=set)
+    """The vocabulary's datasets, which are the likelier readings of a vague name."""
     yearly: set[str] = field(default_factory=set)
     languages: dict[str, str] = field(default_factory=dict)
     """Any spelling, in lower case, and its code."""
@@ -100,6 +102,7 @@ class Lexicon:
             tasks=dict(self.tasks),
             metrics=dict(self.metrics),
             benchmarks=dict(self.benchmarks),
+            listed=set(self.listed),
             subsets={corpus: dict(subsets) for corpus, subsets in self.subsets.items()},
         )
 
@@ -114,8 +117,9 @@ class Lexicon:
         self.tasks.setdefault(task, Task())
         return task
 
-    def learn_metric(self, name: str) -> str:
-        metric = self._learn(name, "metric")
+    def learn_metric(self, name: str, *, alone: bool = False) -> str:
+        """With `alone`, it is new even if its abbreviation is known as that of another."""
+        metric = name if alone else self._learn(name, "metric")
         self.metrics.setdefault(metric, Metric(largest=None))
         return metric
 
@@ -185,9 +189,9 @@ class Lexicon:
         )
         meaning = str(next(known, name))
         for spelling in spellings(name):
-            self.add_phrase(
-                spelling, Form(meaning, kind, short=len(key(spelling)) < 3 and not spelling.isalnum())
-            )
+            is_short = len(key(spelling)) < 3 and not spelling.isalnum()
+            if all(form.meaning != meaning for form in self.phrases.get(spelling)):
+                self.add_phrase(spelling, Form(meaning, kind, short=is_short))
         return meaning
 
     def _add_dataset(self, name: str) -> Dataset:

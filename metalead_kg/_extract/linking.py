@@ -12,6 +12,7 @@ from metalead_kg._extract.outcome import Place, places
 from metalead_kg._extract.paper import Experiment, Paper, Passage
 from metalead_kg._extract.qualifiers import QualifierReader
 from metalead_kg._extract.screening import (
+    AVERAGE,
     DIFFERENCE,
     HUMAN,
     SETTING,
@@ -93,11 +94,12 @@ class _TableLinker:
         split = context.split(experiment)
         setting = Setting(
             task=context.task(experiment, metric.value),
-            dataset=extra.dataset or experiment.dataset,
+            dataset=experiment.dataset,
             metric=metric.value,
             split=split.value,
             subset=extra.subset,
             train=context.train(experiment),
+            is_zero_shot=context.is_zero_shot(),
         )
         self._check_value(place, context, setting)
         row = self.axes.row(place.row).system or self._numeric_label(place)
@@ -127,8 +129,9 @@ class _TableLinker:
         position, slots = _slot(place)
         if slots > 1:
             said = [replace(each, clues=each.clues.slot(position, slots)) for each in said]
-        alike = [number for number in column if number.position == place.number.position and not number.delta]
-        return Context(self.paper, said, asides, self.passages, anchors, alike)
+        same = [number for number in column if number.position == place.number.position and not number.delta]
+        alike = column if self.axes.systems_in_columns else self.axes.alike(place.row, place.cell)
+        return Context(self.paper, said, asides, self.passages, anchors, same, alike)
 
     def _metric(self, place: Place, context: Context, experiment: Experiment) -> Choice[str]:
         position, slots = _slot(place)
@@ -147,7 +150,7 @@ class _TableLinker:
             return metric
         if any(is_human_evaluation(clues.text) for passage in self.passages[:2] for clues in passage.clues):
             raise NoResult(f"the table holds {HUMAN}")
-        names_data = any(said.clues.datasets or said.clues.tasks for said in context.said)
+        names_data = any(said.clues.names_something for said in context.said)
         if not (names_data or reports_results(self.table.caption)):
             raise Unplaced("nothing in the table or its caption names a metric")
         return metric
@@ -179,7 +182,7 @@ class _TableLinker:
         if is_one_dataset and len({metric for clues in others for metric in clues.metrics} - {"AVG"}) > 1:
             return Choice("AVG", "header")
         if not any(_OVER_RUNS.search(clues.text) for clues in others):
-            raise NoResult("an average of other cells")
+            raise NoResult(AVERAGE)
         said = [
             replace(each, clues=replace(each.clues, metrics=())) if each.clues.metrics == ("AVG",) else each
             for each in context.said

@@ -31,6 +31,7 @@ class Setting:
     subset: str = ""
     train: Dataset | None = None
     """Where it is not the same dataset."""
+    is_zero_shot: bool = False
 
 
 @dataclass
@@ -57,9 +58,6 @@ class Namer:
         self._datasets: dict[Dataset, dict[tuple[str, str], list[_Listed]]] = defaultdict(dict)
         self._learn(vocabulary or _built_in_vocabulary())
 
-    def lists(self, dataset: Dataset) -> bool:
-        return dataset in self._datasets
-
     def name(self, setting: Setting, lexicon: Lexicon, header: str, around: str) -> Named:
         """`header` is the cell's, and `around` its row and caption."""
         named = Named()
@@ -67,6 +65,8 @@ class Namer:
         metrics = [setting.metric, *lexicon.metrics[setting.metric].stand_ins]
         named.metric = self._choose("metric", metrics, self._metrics, header, named)
         named.test = self._dataset(setting.dataset, setting.split, setting.subset, lexicon, named)
+        if setting.is_zero_shot and not setting.train:
+            return named
         trained = setting.train or setting.dataset
         variant = self._training_variant(trained, around)
         # A list that has a dataset only as subsets (MNLI-m, MNLI-mm) uses those for the training data too.
@@ -91,6 +91,7 @@ class Namer:
             for dataset in self.lexicon.learn_dataset(folded.family.label if folded.family else name):
                 listed = self._datasets[dataset].setdefault((folded.split, key(subset)), [])
                 listed.append(_Listed(name, folded.label))
+                self.lexicon.listed.add(dataset)
                 if subset and folded.split != "train":
                     self.lexicon.subsets.setdefault(dataset.corpus, {}).setdefault(key(subset), subset)
                 elif subset:

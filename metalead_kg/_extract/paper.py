@@ -12,6 +12,8 @@ from metalead_kg._extract.phrases import words
 from metalead_kg._extract.prose import Sentence, headings_over, sentences_of
 from metalead_kg._pdf import Document, Table
 
+_UNIVERSAL_METRICS = ("F1", "Precision", "Recall", "AVG", "Error Rate", "Macro-F1", "Exact Match (EM)")
+
 
 class Experiment(NamedTuple):
     """A task on a dataset. The task is empty where the paper names none."""
@@ -33,8 +35,9 @@ class Paper:
     def __init__(self, document: Document, lexicon: Lexicon) -> None:
         self.document = document
         self.lexicon = lexicon.copy()
-        learn_own_names(document, self.lexicon)
         self.sentences = sentences_of(document)
+        self._forget_foreign_metrics()
+        learn_own_names(document, self.lexicon)
         self._clues = [read_clues(sentence.text, self.lexicon, "prose") for sentence in self.sentences]
 
     def citing(self, table: Table) -> list[Sentence]:
@@ -115,6 +118,24 @@ class Paper:
         total = sum(support.values())
         return {task: value / total * min(1, total) for task, value in support.items() if value} or {"": 1}
 
+    def _forget_foreign_metrics(self) -> None:
+        """`PER` is an error rate in a paper on speech, and a kind of entity in one on tagging."""
+        document, lexicon = self.document, self.lexicon
+        tables = (" . ".join([table.caption, *map(" . ".join, table.grid)]) for table in document.tables)
+        clues = read_clues(" . ".join([document.title, document.text, *tables]), lexicon, "prose")
+        tasks = {
+            *clues.tasks,
+            *(task for named in clues.datasets for task in lexicon.benchmark(named).tasks[:1]),
+        }
+        likely = {
+            *_UNIVERSAL_METRICS,
+            *clues.metrics,
+            *(m for task in tasks for m in lexicon.tasks[task].metrics),
+        }
+        lexicon.phrases.discard(
+            lambda form: form.short and form.kind == "metric" and form.meaning not in likely
+        )
+
     @cached_property
     def _mentions(self) -> list[tuple[Clues, float]]:
         read = [(read_clues(self.document.title, self.lexicon, "prose"), 10.0)]
@@ -147,10 +168,19 @@ class Paper:
                 )
                 is_foreign = len(pool) > 1 and dataset.language not in {"", "en", *languages}
                 is_other_edition = editions and dataset.edition and dataset.edition[:1] not in editions
-                is_unheard_of = corpus in self.lexicon.yearly and dataset not in self.lexicon.benchmarks
-                is_unlikely = is_foreign or is_other_edition or is_unheard_of
-                weights[dataset] = max(weight, 0.01) * (0.05 if is_unlikely else 1)
+                doubt = 0.05 if is_foreign or is_other_edition else 1
+                weights[dataset] = max(weight, 0.01) * doubt * self._familiarity(dataset, pool)
         return weights
+
+    def _familiarity(self, dataset: Dataset, pool: list[Dataset]) -> float:
+        """A bare `SST` is SST-2, and `WMT Zh-En` is of a year that is known for that pair."""
+        listed = self.lexicon.listed
+        mirror = replace(dataset, language="-".join(reversed(dataset.language.split("-"))))
+        if dataset.corpus in self.lexicon.yearly:
+            return 1 if dataset in listed or mirror in listed else 0.05
+        return (1 if dataset == pool[0] else 0.5) * (
+            1 if dataset in listed or listed.isdisjoint(pool) else 0.3
+        )
 
     def _pool(self, corpus: str, named: set[Dataset], languages: set[str]) -> list[Dataset]:
         """The versions of a corpus that its mentions can mean."""

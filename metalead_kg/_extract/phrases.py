@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
 T = TypeVar("T")
@@ -54,6 +54,12 @@ class PhraseIndex(Generic[T]):
         """Gives a phrase this meaning alone."""
         self._meanings.pop(key(phrase), None)
         self.add(phrase, meaning)
+
+    def discard(self, is_unwanted: Callable[[T], bool]) -> None:
+        for joined, meanings in list(self._meanings.items()):
+            meanings[:] = [meaning for meaning in meanings if not is_unwanted(meaning)]
+            if not meanings:
+                del self._meanings[joined]
 
     def get(self, phrase: str) -> Sequence[T]:
         return self._meanings.get(key(phrase), ())

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 
 from metalead_kg._extract.axes import Axes, Said
 from metalead_kg._extract.clues import Clues
-from metalead_kg._extract.lexicon import Dataset
 from metalead_kg._extract.naming import Unplaced
 from metalead_kg._extract.outcome import Place
 from metalead_kg._extract.paper import Experiment, Paper
 from metalead_kg._extract.phrases import key, words
-from metalead_kg._extract.screening import SETTING, NoResult, reports_results
+from metalead_kg._extract.screening import reports_results
 
 _OVER_RUNS = re.compile(
     r"(?:(?:mean|avg|average|max|best|median|min|std|dev|sd|reported|overall|all|total|micro|final)\W*)+",
@@ -29,7 +28,6 @@ _OWN_WORDS = 0.7
 @dataclass
 class Qualifiers:
     metric: str = ""
-    dataset: Dataset | None = None
     subset: str = ""
     variant: str = ""
     confidence: float = 1
@@ -103,6 +101,8 @@ class QualifierReader:
             )
         elif _OVER_RUNS.fullmatch(rest) or (header.names_something and all(o.rest == rest for o in others)):
             return  # It tells this column from no other.
+        elif self._heads_group() and not _VARIANT.search(rest) and not self._is_system(rest):
+            return
         elif not has_metric and (metric := self._numbered_metric(rest)):
             found.metric = metric
         elif not has_metric and any(set(other.metrics) - {"AVG"} for other in others):
@@ -110,13 +110,19 @@ class QualifierReader:
         elif self._is_system(rest):
             found.variant = rest
         elif not names_data and any(other.datasets and not other.rest for other in others):
-            found.dataset, found.confidence = self.paper.lexicon.learn_dataset(rest)[0], _OWN_WORDS
+            raise Unplaced(f"'{rest}' is not known as a dataset")
         elif _VARIANT.search(rest):
             found.variant = rest
         elif has_metric or any(said.clues.metrics for said in self.said):
             found.subset, found.confidence = rest, _OWN_WORDS
         else:
             found.metric = self._own_metric(rest)
+
+    def _heads_group(self) -> bool:
+        """Whether the unknown words only stand above a dataset, as `Biomedical` may."""
+        levels = [self.axes.said("header", line, "label").clues for line in self.place.cell.header]
+        named = next((at for at, clues in enumerate(levels) if clues.datasets), 0)
+        return named > 0 and not any(clues.rest for clues in levels[named:])
 
     def _numbered_metric(self, rest: str) -> str | None:
         """The headers `1`, `2` and `L` under a caption that says ROUGE."""
@@ -129,12 +135,10 @@ class QualifierReader:
 
     def _own_metric(self, rest: str) -> str:
         """A header is a metric if it has an arrow, or if the text says that it measures with it."""
-        if len(rest) == 1:
-            raise NoResult(SETTING)
         name = re.compile(rf"(?<!\w){re.escape(rest)}(?!\w)")
         is_described = any(name.search(s.text) and _SCORED_BY.search(s.text) for s in self.paper.sentences)
         has_arrow = re.search(r"[↑↓@]", " ".join(self.place.cell.header))
-        if has_arrow or (is_described and reports_results(self.place.table.caption)):
+        if has_arrow or (len(rest) > 1 and is_described and reports_results(self.place.table.caption)):
             return self.paper.lexicon.learn_metric(rest)
         raise Unplaced(f"'{rest}' is not known as a metric")
 

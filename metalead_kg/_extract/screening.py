@@ -19,7 +19,7 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
 
 COST, SPEED, DIFFERENCE = "a size or a cost", "a time or a speed", "a difference"
 SPREAD, COUNT, SETTING = "a spread or a test of significance", "a count or a statistic", "a setting"
-HUMAN = "human scores"
+HUMAN, AVERAGE = "human scores", "an average of other cells"
 
 _SIGNS = {
     DIFFERENCE: re.compile(r"[Δ∆△δ]"),
@@ -60,6 +60,9 @@ _HUMAN_SCORE = re.compile(
     r"|\bhuman (?:perf|agree|annot|level|upper|baseline|eval\w+ *$)|annotator",
     re.IGNORECASE,
 )
+_SUMMARY = re.compile(
+    r"(?:(?:avg|ave|average|mean|macro|score|overall|all|total|(?:super)?glue|test|dev) ?)+"
+)
 _DATA = r"(?:data ?sets?|corpus|corpora)"
 _KINDS_OF_TABLE = {
     HUMAN: _any_of(
@@ -84,13 +87,18 @@ _KINDS_OF_TABLE = {
 }
 _ALSO_RESULTS = _any_of(r"results?|performances?|effects?|impact|ablat\w+")
 _REPORTS_RESULTS = _any_of(
-    r"results?|performances?|scores?|compar\w+|ablat\w+|effects?|impact|influence|outperforms?|evaluat\w+",
-    "importance|state-of-the-art|contributions?",
+    r"improvements?|results?|performances?|scores?|compar\w+|ablat\w+|effects?|impact|influence",
+    r"outperforms?|evaluat\w+|importance|state-of-the-art|contributions?",
 )
 
 
 def reports_results(caption: str) -> bool:
     return _REPORTS_RESULTS.search(caption) is not None
+
+
+def is_summary(clues: Clues) -> bool:
+    """Whether a label among datasets heads their mean: `Avg.`, `Score`, `GLUE`."""
+    return _SUMMARY.fullmatch(" ".join(words(clues.text))) is not None
 
 
 def is_human_evaluation(text: str) -> bool:
@@ -111,8 +119,9 @@ class Screen:
             _by_number(place)
             or self._by_caption(names_metric)
             or self._by_header(labels[0])
-            or next(filter(None, (_quantity(clues) for clues in labels[1:] if clues.rest)), None)
+            or next(filter(None, (other_quantity(clues) for clues in labels[1:] if clues.rest)), None)
             or self._by_system(place)
+            or self._by_neighbours(place, labels)
             or (None if names_metric else self._by_values(place))
         )
         if kind:
@@ -126,7 +135,7 @@ class Screen:
         return None if is_mixed else f"the table holds {holds}"
 
     def _by_header(self, header: Clues) -> str | None:
-        kind = _quantity(header)
+        kind = other_quantity(header)
         if kind == SETTING and (header.metrics or re.search(r"\d", header.rest)):
             return None  # "beam 5" heads scores, and "beam" heads beam sizes
         is_system = self._axes.systems_in_columns and len(words(header.rest)) > 2
@@ -137,8 +146,24 @@ class Screen:
         if any(_HUMAN_SCORE.search(text) for text in (system, *place.cell.header, place.row.section)):
             return "a human score"
         if len(system.split()) <= 3 and _DERIVED_ROW.fullmatch(system) and not system.startswith(("w", "no")):
-            return _quantity(Clues(system, rest=system))
+            return other_quantity(Clues(system, rest=system))
         return None
+
+    def _by_neighbours(self, place: Place, labels: list[Clues]) -> str | None:
+        axes = self._axes
+        if is_summary(labels[0]) and not labels[0].splits:
+            beside = [axes.header(cell).clues for cell in axes.neighbours(place.row, place.cell)]
+        elif any(is_summary(clues) and not clues.splits for clues in labels[1:]):
+            beside = [
+                said.clues
+                for row in axes.table.rows
+                for said in axes.row(row).settings
+                if said.source == "row"
+            ]
+        else:
+            return None
+        data = {(clues.datasets, clues.tasks, clues.languages) for clues in beside} - {((), (), ())}
+        return AVERAGE if len(data) > 1 or not is_summary(labels[0]) else None
 
     def _by_values(self, place: Place) -> str | None:
         column = self._axes.column(place.row, place.cell)
@@ -162,7 +187,7 @@ def _by_number(place: Place) -> str | None:
     return DIFFERENCE if place.number.delta else "a size, a time or a factor" if place.number.unit else None
 
 
-def _quantity(clues: Clues) -> str | None:
+def other_quantity(clues: Clues) -> str | None:
     """What a label stands for, if that isn't a score."""
     rest = "" if _WITH_SPREAD.search(clues.text) else clues.rest
     by_sign = (kind for kind, pattern in _SIGNS.items() if pattern.search(clues.text))

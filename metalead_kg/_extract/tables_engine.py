@@ -8,7 +8,8 @@ from metalead_kg._extract.linking import Link, Miss, link_paper
 from metalead_kg._extract.naming import Namer, Unplaced
 from metalead_kg._extract.outcome import Labels, Leftover, Outcome, paper_of, to_record, unread_tables
 from metalead_kg._extract.paper import Experiment, Paper
-from metalead_kg._extract.roles import System, cast_systems
+from metalead_kg._extract.roles import cast_systems
+from metalead_kg._extract.systems import System
 from metalead_kg._extract.vocabulary import Vocabulary
 from metalead_kg._pdf import Document
 from metalead_kg._records.model import Record
@@ -42,7 +43,7 @@ class TablesEngine:
                 reasons[records[-1]] = f"{link.sources}; type: {system.reason}"
             except Unplaced as reason:
                 misses.append(Miss(link.place, str(reason), may_be_result=True))
-        first, repeats = _without_repeats(records)
+        first, repeats = without_repeats(records)
         return Outcome(
             paper_of(document),
             records=first,
@@ -87,7 +88,7 @@ def _findings(paper: Paper, authorship: Authorship) -> dict[str, str]:
     }
 
 
-def _without_repeats(records: list[Record]) -> tuple[tuple[Record, ...], tuple[Record, ...]]:
+def without_repeats(records: list[Record]) -> tuple[tuple[Record, ...], tuple[Record, ...]]:
     """A result that a later table prints again counts once. Two rows of one table that tie are two."""
     tables: dict[tuple[str | Decimal | None, ...], str | None] = {}
     first: list[Record] = []
