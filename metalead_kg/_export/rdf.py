@@ -10,6 +10,7 @@ import pyoxigraph as ox
 
 from metalead_kg._answers.view import View
 from metalead_kg._assets import ASSETS
+from metalead_kg._export.description import DATASET_PATH, description
 from metalead_kg._graph import terms
 from metalead_kg._graph.shared_graph import SharedGraph
 from metalead_kg._graph.source_graph import SourceGraph
@@ -18,27 +19,36 @@ from metalead_kg._namespaces import BASE, ONTOLOGY, PREFIXES, SHARED_GRAPH
 
 _TYPE = f"{PREFIXES['rdf']}type"
 _STRING = f"{PREFIXES['xsd']}string"
+_TRIPLES = ox.NamedNode(f"{PREFIXES['void']}triples")
 
 
 def write_rdf(view: View, output: BinaryIO, rdf_format: ox.RdfFormat, base: str) -> None:
+    named = rdf_format.supports_datasets and rdf_format != ox.RdfFormat.JSON_LD
+    write_quads(quads(view, base, named=named), output, rdf_format)
+
+
+def write_quads(statements: Iterable[ox.Quad], output: BinaryIO, rdf_format: ox.RdfFormat) -> None:
     if rdf_format == ox.RdfFormat.JSON_LD:
-        write_json_ld(quads(view, base, named=False), output)
+        write_json_ld(statements, output)
     else:
-        ox.serialize(
-            quads(view, base, named=rdf_format.supports_datasets), output, rdf_format, prefixes=PREFIXES
-        )
+        ox.serialize(statements, output, rdf_format, prefixes=PREFIXES)
 
 
 def quads(view: View, base: str = BASE, *, named: bool) -> Iterator[ox.Quad]:
-    """The graph of the sources in view, in named graphs or in the default one."""
-    for graph, documents in _graphs(view):
+    """The graph of the sources in view, in named graphs or in the default one. Its size comes last."""
+    dataset = ox.NamedNode(base + DATASET_PATH)
+    size = 1
+    for graph, documents in _graphs(view, base):
         name = ox.NamedNode(graph.replace(BASE, base))
         for document in documents:
-            parsed = ox.parse(terms.rebased(document, base), ox.RdfFormat.TURTLE)
-            yield from (ox.Quad(q.subject, q.predicate, q.object, name) for q in parsed) if named else parsed
+            for quad in ox.parse(terms.rebased(document, base), ox.RdfFormat.TURTLE):
+                size += 1
+                yield ox.Quad(quad.subject, quad.predicate, quad.object, name) if named else quad
+    yield ox.Quad(dataset, _TRIPLES, ox.Literal(size), dataset if named else None)
 
 
-def _graphs(view: View) -> Iterator[tuple[str, Iterable[str]]]:
+def _graphs(view: View, base: str) -> Iterator[tuple[str, Iterable[str]]]:
+    yield BASE + DATASET_PATH, terms.documents(description(view, base))
     yield ONTOLOGY, [(ASSETS / "ontology" / "metalead.ttl").read_text(encoding="utf-8")]
     # Papers are identified among all sources, so that they keep their IRIs in an export of some.
     summaries = {name: view.summary(source) for name, source in view.catalogue.sources.items()}
