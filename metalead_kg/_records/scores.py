@@ -16,7 +16,7 @@ _MAX_WHOLE_DIGITS = 10
 
 _PLAIN = re.compile(r"-?[0-9]{1,9}(?:\.[0-9]{1,18})?")
 _NUMBER = r"(?:[0-9]+(?:[.,][0-9]+)*\.?|\.[0-9]+)(?:e[-+]?[0-9]{1,3})?"
-_PLUS_MINUS = r"(?:±|\+ ?/ ?-|\+-|\\pm)"
+_PLUS_MINUS = r"(?:±|\+\s?/\s?-|\+-|\\pm)"
 _SCORE = re.compile(
     rf"""[*†‡§¶♦◊]*\s?(?P<sign>[-+]?)\s?(?P<value>{_NUMBER})\s?(?:%|percent|points?|pts?)?[*†‡§¶♦◊]*
     (?:\s?[(\[]?\s?{_PLUS_MINUS}\s?(?P<spread>{_NUMBER})\s?%?\s?[)\]]?)?
