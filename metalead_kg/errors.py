@@ -6,6 +6,7 @@ __all__ = [
     "NotFoundError",
     "QueryError",
     "StoreBusyError",
+    "StoreChangedError",
     "StoreError",
     "UsageError",
 ]
@@ -37,3 +38,7 @@ class StoreError(MetaleadError):
 
 class StoreBusyError(StoreError):
     """Another process is writing to the store."""
+
+
+class StoreChangedError(StoreBusyError):
+    """A write replaced the state of a remote store that was being read."""

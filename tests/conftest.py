@@ -1,5 +1,7 @@
 import json
 import os
+import secrets
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -8,10 +10,62 @@ from hypothesis import settings
 
 from metalead_kg import KnowledgeGraph
 from metalead_kg.cli import root
+from tests.store import servers
 from tests.support import EXAMPLE, ROOT
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--backend",
+        choices=("embedded", *servers.SERVERS),
+        default="embedded",
+        help="Where the tests' stores are kept. A server is started on loopback.",
+    )
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    """Marks each test that gets a store from `new_store` with `store`, unless it says `embedded_only`."""
+    for item in items:
+        if item.get_closest_marker("embedded_only"):
+            if config.getoption("backend") != "embedded":
+                item.add_marker(pytest.mark.skip(reason="only for the embedded store"))
+        elif "new_store" in item.fixturenames:
+            item.add_marker("store")
+
+
+@pytest.fixture(scope="session")
+def server_url(tmp_path_factory):
+    """Gives the query endpoint of "oxigraph" or "virtuoso", and starts that server the first time."""
+    urls = {}
+    with ExitStack() as stack, pytest.MonkeyPatch.context() as patch:
+
+        def url_of(server):
+            if server not in urls:
+                if not servers.program_of(server):
+                    give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+                    give_up(f"{server} is not installed: {servers.INSTALL[server]}")
+                urls[server] = stack.enter_context(servers.running(server, tmp_path_factory.mktemp(server)))
+            return urls[server]
+
+        for name in ("TOKEN", "UPDATE_URL", "GRAPH_URL"):
+            patch.delenv(f"METALEAD_KG_STORE_{name}", raising=False)
+        for name, value in servers.LOGIN.items():
+            patch.setenv(name, value)
+        yield url_of
+
+
+@pytest.fixture(scope="session")
+def new_store(request, server_url, tmp_path_factory):
+    """Gives the location of a store that doesn't exist yet, on the backend that --backend names."""
+    backend = request.config.getoption("backend")
+    if backend == "embedded":
+        return lambda: tmp_path_factory.mktemp("store") / "store"
+    url = server_url(backend)
+    return lambda: f"{url}#{secrets.token_hex(4)}"
 
 
 @pytest.fixture(scope="session")
@@ -24,9 +78,9 @@ def corpus():
 
 
 @pytest.fixture(scope="session")
-def gold_store(corpus, tmp_path_factory):
-    """The path of a store that holds the METALEAD gold. Tests share it, so they only read it."""
-    path = tmp_path_factory.mktemp("gold") / "store"
+def gold_store(corpus, new_store):
+    """The location of a store that holds the METALEAD gold. Tests share it, so they only read it."""
+    path = new_store()
     KnowledgeGraph(path).ingest(corpus / "metalead" / "gold.json")
     return path
 
@@ -37,9 +91,9 @@ def gold(gold_store):
 
 
 @pytest.fixture(scope="session")
-def example_store(tmp_path_factory):
+def example_store(new_store):
     """As `gold_store`, for the example that the project ships, under the name "example"."""
-    path = tmp_path_factory.mktemp("example") / "store"
+    path = new_store()
     KnowledgeGraph(path).ingest(EXAMPLE, name="example")
     return path
 
@@ -50,9 +104,9 @@ def example(example_store):
 
 
 @pytest.fixture
-def store(tmp_path):
+def store(new_store):
     """Where this test's own store goes; `kg` and `cli` both use it."""
-    return tmp_path / "store"
+    return new_store()
 
 
 @pytest.fixture

@@ -59,7 +59,7 @@ class QueryResult(Table):
         if format == "sparql-json":
             if isinstance(answer, list):
                 raise UsageError("sparql-json is for the answer to a SELECT or ASK query. Try turtle.")
-            from metalead_kg._sparql.results_json import sparql_json
+            from metalead_kg._store.results_json import sparql_json
 
             return sparql_json(answer)
         return super().to_text(format)

@@ -10,7 +10,7 @@ from metalead_kg._api.writing import Writing
 
 
 class KnowledgeGraph(Writing, Reading, Curating, Evaluating, Exporting, Publishing, Serving):
-    """The results in a store: a folder, by default $METALEAD_KG_STORE or ./metalead-kg.store.
+    """The results in a store: a folder or a SPARQL server's URL, by default $METALEAD_KG_STORE or ./metalead-kg.store.
 
     It holds nothing open between calls, so there is nothing to close, and each call sees the latest write.
     """

@@ -8,7 +8,7 @@ from metalead_kg._answers.boards import Selection, list_boards
 from metalead_kg._answers.leaderboard import Domain, Filters, Leaderboard, leaderboard
 from metalead_kg._answers.queries import QueryResult
 from metalead_kg._answers.view import NamesLayer, SourceNames
-from metalead_kg._api.base import FilePath, GraphBase
+from metalead_kg._api.base import FilePath, GraphBase, rereading
 from metalead_kg._output.table import Table
 from metalead_kg._store.base import Limits
 
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     import rdflib
 
 
+@rereading
 class Reading(GraphBase):
     def stats(self, *, sources: SourceNames = None, names: NamesLayer = "canonical") -> dict[str, Any]:
         """How many papers, results, tasks, datasets, metrics and leaderboards there are."""

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from metalead_kg._store.base import Store
 from metalead_kg._store.embedded import EmbeddedStore
-from metalead_kg.errors import UsageError
 
 DEFAULT_LOCATION = "metalead-kg.store"
 
@@ -14,5 +13,7 @@ def open_store(location: str | os.PathLike[str] | None = None) -> Store:
     """The store at a location, by default $METALEAD_KG_STORE or ./metalead-kg.store. Nothing is touched yet."""
     text = os.fspath(location or os.environ.get("METALEAD_KG_STORE") or DEFAULT_LOCATION)
     if "://" in text:
-        raise UsageError("A store is a folder on this machine, not a URL.")
+        from metalead_kg._store.remote.store import RemoteStore
+
+        return RemoteStore(text.strip())
     return EmbeddedStore(Path(text).expanduser())

@@ -9,7 +9,10 @@ from typing import Any, NamedTuple
 
 import pyoxigraph as ox
 
+from metalead_kg.errors import StoreBusyError, StoreError
+
 FORMAT_VERSION = 1
+WAIT_SECONDS = 10.0  # for another writer to finish
 
 Term = ox.NamedNode | ox.BlankNode | ox.Literal | ox.Triple
 
@@ -33,7 +36,10 @@ class Limits:
 
 
 class Snapshot(ABC):
-    """One state of a store. Writes that happen meanwhile don't show in it."""
+    """One state of a store. Writes that happen meanwhile never show in it.
+
+    A remote store's state ends with the next write; reading it then raises StoreChangedError.
+    """
 
     catalogue: dict[str, Any]
 
@@ -88,6 +94,14 @@ class Store(ABC):
     @abstractmethod
     def write(self, *, create: bool = False) -> AbstractContextManager[Transaction]:
         """Keeps other writers out, or raises StoreBusyError. Leaving without `commit` changes nothing."""
+
+
+def missing(location: str) -> StoreError:
+    return StoreError(f"There is no store at {location}. Run `metalead-kg ingest FILE`, or give --store.")
+
+
+def busy(location: str) -> StoreBusyError:
+    return StoreBusyError(f"The store {location} is in use by another writer. Try again when it is done.")
 
 
 def solutions_of(answer: ox.QuerySolutions) -> Solutions:

@@ -11,7 +11,16 @@ from typing import Any
 
 import pyoxigraph as ox
 
-from metalead_kg._store.base import Answer, Limits, Snapshot, Solutions, Store, Transaction, solutions_of
+from metalead_kg._store.base import (
+    Answer,
+    Limits,
+    Snapshot,
+    Solutions,
+    Store,
+    Transaction,
+    missing,
+    solutions_of,
+)
 from metalead_kg._store.generations import Generations, sync
 from metalead_kg.errors import StoreError
 
@@ -32,13 +41,13 @@ class EmbeddedStore(Store):
     def read(self) -> Iterator[Snapshot]:
         with self._generations.leased() as generation:
             if generation is None:
-                raise self._missing()
+                raise missing(self.location)
             yield _Snapshot(generation)
 
     @contextmanager
     def write(self, *, create: bool = False) -> Iterator[Transaction]:
         if not create and self._generations.current() is None:
-            raise self._missing()
+            raise missing(self.location)
         try:
             with self._generations.locked():
                 current = self._generations.current()
@@ -50,11 +59,6 @@ class EmbeddedStore(Store):
         except OSError as error:
             cause = error.strerror or str(error)
             raise StoreError(f"Can't write to the store {self.location}: {cause}. It is unchanged.") from None
-
-    def _missing(self) -> StoreError:
-        return StoreError(
-            f"There is no store at {self.location}. Run `metalead-kg ingest FILE`, or give --store."
-        )
 
 
 class _Snapshot(Snapshot):
@@ -77,7 +81,7 @@ class _Snapshot(Snapshot):
     def run_limited(self, query: str, graphs: Sequence[str] | None, limits: Limits) -> Answer:
         from metalead_kg._store.sandbox import run_in_worker
 
-        return run_in_worker(self.folder / "graph", query, graphs, limits)
+        return run_in_worker({"database": str(self.folder / "graph"), "graphs": graphs}, query, limits)
 
     def triples(self, graph: str) -> Iterator[ox.Triple]:
         for quad in self.database.quads_for_pattern(None, None, None, ox.NamedNode(graph)):

@@ -14,9 +14,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from metalead_kg.errors import StoreBusyError, StoreError
+from metalead_kg._store import base
+from metalead_kg.errors import StoreError
 
-WAIT_SECONDS = 10.0
 _OURS = {"CURRENT", "CURRENT.new", "write.lock", "generations"}
 
 
@@ -56,12 +56,10 @@ class Generations:
             )
         self._folder.mkdir(parents=True, exist_ok=True)
         with (self._root / "write.lock").open("ab") as lock:
-            deadline = time.monotonic() + WAIT_SECONDS
+            deadline = time.monotonic() + base.WAIT_SECONDS
             while not _try_exclusive(lock.fileno()):
                 if time.monotonic() > deadline:
-                    raise StoreBusyError(
-                        f"The store {self._root} is in use by another writer. Try again when it is done."
-                    )
+                    raise base.busy(str(self._root))
                 time.sleep(0.05)
             self._sweep()
             try:

@@ -1,6 +1,7 @@
 """Checks a query with Oxigraph's own parser, on an empty store, before it runs on a real one."""
 
 import re
+import secrets
 
 import pyoxigraph as ox
 
@@ -13,38 +14,39 @@ _UPDATE = re.compile(
 
 
 def check_query(query: str, *, allow_service: bool) -> None:
-    """Refuses what is no query, and SERVICE, which makes requests from this machine.
+    """Refuses what is no query, and SERVICE, which makes requests from the machine that runs it.
 
     Misspelling a word harms neither a variable, a string nor a comment, but it does break a keyword. That finds
     SERVICE in every form that the parser accepts, `SERVICESILENT<…>` among them, without running it.
     """
-    error = _syntax_error(_misspell("service", query))
-    if error is None:
+    if _syntax_error(_misspell("service", query)) is None:
         return
-    if _syntax_error(_as_graph_clauses(query)) is None:
-        if allow_service:
-            return
-        raise QueryError(
-            "SERVICE is refused, as it sends requests from this machine (`query` has --allow-service)."
-        )
-    if _UPDATE.search(query):
-        raise QueryError(
-            "This is an update, and queries only read. Change the store with `ingest` and `remove`."
-        )
-    raise QueryError(_explained(error, query))
+    if error := _syntax_error(_without_services(query)):
+        if _UPDATE.search(query):
+            raise QueryError(
+                "This is an update, and queries only read. Change the store with `ingest` and `remove`."
+            )
+        raise QueryError(_explained(error, query))
+    if not allow_service:
+        raise QueryError("SERVICE is refused, as it sends requests elsewhere (`query` has --allow-service).")
 
 
-def names_its_dataset(query: str) -> bool:
-    """Whether the query has a FROM clause, which Oxigraph would silently override with the union of all graphs."""
-    return _syntax_error(_misspell("from", _as_graph_clauses(query))) is not None
+def has_keyword(query: str, keyword: str) -> bool:
+    """Whether the parser reads this word as a keyword in a valid query."""
+    if keyword not in query.lower():
+        return False
+    return _syntax_error(_without_services(_misspell(keyword, query))) is not None
 
 
 def _misspell(word: str, query: str) -> str:
-    return re.sub(f"(?i)({word[:-1]}){word[-1]}", r"\1z", query)
+    # A misspelling that a query could foresee, or that made two spellings one, could be declared as a prefix.
+    letters = "".join(secrets.choice("jkqvwxyz") for _ in range(12))
+    return re.sub(f"(?i)({word[:-1]})({word[-1]})", rf"\1{letters}\2", query)
 
 
-def _as_graph_clauses(query: str) -> str:
-    return re.sub(r"(?i)service(\s*silent)?", "GRAPH", query)
+def _without_services(query: str) -> str:
+    """GRAPH has the grammar of SERVICE, and sends nothing."""
+    return re.sub(r"(?i)service((?:\s|#[^\n]*\n)*+silent)?", "GRAPH", query)
 
 
 def _syntax_error(query: str) -> str | None:

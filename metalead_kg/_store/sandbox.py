@@ -5,9 +5,9 @@ import signal
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import pyoxigraph as ox
 
@@ -18,8 +18,9 @@ _PACKAGE_PARENT = str(Path(__file__).parents[2])
 _START = "import sys; sys.path.append(sys.argv[1]); from metalead_kg._store.worker import main; main()"
 
 
-def run_in_worker(database: Path, query: str, graphs: Sequence[str] | None, limits: Limits) -> Answer:
-    request = {"database": str(database), "query": query, "graphs": graphs, "limits": asdict(limits)}
+def run_in_worker(target: dict[str, Any], query: str, limits: Limits) -> Answer:
+    """`target` is an embedded store's "database" and "graphs", or a server's "url" and "places"."""
+    request = {**target, "query": query, "limits": asdict(limits)}
     with tempfile.TemporaryFile() as output:
         worker = subprocess.run(
             [sys.executable, "-P", "-c", _START, _PACKAGE_PARENT],

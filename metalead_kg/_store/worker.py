@@ -8,38 +8,68 @@ import resource
 import signal
 import sys
 from contextlib import suppress
+from typing import Any, BinaryIO
 
 import pyoxigraph as ox
 
 from metalead_kg._store.base import Limits
 from metalead_kg._store.embedded import dataset_options
-from metalead_kg._store.guard import check_query, names_its_dataset
-from metalead_kg.errors import QueryError
+from metalead_kg._store.guard import check_query, has_keyword
+from metalead_kg._store.outline import Outline, outline_of, unreadable
+from metalead_kg.errors import MetaleadError
 
 
 def main() -> None:
     request = json.load(sys.stdin)
     limits = Limits(**request["limits"])
     _apply(limits)
-    query = request["query"]
     try:
-        check_query(query, allow_service=limits.allow_service)
-        options = (
-            {}
-            if request["graphs"] is None and names_its_dataset(query)
-            else dataset_options(request["graphs"])
-        )
-        answer = ox.Store.read_only(request["database"]).query(query, **options)
-        if isinstance(answer, ox.QueryTriples):
-            sys.stdout.buffer.write(b"G")
-            answer.serialize(sys.stdout.buffer, ox.RdfFormat.N_TRIPLES)
-        else:
-            sys.stdout.buffer.write(b"S")
-            answer.serialize(sys.stdout.buffer, ox.QueryResultsFormat.JSON)
-    except QueryError as error:
+        check_query(request["query"], allow_service=limits.allow_service)
+        (_ask_server if "url" in request else _ask_database)(request, sys.stdout.buffer)
+    except MetaleadError as error:
         sys.exit(str(error))
     except (OSError, RuntimeError, ValueError, SyntaxError) as error:
         sys.exit(f"The query failed: {' '.join(str(error).split())}")
+
+
+def _ask_database(request: dict[str, Any], output: BinaryIO) -> None:
+    database = ox.Store.read_only(request["database"])
+    query, graphs = request["query"], request["graphs"]
+    options = dataset_options(graphs)
+    if has_keyword(query, "from"):  # Oxigraph would silently let the options override it
+        visible = graphs or [graph.value for graph in database.named_graphs()]
+        default, named = (list(map(ox.NamedNode, names)) for names in _outline(query).dataset(visible))
+        options = {"default_graph": default, "named_graphs": named}
+    answer = database.query(query, **options)
+    if isinstance(answer, ox.QueryTriples):
+        output.write(b"G")
+        answer.serialize(output, ox.RdfFormat.N_TRIPLES)
+    else:
+        output.write(b"S")
+        answer.serialize(output, ox.QueryResultsFormat.JSON)
+
+
+def _ask_server(request: dict[str, Any], output: BinaryIO) -> None:
+    from metalead_kg._store.remote import answers, querying, server
+    from metalead_kg._store.results_json import sparql_json
+
+    connection = answers.Answers(server.Server(request["url"], seconds=None))
+    connection.server.product = request["product"]
+    answer = querying.answer(connection, _outline(request["query"]), request["places"])
+    if isinstance(answer, list):
+        output.write(b"G")
+        ox.serialize(answer, output, ox.RdfFormat.N_TRIPLES)
+    else:
+        output.write(b"S" + sparql_json(answer).encode())
+
+
+def _outline(query: str) -> Outline:
+    """Refuses a query in which the parser sees a FROM or a GRAPH that the outline doesn't."""
+    outline = outline_of(query)
+    text = f"{outline.prologue} {outline.without_graph_names().text}"
+    if has_keyword(text, "from") or has_keyword(text, "graph"):
+        raise unreadable()
+    return outline
 
 
 def _apply(limits: Limits) -> None:
