@@ -14,12 +14,14 @@ if TYPE_CHECKING:
     from metalead_kg._answers.queries import QueryResult
     from metalead_kg._api.extraction import extract
     from metalead_kg._api.knowledge_graph import KnowledgeGraph
+    from metalead_kg._evaluate.evaluation import Evaluation
     from metalead_kg._extract.outcome import Outcome
     from metalead_kg._extract.run import Run
     from metalead_kg._graph.ingest import IngestReport
     from metalead_kg._output.table import Table
 
 __all__ = [
+    "Evaluation",
     "IngestReport",
     "KnowledgeGraph",
     "Leaderboard",
@@ -35,6 +37,7 @@ __all__ = [
 
 # Imported on first use, so that a command pays only for what it needs.
 _HOMES = {
+    "Evaluation": "_evaluate.evaluation",
     "IngestReport": "_graph.ingest",
     "KnowledgeGraph": "_api.knowledge_graph",
     "Leaderboard": "_answers.leaderboard",

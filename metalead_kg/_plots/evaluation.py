@@ -1,0 +1,103 @@
+"""Runs side by side, and their confusion matrices."""
+
+from collections.abc import Mapping, Sequence
+from math import ceil, nan
+from pathlib import Path
+from typing import Any
+
+from matplotlib.axes import Axes
+
+from metalead_kg._plots.figures import TYPE_STYLES, drawing
+from metalead_kg._text import counted, shorten
+from metalead_kg.errors import UsageError
+
+_Scores = Mapping[str, Any]
+_PANELS = (
+    ("Tuple precision", "tuples", "precision"),
+    ("Tuple recall", "tuples", "recall"),
+    ("Tuple F1", "tuples", "f1"),
+    ("ET-Accuracy", "experiment_type", "accuracy"),
+    ("Leaderboard recall", "leaderboards", "recall"),
+)
+_MEASURED, _QUOTED = TYPE_STYLES["proposed"], TYPE_STYLES["baseline"]
+_MATRICES_A_ROW = 3
+
+
+def plot_comparison(runs: Sequence[_Scores], path: Path) -> None:
+    ranked = sorted(
+        runs, key=lambda run: (not run["published"], run.get("domain") == "closed", run["tuples"]["f1"])
+    )
+    with drawing(path, 12, 1.3 + 0.27 * len(runs)) as figure:
+        panels = figure.subplots(1, len(_PANELS), sharey=True, squeeze=False)[0]
+        for axes, (title, group, key) in zip(panels, _PANELS, strict=True):
+            for place, run in enumerate(ranked):
+                _point(axes, place, run, group, key)
+            axes.set(title=title, xlim=(-3, 103), ylim=(-0.6, len(runs) - 0.4), xticks=range(0, 101, 25))
+            axes.grid(color="#eeeeee")
+            axes.set_axisbelow(True)
+            axes.tick_params(axis="y", length=0)
+        panels[0].set_yticks(range(len(ranked)), [_label(run) for run in ranked])
+        lines = f"Lines are {runs[0]['intervals']['level']}% bootstrap intervals over papers."
+        figure.supxlabel(f"{_conditions(runs[0])} {lines}", fontsize=9)
+
+
+def plot_confusion(runs: Sequence[_Scores], path: Path) -> None:
+    typed = [run for run in runs if run["experiment_type"]["confusion"]]
+    if not typed:
+        raise UsageError("There is no confusion matrix to draw: the run or the gold has no experiment types.")
+    columns, rows = min(len(typed), _MATRICES_A_ROW), ceil(len(typed) / _MATRICES_A_ROW)
+    with drawing(path, 0.4 + 3.8 * columns, 0.3 + 3.2 * rows) as figure:
+        for number, run in enumerate(typed, 1):
+            _matrix(figure.add_subplot(rows, columns, number), run)
+        figure.supxlabel(f"{_conditions(runs[0])}\nEach row sums to 100.", fontsize=8)
+
+
+def _label(run: _Scores) -> str:
+    fields = len(run.get("fields", range(6)))
+    return shorten(run["run"], 40) + (f" ({fields} fields)" if fields < 6 else "")
+
+
+def _conditions(run: _Scores) -> str:
+    tasks = ", gold tasks only" if run["gold_tasks_only"] else ""
+    return f"Percentages on {counted(run['papers'], 'paper')}, {run['names']} names{tasks}."
+
+
+def _point(axes: Axes, place: int, run: _Scores, group: str, key: str) -> None:
+    if (value := run[group][key]) is None:
+        return
+    colour, marker = _QUOTED if run["published"] else _MEASURED
+    low, high = run.get("intervals", {}).get(group, {}).get(key) or (value, value)
+    axes.plot([low, high], [place, place], color=colour, lw=1.5)
+    axes.plot(value, place, marker=marker, color=colour, ms=4.5)
+    edge, offset, side = (high, 5, "left") if high < 82 else (low, -5, "right")
+    axes.annotate(
+        f"{value:.1f}",
+        (edge, place),
+        (offset, 0),
+        textcoords="offset points",
+        ha=side,
+        va="center",
+        fontsize=8,
+    )
+
+
+def _matrix(axes: Axes, run: _Scores) -> None:
+    confusion = run["experiment_type"]["confusion"]
+    shares = [list(row.values()) for row in confusion.values()]
+    given = list(next(iter(confusion.values())))
+    axes.imshow(
+        [[nan if s is None else s for s in row] for row in shares],
+        cmap="Blues",
+        vmin=0,
+        vmax=100,
+        aspect="auto",
+    )
+    for y, row in enumerate(shares):
+        for x, share in enumerate(row):
+            colour = "white" if (share or 0) > 55 else "black"
+            axes.text(x, y, "–" if share is None else f"{share:.1f}", ha="center", va="center", color=colour)
+    axes.set_xticks(range(len(given)), given)
+    axes.set_yticks(range(len(confusion)), list(confusion))
+    axes.set(title=_label(run), xlabel="Type that the run gives", ylabel="True type")
+    axes.spines[:].set_visible(False)
+    axes.tick_params(length=0)
