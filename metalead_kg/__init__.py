@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from metalead_kg._api.extraction import extract
     from metalead_kg._api.knowledge_graph import KnowledgeGraph
     from metalead_kg._evaluate.evaluation import Evaluation
+    from metalead_kg._extract.llm.options import Model, Usage
     from metalead_kg._extract.outcome import Outcome
     from metalead_kg._extract.run import Run
     from metalead_kg._graph.ingest import IngestReport
@@ -26,11 +27,13 @@ __all__ = [
     "KnowledgeGraph",
     "Leaderboard",
     "MetaleadError",
+    "Model",
     "Outcome",
     "QueryResult",
     "Ranking",
     "Run",
     "Table",
+    "Usage",
     "__version__",
     "extract",
 ]
@@ -43,6 +46,8 @@ _HOMES = {
     "Leaderboard": "_answers.leaderboard",
     "QueryResult": "_answers.queries",
     "Ranking": "_answers.leaderboard",
+    "Model": "_extract.llm.options",
+    "Usage": "_extract.llm.options",
     "Outcome": "_extract.outcome",
     "Run": "_extract.run",
     "Table": "_output.table",

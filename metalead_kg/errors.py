@@ -3,6 +3,7 @@
 __all__ = [
     "InputError",
     "MetaleadError",
+    "ModelError",
     "NotFoundError",
     "QueryError",
     "StoreBusyError",
@@ -26,6 +27,10 @@ class UsageError(MetaleadError, ValueError):
 
 class NotFoundError(MetaleadError, LookupError):
     """A name matches nothing; the message has the nearest ones."""
+
+
+class ModelError(MetaleadError):
+    """A language model's server can't be reached, or turns down every request."""
 
 
 class QueryError(MetaleadError):

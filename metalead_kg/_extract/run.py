@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from metalead_kg._extract.batch import read_pdfs
+from metalead_kg._extract.llm.options import Usage
 from metalead_kg._extract.outcome import Engine, Leftover, Outcome
 from metalead_kg._extract.verdicts import explanation
 from metalead_kg._extract.vocabulary import Vocabulary
@@ -35,6 +36,8 @@ class Run:
     papers: tuple[Outcome, ...]
     _sources: tuple[Source, ...]
     _settings: Mapping[str, Any]
+    usage: Usage | None = None
+    """What an engine asked of its model, and what it has yet to ask."""
 
     @property
     def records(self) -> list[Record]:

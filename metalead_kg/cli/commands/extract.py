@@ -4,11 +4,13 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from metalead_kg._extract.llm.options import WAITING
 from metalead_kg._text import counted, tidy
+from metalead_kg.cli.models import is_only_asking, model_from, model_options, report_usage
 
 if TYPE_CHECKING:
     from metalead_kg._extract.outcome import Outcome
@@ -34,7 +36,7 @@ def _in_existing_folder(context: click.Context, option: click.Parameter, path: P
 )
 @click.option(
     "--engine",
-    type=click.Choice(["tables"]),
+    type=click.Choice(["tables", "hybrid", "llm", "retrieval"]),
     default="tables",
     show_default=True,
     help="What reads the results.",
@@ -60,6 +62,13 @@ def _in_existing_folder(context: click.Context, option: click.Parameter, path: P
     type=click.IntRange(min=1),
     help="How many PDFs to read at once.  [default: one for each core]",
 )
+@model_options
+@click.option(
+    "--passage-tokens",
+    type=click.IntRange(min=0),
+    metavar="N",
+    help="How much text goes with the tables.  [default: hybrid 5000, retrieval 1200]",
+)
 def command(
     pdfs: tuple[Path, ...],
     output: Path | None,
@@ -69,24 +78,33 @@ def command(
     review: Path | None,
     explain: bool,
     jobs: int | None,
+    **of_model: Any,
 ) -> None:
     """Read every result from papers, or folders of papers.
 
     The default engine reads the tables themselves, with no key and no network. A PDF that can't be read is
     named, the others go on, and the exit code is 3.
 
+    The others ask a --model. `hybrid` has it label the tables' rows and columns, so it can't invent a number.
+    `llm` sends the whole text, as the METALEAD paper does. `retrieval` sends a few tables at a time, for small
+    contexts. The key is read from OPENAI_API_KEY, or AZURE_OPENAI_API_KEY.
+
     \b
     Examples:
       metalead-kg extract paper.pdf -o run.json --review review.html
       metalead-kg extract papers/ --vocabulary gold.json -o run.json
+      metalead-kg extract papers/ --engine hybrid --dry-run
+      metalead-kg extract papers/ --engine hybrid --model gpt-4.1 -o run.json
     """
     from metalead_kg._api.extraction import extract
 
+    model = model_from(of_model, is_needed=engine != "tables")
     with _progress_bar() as progress:
         run = extract(
             pdfs,
             engine=engine,
             vocabulary=vocabulary,
+            model=model,
             appendix=appendix,
             jobs=jobs or os.cpu_count() or 1,
             progress=progress,
@@ -94,6 +112,9 @@ def command(
     for outcome in run.papers:
         if problem := _problem(outcome):
             click.echo(tidy(problem), err=True)
+    report_usage(run.usage, model)
+    if is_only_asking(model, run.usage):
+        raise click.exceptions.Exit(_DONE_IN_PART * any(each.failure != WAITING for each in run.failures))
     if len(run.failures) < len(run.papers):
         if output and str(output) != "-":
             run.write(output)
@@ -123,6 +144,8 @@ def _progress_bar() -> Iterator["Progress"]:
 
 def _problem(outcome: "Outcome") -> str | None:
     name = outcome.paper.key
+    if outcome.failure == WAITING:
+        return None
     if outcome.failure:
         return outcome.failure if name in outcome.failure else f"{name}: {outcome.failure}"
     if outcome.records:
@@ -143,4 +166,6 @@ def _summary(run: "Run", *, is_shown: bool) -> str:
     if unplaced := sum(len(outcome.unplaced) for outcome in run.papers):
         summary += f"; {counted(unplaced, 'number')} not placed"
         summary += "" if is_shown else " (see --review or --explain)"
+    if missing := sum(outcome.run.get("scores_not_found", 0) for outcome in run.papers):
+        summary += f"; {counted(missing, 'score')} not found in the PDF, and marked so"
     return f"{summary}."

@@ -1,0 +1,124 @@
+"""The options and the messages of the commands that ask a language model."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+from click.core import ParameterSource
+
+from metalead_kg._extract.llm.options import Model, Usage
+from metalead_kg._text import counted
+from metalead_kg.cli.shared import say
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+_FILE = click.Path(dir_okay=False, path_type=Path)
+_FOLDER = click.Path(file_okay=False, path_type=Path)
+
+
+def _temperature(context: click.Context, option: click.Parameter, text: str) -> float | None:
+    return None if text.casefold() == "none" else click.FLOAT.convert(text, option, context)
+
+
+def _not_a_pdf(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
+    if path and path.suffix.casefold() == ".pdf":
+        raise click.BadParameter(f"{path} would be overwritten, and is a PDF.")
+    return path
+
+
+_OPTIONS = (
+    click.option("--model", "name", metavar="NAME", help="The model; on Azure, the deployment."),
+    click.option(
+        "--base-url",
+        metavar="URL",
+        help="The server.  [default: $OPENAI_BASE_URL, else $AZURE_OPENAI_ENDPOINT, else OpenAI]",
+    ),
+    click.option("--api-version", metavar="DATE", help="Azure's API version; makes the server an Azure one."),
+    click.option(
+        "--temperature",
+        metavar="T|none",
+        default="0",
+        show_default=True,
+        callback=_temperature,
+        help="`none` leaves it to the server.",
+    ),
+    click.option("--reasoning-effort", metavar="LEVEL", help="For a reasoning model: low, medium, high."),
+    click.option("--max-tokens", type=click.IntRange(min=1), metavar="N", help="The limit of one reply."),
+    click.option("--prompts", type=_FOLDER, help="A folder of prompts that replace the built-in ones."),
+    click.option(
+        "--concurrency",
+        type=click.IntRange(min=1),
+        metavar="N",
+        default=Model.concurrency,
+        help=f"How many requests to send at once.  [default: {Model.concurrency}]",
+    ),
+    click.option(
+        "--retries",
+        type=click.IntRange(min=0),
+        metavar="N",
+        default=Model.retries,
+        help=f"After a rate limit, a time-out or a server error.  [default: {Model.retries}]",
+    ),
+    click.option(
+        "--timeout", metavar="SECONDS", default=Model.timeout, show_default=True, help="For one reply."
+    ),
+    click.option("--cache", type=_FOLDER, help="Keep replies here.  [default: ~/.cache/metalead-kg/replies]"),
+    click.option("--no-cache", is_flag=True, help="Neither use nor keep earlier replies."),
+    click.option("--dry-run", is_flag=True, help="Only estimate the requests and their tokens."),
+    click.option(
+        "--requests",
+        type=_FILE,
+        callback=_not_a_pdf,
+        help="Write the requests as OpenAI Batch JSONL, and send nothing.",
+    ),
+    click.option(
+        "--replies",
+        type=_FILE,
+        multiple=True,
+        help="Go on from a batch's output or error file (repeatable), and send nothing.",
+    ),
+)
+
+
+def model_options(command: _Command) -> _Command:
+    """Passed as keywords, for `model_from`."""
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+def model_from(options: dict[str, Any], *, is_needed: bool) -> Model | None:
+    """None where no model is needed and the user gave none of its options."""
+    context = click.get_current_context()
+    if not is_needed and all(context.get_parameter_source(o) is ParameterSource.DEFAULT for o in options):
+        return None
+    given = dict(options)
+    name = given.pop("name") or os.environ.get("METALEAD_KG_MODEL", "")
+    given["cache"] = not given.pop("no_cache") and (given["cache"] or True)
+    return Model(name, **given, notify=say)
+
+
+def is_only_asking(model: Model | None, usage: Usage | None) -> bool:
+    """Whether the command's work was to count or to write requests, so that there is no run to write."""
+    return bool(model and usage and (model.dry_run or (usage.waiting and not model.replies)))
+
+
+def report_usage(usage: Usage | None, model: Model | None) -> None:
+    if not (usage and model):
+        return
+    cached = f"; {counted(usage.cached, 'reply', 'replies')} from the cache" if usage.cached else ""
+    estimate = (
+        f"about {usage.estimated_input_tokens:,} input and {usage.estimated_output_tokens:,} output tokens"
+    )
+    if model.dry_run:
+        click.echo(f"{counted(usage.waiting, 'request')} to send: {estimate}, without reasoning{cached}.")
+        return
+    if usage.requests or usage.cached:
+        tokens = f" ({usage.input_tokens:,} input and {usage.output_tokens:,} output tokens)"
+        say(f"{counted(usage.requests, 'request')} answered{tokens * bool(usage.input_tokens)}{cached}.")
+    if usage.requests_file:
+        say(f"Wrote {counted(usage.waiting, 'request')} to {usage.requests_file} ({estimate}).")
+        say("Have them answered, then run this command again with --replies and the batch's output file.")
+    elif model.requests:
+        say(f"No request is needed, so {model.requests} was not written.")
