@@ -79,6 +79,6 @@ def _labels(source: Gold, notes: list[str]) -> dict[tuple[int, int], Tuples]:
                         labels[int(match[2] or 1), int(match[1])][paper].append(labelled)
     if unread:
         notes.append(
-            f"{counted(len(unread), 'label')} can't be read and so left out. The first is {unread[0]}."
+            f"{counted(len(unread), 'label')} can't be read, and can't be counted. The first is {unread[0]}."
         )
     return labels

@@ -88,13 +88,16 @@ class Evaluation(list[Scores]):
         """Draws the runs side by side, with their intervals, into a .png, .svg or .pdf file."""
         from metalead_kg._plots.evaluation import plot_comparison
 
-        plot_comparison(self, Path(path))
+        plot_comparison(self._labelled(), Path(path))
 
     def plot_confusion(self, path: str | os.PathLike[str]) -> None:
         """Draws each run's confusion matrix of experiment types into a .png, .svg or .pdf file."""
         from metalead_kg._plots.evaluation import plot_confusion
 
-        plot_confusion(self, Path(path))
+        plot_confusion(self._labelled(), Path(path))
+
+    def _labelled(self) -> list[Scores]:
+        return [scores | {"run": report.marked_name(scores)} for scores in self]
 
     def _error_rows(self) -> Iterator[Row]:
         for run in self._runs:

@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
+from rapidfuzz.distance import Indel
+
 from metalead_kg._evaluate.tuples import Fields, ResultTuple
 
 # A tuple with several wrong fields counts under the first of them here.
@@ -28,42 +30,61 @@ class Mistake(NamedTuple):
 def mistakes(
     gold: Sequence[ResultTuple], run: Sequence[ResultTuple], ignored: Collection[str]
 ) -> Iterator[Mistake]:
-    """One paper's. A gold tuple is `missed` if the run has neither it nor a wrong version of it."""
+    """One paper's. A gold tuple is `missed` if the run has neither it nor its score under a wrong field."""
     truth, found = _distinct(gold, ignored), _distinct(run, ignored)
-    open_tuples = truth.keys() - found.keys()
-    by_score: dict[Decimal, list[Fields]] = defaultdict(list)
-    by_names: dict[Fields, list[Fields]] = defaultdict(list)
-    for compared, folded in truth.items():
-        for score in {compared.score, folded.score}:
-            by_score[score].append(compared)
-        by_names[_names(folded)].append(compared)
+    paper = _GoldPaper(truth, unmatched=truth.keys() - found.keys())
+    for compared, folded in found.items():
+        if compared not in truth:
+            yield paper.explain(compared, folded)
+    yield from (Mistake(MISSED, None, compared) for compared in truth if compared in paper.unmatched)
 
-    def distance(compared: Fields, other: Fields) -> tuple[int, bool, int]:
-        return (
-            len(differing(found[compared], truth[other])),
-            other not in open_tuples,
-            len(differing(compared, other)),
+
+class _GoldPaper:
+    def __init__(self, truth: dict[Fields, Fields], unmatched: set[Fields]) -> None:
+        self.unmatched = unmatched
+        self._folded = truth
+        self._by_score: dict[Decimal, list[Fields]] = defaultdict(list)
+        self._by_names: dict[Fields, list[Fields]] = defaultdict(list)
+        self._nearest_names: dict[Fields, Fields] = {}
+        for compared, folded in truth.items():
+            for score in {compared.score, folded.score}:
+                self._by_score[score].append(compared)
+            self._by_names[_names(folded)].append(compared)
+
+    def explain(self, compared: Fields, folded: Fields) -> Mistake:
+        same_score = [*self._by_score.get(compared.score, ()), *self._by_score.get(folded.score, ())]
+        if not same_score:
+            return Mistake(NOT_IN_GOLD, compared, self._nearest_score(folded))
+        nearest = min(
+            same_score,
+            key=lambda other: (
+                len(differing(folded, self._folded[other])),
+                other not in self.unmatched,
+                _unlikeness(compared, other),
+            ),
+        )
+        self.unmatched.discard(nearest)
+        wrong = differing(folded, self._folded[nearest])
+        return Mistake(
+            next((c for f, c in _CAUSE_OF_FIELD.items() if f in wrong), SPELLING), compared, nearest
         )
 
-    for compared, folded in found.items():
-        if compared in truth:
-            continue
-        if same_score := [*by_score.get(compared.score, ()), *by_score.get(folded.score, ())]:
-            nearest = min(same_score, key=lambda other: distance(compared, other))
-            open_tuples.discard(nearest)
-            wrong = differing(folded, truth[nearest])
-            cause = next((cause for field, cause in _CAUSE_OF_FIELD.items() if field in wrong), SPELLING)
-            yield Mistake(cause, compared, nearest)
-        else:
-            names = _names(folded)
-            near = (
-                by_names.get(names) or by_names[min(by_names, key=lambda other: len(differing(names, other)))]
-            )
-            nearest = min(
-                near, key=lambda other: (abs(truth[other].score - folded.score), other.type != folded.type)
-            )
-            yield Mistake(NOT_IN_GOLD, compared, nearest)
-    yield from (Mistake(MISSED, None, compared) for compared in truth if compared in open_tuples)
+    def _nearest_score(self, folded: Fields) -> Fields:
+        """The closest score on the gold's board whose names are most like these."""
+        names = _names(folded)
+        if names not in self._by_names and names not in self._nearest_names:
+            self._nearest_names[names] = min(self._by_names, key=lambda other: _unlikeness(names, other))
+        return min(
+            self._by_names[self._nearest_names.get(names, names)],
+            key=lambda other: (abs(self._folded[other].score - folded.score), other.type != folded.type),
+        )
+
+
+def _unlikeness(one: Fields, other: Fields) -> float:
+    pairs = zip(one[:4], other[:4], strict=True)
+    return sum(
+        Indel.normalized_distance(a or "", b or "", processor=str.casefold) for a, b in pairs if a != b
+    )
 
 
 def differing(one: Fields, other: Fields) -> list[str]:

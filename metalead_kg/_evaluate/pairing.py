@@ -29,7 +29,7 @@ class Gold:
             )
         self.is_subset = len(self.papers) < len(self.results.keys() - {None})
         self.absent = absent_fields(self.results.values())
-        self.maker = TupleMaker(exact=options.exact)
+        self.maker = TupleMaker(self.results, exact=options.exact)
         self.tuples = self.maker.tuples(self.results, self.papers)
         self.notes = [f"{side.source.name}: {note}" for note in _about_side(side, self.results)]
         if empty := [p for p in side.labels if p not in self.results and (chosen is None or p in chosen)]:
@@ -100,7 +100,7 @@ def _keep_gold_tasks(pairing: Pairing, gold: Gold) -> None:
 def _about_side(side: Side, results: dict[str | None, list[Result]]) -> Iterator[str]:
     if first := next(side.records.set_aside(), None):
         count = counted(side.source.set_aside, "record")
-        yield f"{count} can't be read and so not scored. The first is {first.place}: {first.reason}."
+        yield f"{count} can't be read, and can't be scored. The first is {first.place}: {first.reason}."
     if None in results:
         yield f"{counted(len(results[None]), 'result')} without a paper can't be scored."
     if side.is_stored and (corrections := side.rules.corrections.get(side.source.name)):
@@ -120,7 +120,7 @@ def _about_papers(pairing: Pairing, total: int) -> Iterator[str]:
             f" missed: {listed(failed)}. Run `extract` again."
         )
     if ignored := pairing.papers_ignored:
-        yield f"{counted(len(ignored), 'paper')} that the gold lacks left out: {listed(ignored)}."
+        yield f"{counted(len(ignored), 'paper')} that the gold lacks can't be scored: {listed(ignored)}."
     if pairing.seen_gold:
         yield "it was made with the gold's own names, so its scores are closed-domain ones."
     if pairing.other_task_results:
@@ -128,13 +128,15 @@ def _about_papers(pairing: Pairing, total: int) -> Iterator[str]:
 
 
 def _about_fields(pairing: Pairing, absent: Collection[str]) -> Iterator[str]:
-    if pairing.ignored:
-        lacks = [
-            f"{'it' if field in absent else 'the gold'} has no {_FIELD_NAMES[field]}"
-            for field in pairing.ignored
-        ]
+    lacks = {
+        "it": [f for f in pairing.ignored if f in absent],
+        "the gold": [f for f in pairing.ignored if f not in absent],
+    }
+    if said := [
+        f"{who} has no {' and no '.join(map(_FIELD_NAMES.__getitem__, f))}" for who, f in lacks.items() if f
+    ]:
         single = ", with the one dataset as the test dataset" if "train" in pairing.ignored else ""
         yield (
-            f"{' and '.join(lacks)}, so {6 - len(pairing.ignored)} fields are compared{single}."
+            f"{' and '.join(said)}, so {6 - len(pairing.ignored)} fields are compared{single}."
             " Such scores don't compare with those on six fields."
         )

@@ -94,15 +94,20 @@ def _titled(title: str, table: Table, format: str) -> str:
     return heading.get(format, f"{title}\n") + table.to_text(format)
 
 
-def _name(run: Scores) -> Row:
-    """The name carries what sets a run apart, since a table is quoted without its notes."""
+def marked_name(run: Scores) -> str:
+    """The name carries what sets a run apart, since a table or a plot is quoted without its notes."""
     fields = len(run.get("fields", range(6)))
     marks = [
         *([f"{fields} fields"] if fields < 6 else []),
+        *(["in doubt"] if run["published"] and run["notes"] else []),
         *(["gold's names"] if run.get("seen_gold") else []),
         *([f"{len(run['papers_failed'])} unfinished"] if run.get("papers_failed") else []),
     ]
-    return {"Run": f"{run['run']} ({', '.join(marks)})" if marks else run["run"]}
+    return f"{run['run']} [{', '.join(marks)}]" if marks else str(run["run"])
+
+
+def _name(run: Scores) -> Row:
+    return {"Run": marked_name(run)}
 
 
 def _interval(bounds: Sequence[float | None] | None) -> Figure:

@@ -35,16 +35,23 @@ Tuples = dict[str, list[ResultTuple]]  # by paper id
 class TupleMaker:
     """Gives each folded thing one label and each metric one direction: the first that it meets."""
 
-    def __init__(self, *, exact: bool) -> None:
+    def __init__(self, gold: Mapping[str | None, list[Result]], *, exact: bool) -> None:
         self._exact = exact
+        # One stray value decides whether a side's fractions are scaled, so a score that a run writes as the gold
+        # does takes the gold's scale. Otherwise folding could part two tuples that are equal as written.
+        self._scaled = {
+            (paper, result.board.metric.id, result.record.score): result.score
+            for paper, results in gold.items()
+            for result in results
+        }
         self._labels: dict[tuple[str, str], str] = {}
         self._directions: dict[str, Direction] = {}
         self._folded_names: dict[str, tuple[str, str | None, str, str]] = {}
 
     def tuples(self, results: Mapping[str | None, list[Result]], papers: Collection[str]) -> Tuples:
-        return {paper: list(map(self._tuple, results[paper])) for paper in papers if paper in results}
+        return {p: [self._tuple(p, result) for result in results[p]] for p in papers if p in results}
 
-    def _tuple(self, result: Result) -> ResultTuple:
+    def _tuple(self, paper: str, result: Result) -> ResultTuple:
         record, board = result.record, result.board
         if (key := board.key) not in self._folded_names:
             label = self._labels.setdefault
@@ -54,7 +61,8 @@ class TupleMaker:
                 label(("test", board.test.id), board.test.label),
                 label(("metric", board.metric.id), board.metric.label),
             )
-        folded = compared = Fields(*self._folded_names[key], result.score, record.experiment_type)
+        score = self._scaled.get((paper, board.metric.id, record.score), result.score)
+        folded = compared = Fields(*self._folded_names[key], score, record.experiment_type)
         if self._exact:
             compared = Fields(
                 record.task, record.train, record.test, record.metric, record.score, folded.type

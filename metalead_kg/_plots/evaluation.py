@@ -24,9 +24,7 @@ _MATRICES_A_ROW = 3
 
 
 def plot_comparison(runs: Sequence[_Scores], path: Path) -> None:
-    ranked = sorted(
-        runs, key=lambda run: (not run["published"], run.get("domain") == "closed", run["tuples"]["f1"])
-    )
+    ranked = sorted(runs, key=_height)
     with drawing(path, 12, 1.3 + 0.27 * len(runs)) as figure:
         panels = figure.subplots(1, len(_PANELS), sharey=True, squeeze=False)[0]
         for axes, (title, group, key) in zip(panels, _PANELS, strict=True):
@@ -36,9 +34,9 @@ def plot_comparison(runs: Sequence[_Scores], path: Path) -> None:
             axes.grid(color="#eeeeee")
             axes.set_axisbelow(True)
             axes.tick_params(axis="y", length=0)
-        panels[0].set_yticks(range(len(ranked)), [_label(run) for run in ranked])
+        panels[0].set_yticks(range(len(ranked)), [shorten(run["run"], 50) for run in ranked])
         lines = f"Lines are {runs[0]['intervals']['level']}% bootstrap intervals over papers."
-        figure.supxlabel(f"{_conditions(runs[0])} {lines}", fontsize=9)
+        figure.supxlabel(f"{_conditions(runs)} {lines}", fontsize=9)
 
 
 def plot_confusion(runs: Sequence[_Scores], path: Path) -> None:
@@ -49,17 +47,20 @@ def plot_confusion(runs: Sequence[_Scores], path: Path) -> None:
     with drawing(path, 0.4 + 3.8 * columns, 0.3 + 3.2 * rows) as figure:
         for number, run in enumerate(typed, 1):
             _matrix(figure.add_subplot(rows, columns, number), run)
-        figure.supxlabel(f"{_conditions(runs[0])}\nEach row sums to 100.", fontsize=8)
+        figure.supxlabel(f"{_conditions(runs)}\nEach row sums to 100.", fontsize=8)
 
 
-def _label(run: _Scores) -> str:
-    fields = len(run.get("fields", range(6)))
-    return shorten(run["run"], 40) + (f" ({fields} fields)" if fields < 6 else "")
+def _height(run: _Scores) -> tuple[bool, bool, bool, float]:
+    """From the bottom: published figures in doubt, the open domain, the closed one, and then what was measured."""
+    in_doubt = run["published"] and bool(run["notes"])
+    return not in_doubt, not run["published"], run.get("domain") == "closed", run["tuples"]["f1"]
 
 
-def _conditions(run: _Scores) -> str:
-    tasks = ", gold tasks only" if run["gold_tasks_only"] else ""
-    return f"Percentages on {counted(run['papers'], 'paper')}, {run['names']} names{tasks}."
+def _conditions(runs: Sequence[_Scores]) -> str:
+    first = runs[0]
+    tasks = ", gold tasks only" if first["gold_tasks_only"] else ""
+    quoted = " Published ones are quoted from the METALEAD paper." if runs[-1]["published"] else ""
+    return f"Percentages, measured on {counted(first['papers'], 'paper')} with {first['names']} names{tasks}.{quoted}"
 
 
 def _point(axes: Axes, place: int, run: _Scores, group: str, key: str) -> None:
@@ -98,6 +99,6 @@ def _matrix(axes: Axes, run: _Scores) -> None:
             axes.text(x, y, "–" if share is None else f"{share:.1f}", ha="center", va="center", color=colour)
     axes.set_xticks(range(len(given)), given)
     axes.set_yticks(range(len(confusion)), list(confusion))
-    axes.set(title=_label(run), xlabel="Type that the run gives", ylabel="True type")
+    axes.set(title=shorten(run["run"], 50), xlabel="Type that the run gives", ylabel="True type")
     axes.spines[:].set_visible(False)
     axes.tick_params(length=0)
