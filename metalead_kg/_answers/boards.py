@@ -116,8 +116,7 @@ def _search(view: View, words: list[_Word]) -> list[str]:
         (re.compile(pattern), [FIELDS.index(field) for field in fields]) for pattern, fields in patterns
     ]
     found = []
-    # Without the brackets, Virtuoso takes "a|b" for plain text.
-    for row in view.select("boards-matching", {"pattern": ox.Literal(f"({rarest})")}):
+    for row in view.select("boards-matching", {"pattern": ox.Literal(rarest)}):
         names = row["text"].split("|")
         if all(any(pattern.search(names[place]) for place in places) for pattern, places in checks):
             found.append(row["board"])

@@ -21,7 +21,6 @@ _TOKEN = re.compile(
 _ESCAPE = re.compile(r"\\(?:u|U0000)00(..)|\\.")
 _SHORT_ESCAPES = {"22": '\\"', "27": "\\'", "5C": "\\\\", "0A": "\\n", "0D": "\\r"}
 _FORMS = ("SELECT", "ASK", "CONSTRUCT", "DESCRIBE")
-_MAX_VALUES = 4000  # Virtuoso refuses a longer VALUES clause
 OWN_VARIABLE = "metalead_kg_"  # starts the names of the variables that a store adds
 
 
@@ -63,19 +62,6 @@ class Outline:
         """Each GRAPH clause as a plain group."""
         head, body = (_regraphed(part, lambda *_: ("{", "}")) for part in (self.head, self.body))
         return replace(self, head=head, body=body)
-
-    def with_short_lists(self) -> "Outline":
-        """Turns each long list of IRIs into a union of short ones."""
-        body = list(self.body)
-        for start in reversed([i for i, token in enumerate(body) if token.upper() == "VALUES"]):
-            opening = body.index("{", start)
-            end = closing(body, opening)
-            items = [token for token in body[opening + 1 : end] if not token.isspace()]
-            if len(items) > _MAX_VALUES and all(item.startswith("<") for item in items):
-                clause = "".join(body[start:opening])
-                parts = (" ".join(items[i : i + _MAX_VALUES]) for i in range(0, len(items), _MAX_VALUES))
-                body[start : end + 1] = [" UNION ".join(f"{{ {clause}{{ {part} }} }}" for part in parts)]
-        return replace(self, body=body)
 
     def iri(self, term: str) -> str:
         """What a prefixed name or a relative IRI stands for."""

@@ -7,6 +7,7 @@ import pyoxigraph as ox
 
 from metalead_kg._store.base import Answer, Solutions, Term
 from metalead_kg._store.outline import OWN_VARIABLE, Outline, closing, is_variable
+from metalead_kg._store.remote import virtuoso
 from metalead_kg._store.remote.answers import Answers, Scope
 
 # An empty dataset would mean "everything" to a server, so it gets a graph that nobody fills.
@@ -24,7 +25,7 @@ def answer(answers: Answers, outline: Outline, places: dict[str, str]) -> Answer
     )
     outline = outline.with_graphs_at(named_places, _NOWHERE)
     if answers.server.is_virtuoso:
-        outline = outline.with_short_lists()
+        outline = virtuoso.rewritten(outline)
     if outline.form == "ASK":
         return answers.ask(outline.text, scope)
     if outline.form == "SELECT":
