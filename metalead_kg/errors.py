@@ -6,6 +6,7 @@ __all__ = [
     "ModelError",
     "NotFoundError",
     "QueryError",
+    "QueryLimitError",
     "StoreBusyError",
     "StoreChangedError",
     "StoreError",
@@ -35,6 +36,10 @@ class ModelError(MetaleadError):
 
 class QueryError(MetaleadError):
     """A SPARQL query is malformed, refused or over a limit."""
+
+
+class QueryLimitError(QueryError):
+    """A query needs more time, memory or room for its answer than it may have."""
 
 
 class StoreError(MetaleadError):

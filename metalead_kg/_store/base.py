@@ -41,6 +41,7 @@ class Snapshot(ABC):
     A remote store's state ends with the next write; reading it then raises StoreChangedError.
     """
 
+    state: str  # differs after each write
     catalogue: dict[str, Any]
 
     @abstractmethod

@@ -64,6 +64,7 @@ class EmbeddedStore(Store):
 class _Snapshot(Snapshot):
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.state = folder.name
         with self._reading():
             self.catalogue = json.loads((folder / "catalogue.json").read_bytes())
 

@@ -99,6 +99,22 @@ def outline_of(query: str) -> Outline:
     return outline
 
 
+def with_dataset(query: str, default: Sequence[ox.NamedNode], named: Sequence[ox.NamedNode]) -> str:
+    """The query with these graphs in the place of its own FROM clauses. It needn't be valid, as nothing parses it."""
+    tokens = _TOKEN.findall(query)
+    words = [(i, token) for i, token in enumerate(tokens) if not token.isspace() and token[0] != "#"]
+    texts = [token for _, token in words]
+    form = next((n for n, token in enumerate(texts[:-1]) if token.upper() in _FORMS), None)
+    if form is None:
+        raise unreadable()
+    start = end = form + 1 + _end_of_head(texts[form].upper(), texts[form + 1 :])
+    while end + 1 < len(texts) and texts[end].upper() == "FROM":
+        end += 3 if texts[end + 1].upper() == "NAMED" else 2
+    before, after = (words[n][0] if n < len(words) else len(tokens) for n in (start, end))
+    clauses = [*(f"FROM {graph}" for graph in default), *(f"FROM NAMED {graph}" for graph in named)]
+    return " ".join(["".join(tokens[:before]) + "\n", *clauses, "".join(tokens[after:])])
+
+
 def is_variable(token: str) -> bool:
     return token[0] in "?$" and len(token) > 1
 

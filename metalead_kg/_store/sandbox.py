@@ -12,7 +12,7 @@ from typing import Any
 import pyoxigraph as ox
 
 from metalead_kg._store.base import Answer, Limits, solutions_of
-from metalead_kg.errors import QueryError
+from metalead_kg.errors import QueryError, QueryLimitError
 
 _PACKAGE_PARENT = str(Path(__file__).parents[2])
 _START = "import sys; sys.path.append(sys.argv[1]); from metalead_kg._store.worker import main; main()"
@@ -30,9 +30,7 @@ def run_in_worker(target: dict[str, Any], query: str, limits: Limits) -> Answer:
             check=False,
         )
         if worker.returncode:
-            raise QueryError(
-                _why_it_failed(worker.returncode, worker.stderr.decode(errors="replace"), limits)
-            )
+            raise _failure(worker.returncode, worker.stderr.decode(errors="replace"), limits)
         output.seek(0)
         if output.read(1) == b"G":
             return [quad.triple for quad in ox.parse(output, ox.RdfFormat.N_TRIPLES)]
@@ -40,13 +38,17 @@ def run_in_worker(target: dict[str, Any], query: str, limits: Limits) -> Answer:
         return solutions_of(answer) if isinstance(answer, ox.QuerySolutions) else bool(answer)
 
 
-def _why_it_failed(status: int, message: str, limits: Limits) -> str:
+def _failure(status: int, message: str, limits: Limits) -> QueryError:
     if status == -signal.SIGALRM:
-        return f"The query ran past its time limit of {limits.seconds:g} s. Narrow it, or allow more time."
-    if status == -signal.SIGXFSZ:
-        return f"The answer is larger than the limit of {limits.answer_bytes // 2**20:,} MiB. Add a LIMIT."
-    if status == -signal.SIGSEGV or "overflowed its stack" in message:
-        return "The query is too long or nested too deeply."
-    if status in (-signal.SIGABRT, -signal.SIGKILL) or "MemoryError" in message:
-        return f"The query needs more than its {limits.memory_bytes // 2**20:,} MiB of memory. Narrow it."
-    return message.strip().rpartition("\n")[2] or f"The query's process ended with status {status}."
+        excess = f"The query ran past its time limit of {limits.seconds:g} s. Narrow it, or allow more time."
+    elif status == -signal.SIGXFSZ:
+        excess = f"The answer is larger than the limit of {limits.answer_bytes // 2**20:,} MiB. Add a LIMIT."
+    elif status == -signal.SIGSEGV or "overflowed its stack" in message:
+        return QueryError("The query is too long or nested too deeply.")
+    elif status in (-signal.SIGABRT, -signal.SIGKILL) or "MemoryError" in message:
+        excess = f"The query needs more than its {limits.memory_bytes // 2**20:,} MiB of memory. Narrow it."
+    else:
+        return QueryError(
+            message.strip().rpartition("\n")[2] or f"The query's process ended with status {status}."
+        )
+    return QueryLimitError(excess)

@@ -44,6 +44,7 @@ class Layout:
         self.answers = Answers(server)
         self.prefix = f"{_ROOT}/{name}/"
         self.control = f"{self.prefix}control"
+        self._last_manifest = "", b""
 
     def fact(self, key: str, value: str) -> str:
         """A triple of the control graph, as a pattern."""
@@ -73,9 +74,13 @@ class Layout:
         return f"{self.prefix}{state}/manifest"
 
     def manifest(self, state: str) -> Manifest:
-        content = io.BytesIO()
-        self.download(self.manifest_place(state), content)
-        stored = json.loads(content.getvalue())
+        known, content = self._last_manifest
+        if known != state:
+            buffer = io.BytesIO()
+            self.download(self.manifest_place(state), buffer)
+            content = buffer.getvalue()
+            self._last_manifest = state, content
+        stored = json.loads(content)
         return Manifest(stored["catalogue"], stored["graphs"], stored["files"])
 
     def add_statements(self, place: str, lines: Iterable[str]) -> None:
