@@ -2,12 +2,13 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 import pyoxigraph as ox
 
 from metalead_kg._answers.lookup import node_for, role_of
+from metalead_kg._answers.query_text import brief_text
 from metalead_kg._answers.view import View
 from metalead_kg._namespaces import BASE, MLKG, PREFIXES
 from metalead_kg._output.formats import FORMATS
@@ -29,6 +30,7 @@ RDF_FORMATS = {
     "rdfxml": ox.RdfFormat.RDF_XML,
 }
 ANSWER_FORMATS = (*FORMATS, "sparql-json", *RDF_FORMATS)
+_LAID_OUT = ("analyses", "audit")
 
 
 class QueryResult(Table):
@@ -45,9 +47,13 @@ class QueryResult(Table):
             solutions = Solutions(
                 ["subject", "predicate", "object"], [(t.subject, t.predicate, t.object) for t in answer]
             )
-        super().__init__(
-            solutions.variables, python_rows(solutions), query.header.get("notes", ()) if query.group else ()
-        )
+        header = query.header if query.group else {}
+        super().__init__(solutions.variables, python_rows(solutions), header.get("notes", ()))
+        for column in header.get("lists", ()):  # joined by tabs, in whatever order the store chose
+            for row in self:
+                row[column] = sorted(set((row[column] or "").split("\t")) - {""})
+        # Runs another query of the catalogue with the same arguments, for a plot that needs more than these rows.
+        self._sibling: Callable[[str], Table] | None = None
 
     def to_text(self, format: str = "table") -> str:
         """As a table's formats, and also "sparql-json", or for triples an RDF format such as "turtle"."""
@@ -62,13 +68,15 @@ class QueryResult(Table):
             from metalead_kg._store.results_json import sparql_json
 
             return sparql_json(answer)
+        if format == "table" and self._query.group in _LAID_OUT:
+            return brief_text(self)
         return super().to_text(format)
 
     def plot(self, path: str | os.PathLike[str]) -> None:
         """Draws the answer into a .png, .svg or .pdf file, for the catalogue's queries that have a plot."""
         from metalead_kg._plots.queries import plot_answer
 
-        plot_answer(self._query.name, self, Path(path))
+        plot_answer(self._query.name, self, Path(path), self._sibling)
 
 
 def list_queries() -> Table:
@@ -122,6 +130,11 @@ def bound_text(view: View, query: Query, parameters: Mapping[str, object]) -> st
         name for name, parameter in query.parameters.items() if not parameter.optional and name not in given
     ]:
         raise UsageError(f"{query.name} needs {' '.join(f'-p {name}=…' for name in missing)}.")
+    for name, choices in query.choices.items():
+        if name in given and str(given[name]) not in choices:
+            raise UsageError(
+                f"The parameter {name} is {' or '.join(map(repr, choices))}, not '{given[name]}'."
+            )
     values = {
         name: _term(view, parameter, given[name])
         for name, parameter in query.parameters.items()

@@ -96,9 +96,17 @@ class Reading(GraphBase):
         """Runs a query of the catalogue by name, a file's query, or SPARQL text with the usual prefixes."""
         found = queries.find_query(query)
         with self._view(sources, names) as view:
-            return queries.run_query(
+            answer = queries.run_query(
                 view, found, parameters or {}, Limits(timeout, allow_service=allow_service)
             )
+
+        def sibling(name: str) -> Table:
+            known = queries.find_query(name).parameters
+            shared = {key: value for key, value in (parameters or {}).items() if key in known}
+            return self.query(name, shared, sources=[source.name for source in view.sources], names=names)
+
+        answer._sibling = sibling
+        return answer
 
     def query_text(
         self,

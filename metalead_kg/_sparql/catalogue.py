@@ -38,6 +38,12 @@ class Query:
             raise QueryError(f"In the header of {self.name}, write each default as `- name: value`.")
         return {key: value for entry in entries for key, value in entry.items()}
 
+    @cached_property
+    def choices(self) -> dict[str, list[str]]:
+        """The values that `enumerate` allows, for the catalogue's queries."""
+        entries = self.header.get("enumerate", ()) if self.group else ()
+        return {key: values for entry in entries for key, values in entry.items()}
+
 
 @cache
 def _files() -> dict[str, Path]:
