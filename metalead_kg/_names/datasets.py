@@ -145,6 +145,16 @@ def _subset_label(dataset: Dataset) -> str:
     return dataset.subset.label if dataset.subset else ""
 
 
+def take_split(text: str) -> tuple[str, Split | None]:
+    """("perplexity", "dev") for "Validation perplexity"."""
+    match = _SPLIT.search(text)
+    if not match:
+        return text, None
+    before = re.sub(r"\bon( the)? $", "", text[: match.start()])
+    rest = re.sub(r"[(\[]\s*[)\]]", "", f"{before.rstrip(_EDGES)} {text[match.end() :].lstrip(_EDGES)}")
+    return " ".join(rest.split()).replace("( ", "(").replace(" )", ")"), _split_of(match["word"])
+
+
 def _split_of(word: str) -> Split:
     word = word.casefold()
     return "train" if word.startswith("train") else "test" if word.startswith("test") else "dev"

@@ -7,7 +7,7 @@ from metalead_kg._names.datasets import DatasetReader, as_training_data
 from metalead_kg._names.keys import name_key, slug_of_key, without_acronym
 from metalead_kg._names.rules import Rules
 from metalead_kg._names.things import Board, Dataset, Direction, Kind, Metric, Named
-from metalead_kg._names.vocabulary import Term, find_term, key_function
+from metalead_kg._names.vocabulary import Term, find_term, key_function, term_within
 
 _METRIC_DECORATION = re.compile(
     r"\(\s*(?:in )?[%↑↓\s]+\)|[↑↓]|^%|%$|\((?:lower|higher) is better\)", re.IGNORECASE
@@ -16,7 +16,7 @@ _SAYS_LOWER = re.compile(r"↓|lower is better", re.IGNORECASE)
 _SAYS_HIGHER = re.compile(r"↑|higher is better", re.IGNORECASE)
 _SOUNDS_LOWER = re.compile(
     r"\b(err(ors?)?|loss|perplexity|ppl|[wcpde]er|r?mse|mae|mape|nll|bits|bp[cbd]|entropy|distance|fid|"
-    r"latency|regret|divergence)\b(?!.*reduction)",
+    r"latency|regret|divergence|time|runtime|chamfer|epe|[pa]*mpjpe|[amf]de|nme|ece|fpr|fvd|kid|niqe|rmsle)\b(?!.*reduction)",
     re.IGNORECASE,
 )
 
@@ -39,9 +39,10 @@ class Names:
         return as_training_data(self.dataset(name))
 
     def _board(self, task: str, train: str | None, test: str, metric: str) -> Board:
-        return Board(
+        board = Board(
             self.task(task), self.train(train) if train else None, self.dataset(test), self.metric(metric)
         )
+        return _in_context(board)
 
     def _task(self, name: str) -> Named:
         name, chosen = self._alias("task", name)
@@ -56,7 +57,7 @@ class Names:
 
     def _plain_metric(self, written: str) -> Metric:
         name, chosen = self._alias("metric", _undecorated(written))
-        if term := _term("metric", name, "score"):
+        if term := listed_metric(name):
             return Metric(*term.named, term.direction, False, term.percentage)
         stated = _SAYS_LOWER.search(written) or _SAYS_HIGHER.search(written)
         lower = _SAYS_LOWER.search(written) if stated else _SOUNDS_LOWER.search(name.replace("_", " "))
@@ -88,8 +89,29 @@ def alias_key(kind: Kind, name: str) -> str:
     return key_function(kind)(term.label if term else without_acronym(name))
 
 
+def _in_context(board: Board) -> Board:
+    """Some names mean one thing only beside another: in chunking, the Penn Treebank is CoNLL-2000."""
+    family, train = board.test.family, board.train
+    if family is None:
+        return board
+    if dataset := term_within("dataset", family.label, board.task.label):
+        if train and train.family and train.family.id == family.id:
+            train = train._replace(family=dataset.named)
+        return board._replace(train=train, test=board.test._replace(family=dataset.named))
+    task = term_within("task", board.task.label, family.label)
+    return board._replace(task=task.named) if task else board
+
+
 def _undecorated(metric: str) -> str:
+    if re.search(r"@ ?[\d.]+ ?%$", metric):  # P@10% is not P@10
+        return metric
     return " ".join(_METRIC_DECORATION.sub(" ", metric).split()) or metric
+
+
+def listed_metric(name: str) -> Term | None:
+    """The vocabulary's metric that `name` spells, with any unit, arrow or footnote mark."""
+    name = _undecorated(name)
+    return _term("metric", name, "score") or _term("metric", name.rstrip("*†‡ "), "score")
 
 
 def _term(kind: Kind, name: str, idle_ending: str) -> Term | None:

@@ -1,8 +1,9 @@
 """The built-in vocabulary, in data/vocabulary."""
 
+import re
 import tomllib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 
 from metalead_kg._assets import ASSETS
@@ -10,6 +11,7 @@ from metalead_kg._names.keys import dataset_key, name_key, slug, split_bracket
 from metalead_kg._names.things import Direction, Kind, Named
 
 FOLDER = ASSETS / "data" / "vocabulary"
+_CUT_OFF = re.compile(r"(?P<name>.+?)(?: ?@ ?|[ _]at[ _])(?P<rank>[0-9]+)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,10 @@ class Term:
     subsets: dict[str, list[str]] = field(default_factory=dict)  # label -> other spellings
     standard_subsets: bool = False
     match: str | None = None  # a concept of another vocabulary
+    # Spellings that mean this term only beside another: a task's label for a dataset, and the reverse.
+    within: dict[str, list[str]] = field(default_factory=dict)
+    metric: str | None = None  # a benchmark's only metric
+    hub: list[str] = field(default_factory=list)  # ids on the Hugging Face Hub
 
     @cached_property
     def _abbreviated(self) -> tuple[str, ...]:
@@ -62,5 +68,22 @@ def find_term(kind: Kind, name: str) -> Term | None:
     index, key_of = terms_by_key(kind), key_function(kind)
     if term := index.get(key_of(name)):
         return term
+    if (cut := _CUT_OFF.fullmatch(name)) and (term := index.get(key_of(f"{cut['name']}@k"))):
+        return replace(term, label=term.label.removesuffix("k") + cut["rank"], aliases=[])
     halves = [index.get(key_of(half)) for half in split_bracket(name) or ()]
     return halves[0] if halves and halves[0] is halves[1] else None
+
+
+def term_within(kind: Kind, name: str, context: str) -> Term | None:
+    """The term that `name` means beside the term labelled `context`, where that is not its usual one."""
+    return _terms_within(kind).get((context, key_function(kind)(name)))
+
+
+@cache
+def _terms_within(kind: Kind) -> dict[tuple[str, str], Term]:
+    return {
+        (context, key_function(kind)(spelling)): term
+        for term in terms(kind)
+        for context, spellings in term.within.items()
+        for spelling in spellings
+    }
