@@ -32,10 +32,17 @@ def _csv(view: View, output: BinaryIO, options: ExportOptions) -> None:
     write_csv(view, output)
 
 
+def _model_index(view: View, output: BinaryIO, options: ExportOptions) -> None:
+    from metalead_kg._export.model_index import write_model_index
+
+    write_model_index(view, output)
+
+
 WRITERS: dict[str, Writer] = {
     **{name: partial(_rdf, rdf_format) for name, rdf_format in RDF_FORMATS.items()},
     "metalead": _metalead,
     "csv": _csv,
+    "model-index": _model_index,
 }
 SUFFIXES = {
     ".ttl": "turtle",
@@ -46,6 +53,8 @@ SUFFIXES = {
     ".rdf": "rdfxml",
     ".json": "metalead",
     ".csv": "csv",
+    ".yaml": "model-index",
+    ".yml": "model-index",
 }
 
 

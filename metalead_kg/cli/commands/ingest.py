@@ -27,7 +27,7 @@ _MOST_LINES = 10
     metavar="HEADER=FIELD",
     multiple=True,
     callback=key_values,
-    help="What a table's column holds (repeatable).",
+    help="What a table's column holds: a field, metric:NAME or ignore (repeatable).",
 )
 @click.option(
     "--default",
@@ -35,17 +35,24 @@ _MOST_LINES = 10
     metavar="FIELD=VALUE",
     multiple=True,
     callback=key_values,
-    help="A field's value where a row has none (repeatable).",
+    help="A field's value where a row has none; {sheet} is the sheet's name (repeatable).",
 )
 def command(files: tuple[Path, ...], **options: Any) -> None:
     """Add files of results to the store, each as a source.
 
-    The format is detected: METALEAD JSON, a flat JSON list or JSON Lines, or an RDF export of this tool. Any
-    of them may be gzipped, and - is standard input.
+    The format is detected: METALEAD JSON, a flat JSON list or JSON Lines, SciLead, a table (CSV, TSV, XLSX,
+    XLS or ODS; one score a row, or a column for each metric), Papers with Code evaluation tables, Hugging Face
+    model-index (YAML, JSON or a model card), or an export of this tool. Any of them may be gzipped, and - is
+    standard input.
+
+    The fields are task, dataset, train, split, subset, metric, score, std, method, type, paper, title, url and
+    year. A table's headers are recognised by their usual names, and --column maps others.
 
     \b
-    Example:
+    Examples:
       metalead-kg ingest run.json --name my-run
+      metalead-kg ingest scores.xlsx --default task=NER --column Net=method
+      metalead-kg ingest evaluation-tables.json.gz --licence "CC BY-SA 4.0"
     """
     for report in graph().ingest(
         [Path("/dev/stdin") if str(file) == "-" else file for file in files], **options

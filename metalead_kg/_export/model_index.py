@@ -1,0 +1,83 @@
+"""Writes records as Hugging Face model-index metadata, with one model for each method."""
+
+import json
+from collections import defaultdict
+from decimal import Decimal
+from typing import Any, BinaryIO
+
+import yaml
+
+from metalead_kg._answers.view import View
+from metalead_kg._names.folding import Names
+from metalead_kg._names.things import Board
+from metalead_kg._names.vocabulary import find_term
+from metalead_kg._readers.hub_results import OWN_ARGS, result_fields
+from metalead_kg._readers.loose import members
+from metalead_kg._records.metalead_json import paper_fields, record_fields
+from metalead_kg._records.model import PaperRef, Record
+
+_SPLITS = {"train": "train", "dev": "validation", "test": "test"}
+
+
+class _Dumper(getattr(yaml, "CSafeDumper", yaml.SafeDumper)):  # type: ignore[misc]
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+
+def _number(dumper: yaml.SafeDumper, number: Decimal) -> yaml.Node:
+    text = format(number, "f")
+    return dumper.represent_scalar(f"tag:yaml.org,2002:{'float' if '.' in text else 'int'}", text)
+
+
+_Dumper.add_representer(Decimal, _number)
+
+
+def write_model_index(view: View, output: BinaryIO) -> None:
+    models: dict[str, dict[str, dict[str, Any]]] = defaultdict(dict)
+    for source in sorted(view.sources, key=lambda source: source.name):
+        with view.records(source) as records:
+            for paper, record in records.entries():
+                assert record
+                model = record.method or f"unnamed method of {paper.key if paper else source.name}"
+                setting, metric = _entry(model, paper, record, view.names)
+                result = models[model].setdefault(json.dumps(setting), {**setting, "metrics": []})
+                result["metrics"].append(metric)
+    output.write(b"model-index:\n" if models else b"model-index: []\n")
+    for name, results in models.items():
+        model_entry = [{"name": name, "results": list(results.values())}]
+        text = yaml.dump(model_entry, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=1000)
+        output.write(text.encode())
+
+
+def _entry(
+    model: str, paper: PaperRef | None, record: Record, names: Names
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Names are as written, and types are the Hub's ids where they are known."""
+    board = names.board(record.task, record.train, record.test, record.metric)
+    task = find_term("task", board.task.label)
+    setting: dict[str, Any] = {
+        "task": {"type": task.hub[0] if task and task.hub else board.task.id, "name": record.task},
+        "dataset": _dataset(board, record.test),
+    }
+    if paper and paper.url:
+        setting["source"] = {"name": paper.title or paper.key, "url": paper.url}
+    fields = record_fields(record) | ({"Paper": paper.key, **paper_fields(paper)} if paper else {})
+    metric = {"type": board.metric.id.replace("-", "_"), "name": record.metric, "value": fields["Result"]}
+    read_back = result_fields(model, setting, members(metric))
+    differing = {
+        key: fields.get(key) for key in (*fields, *read_back) if fields.get(key) != read_back.get(key)
+    }
+    return setting, metric | ({"args": {OWN_ARGS: differing}} if differing else {})
+
+
+def _dataset(board: Board, name: str) -> dict[str, str]:
+    family = board.test.family
+    term = find_term("dataset", family.label) if family else None
+    fallback = family.id if family else board.test.id
+    hub_id, _, config = (term.hub[0] if term and term.hub else fallback).partition(":")
+    return {
+        "type": hub_id,
+        "name": name,
+        **({"config": config} if config else {}),
+        "split": _SPLITS[board.test.split],
+    }

@@ -1,0 +1,161 @@
+"""Reads the heading of a column of scores, which may name a metric, a split, a dataset or no score at all."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from metalead_kg._names.datasets import take_split
+from metalead_kg._names.folding import Names, listed_metric
+from metalead_kg._names.keys import dataset_tokens, split_bracket, tokens
+from metalead_kg._names.things import Split
+from metalead_kg._names.vocabulary import find_term
+
+UNNAMED_METRIC = "Score"
+_BUILT_IN = Names()  # records keep clear of the user's aliases, which are a layer above them
+_MOST_WORDS = 16
+_AMOUNT = r"(?:(?:#|n|no|nr|num|number|total|trainable|active|model|train|training|of|max) )*"
+_UNIT = r"(?: (?:in|count|[kmgbt]|[kmg]b|millions?|billions?|[smh]|sec|seconds|min|minutes|hours|days|#))*"
+_NOT_A_SCORE = re.compile(
+    rf"{_AMOUNT}(?:param(?:eter)?s?|size|[kmgt]?(?:flop|mac|madd)s?|layers|depth|heads|hidden size|dim|epochs?|"
+    r"steps?|iterations?|seeds?|random seed|folds?|runs?|trials?|lr|learning rate|batch(?: size)?|dropout|"
+    r"weight decay|beam(?: size)?|temperature|shots?|samples|examples|support|tokens|gpus?|memory|vram|"
+    r"resolution|time|runtime|duration|timestamp|version|citations|stars|rank|position|row|index|id|page|table|"
+    rf"unnamed \d+|#|n|no|nr){_UNIT}"
+)
+_VAGUE = re.compile(r"%?\s*(?:scores?|results?|values?|performance)?\s*(?:\(?%\)?)?", re.IGNORECASE)
+# Headings that give only the kind of measure, which a table's title may make exact.
+_LOOSE = re.compile(r"(?:percentage )?error(?: rate)?|(?:model )?entropy", re.IGNORECASE)
+_EDGES = " -–—_:,;/|"
+
+
+class Heading(NamedTuple):
+    metric: str | None = None
+    dataset: str | None = None
+    split: Split | None = None
+
+
+def is_not_a_score(heading: str) -> bool:
+    """Sizes, settings and counters: numbers that describe a system or a row, and measure no result."""
+    return bool(_NOT_A_SCORE.fullmatch(" ".join(tokens(heading[:200]))))
+
+
+def is_listed_dataset(name: str) -> bool:
+    dataset = _BUILT_IN.dataset(name)
+    return bool(dataset.family and dataset.family.listed and (not dataset.subset or dataset.subset.listed))
+
+
+@lru_cache(maxsize=4096)
+def read_heading(text: str, *, any_dataset: bool = False) -> Heading:
+    """What is left beside a listed metric is a dataset if it is listed too, or with `any_dataset`."""
+    if listed_metric(text) or len(tokens(text)) > _MOST_WORDS:
+        return Heading(text)
+    if is_listed_dataset(text):
+        return Heading(dataset=text)
+    rest, split = take_split(re.sub(r"(?i)^eval[ _/]", "", text))
+    if _VAGUE.fullmatch(rest):
+        return Heading(split=split)
+    if not listed_metric(rest):
+        for metric, other in _cuts(rest):
+            if listed_metric(metric) and (any_dataset or is_listed_dataset(other)):
+                return Heading(metric, other, split)
+    return Heading(rest, None, split)
+
+
+@lru_cache(maxsize=4096)
+def board_names(table: str, heading: str) -> tuple[str, str]:
+    """The test dataset and the metric of a column, in a table that is named after its dataset."""
+    metric, dataset, split = read_heading(heading)
+    table, metric = _metric_from_title(table, metric)
+    if metric and not listed_metric(metric) and _is_listed_subset(table, metric):
+        table, metric = f"{table} {metric}", None
+    if dataset and is_listed_dataset(table):
+        dataset = with_subset(table, dataset)  # "SVHN" in a table of CIFAR-10 is not SVHN's own board
+    test = with_split(dataset or table, split)
+    return test, metric or only_metric(test) or UNNAMED_METRIC
+
+
+def only_metric(dataset: str) -> str | None:
+    """The metric of a benchmark that has just one."""
+    family = _BUILT_IN.dataset(dataset).family
+    term = find_term("dataset", family.label) if family else None
+    return term.metric if term else None
+
+
+def with_split(dataset: str, split: str | None) -> str:
+    """The name of a dataset's split. A bare name is the test split."""
+    if not split:
+        return dataset
+    rest, kind = take_split(split)
+    if kind is None:
+        return with_subset(dataset, split)
+    if not rest and _BUILT_IN.dataset(dataset).split == kind:
+        return dataset
+    if not is_listed_dataset(dataset) or _BUILT_IN.dataset(dataset).split != "test":
+        dataset = take_split(dataset)[0] or dataset  # the column's word outranks the table's
+    return f"{dataset} {kind.title()} {rest.strip('.')}".strip()
+
+
+def with_subset(dataset: str, subset: str | None) -> str:
+    """The name of a part of a dataset, unless one of the two names says it all."""
+    if not subset or _contains(dataset, subset):
+        return dataset
+    return subset if _contains(subset, dataset) else f"{dataset} ({subset})"
+
+
+def paired(heading: str, value: str) -> list[tuple[str, str]]:
+    """Takes "EM/F1" and "80.1/88.2" apart. Anything else stays one heading and one value."""
+    if "/" not in value:
+        return [(heading, value)]
+    headings, values = [part.strip() for part in heading.split("/")], re.split(r"(?<!\+)/", value)
+    if len(headings) != len(values) or not re.search(r"\d", value):
+        return [(heading, value)]
+    if not all(part and part.count("(") == part.count(")") for part in headings):
+        return [(heading, value)]
+    stem = re.sub(r"[^\W_]+$", "", headings[0])  # ROUGE-1/2/L
+    whole = [
+        stem + part if not listed_metric(part) and listed_metric(stem + part) else part for part in headings
+    ]
+    return [(part, number.strip()) for part, number in zip(whole, values, strict=True)]
+
+
+def _contains(name: str, part: str) -> bool:
+    return f" {' '.join(dataset_tokens(part))} " in f" {' '.join(dataset_tokens(name))} "
+
+
+def _cuts(text: str) -> Iterator[tuple[str, str]]:
+    """Each way to cut a heading into a metric and something else, the longest metric first."""
+    if halves := split_bracket(text):
+        yield from (halves, (halves[1], halves[0]))
+    cuts = [(text[: gap.start()], text[gap.end() :]) for gap in re.finditer(r" on |[ _/:|]+", text)]
+    either_way = [*cuts, *((after, before) for before, after in cuts)]
+    for metric, other in sorted(either_way, key=lambda cut: -len(cut[0])):
+        if other.strip(_EDGES) and other.count("(") == other.count(")"):
+            yield metric.strip(_EDGES), other.strip(_EDGES)
+
+
+def _is_listed_subset(dataset: str, subset: str) -> bool:
+    return is_listed_dataset(dataset) and is_listed_dataset(f"{dataset} {subset}")
+
+
+def _metric_from_title(table: str, metric: str | None) -> tuple[str, str | None]:
+    """Some tables carry their metric in their name: "TIMIT PER", with a column "Percentage error"."""
+    words = table.split()
+    if (is_listed_dataset(table) and not split_bracket(table)) or len(words) > _MOST_WORDS:
+        return table, metric
+    column = listed_metric(metric) if metric else None
+    spans = ((start, start + size) for size in (3, 2, 1) for start in range(len(words) - size + 1))
+    for start, end in spans:
+        named = " ".join(words[start:end]).strip("()")
+        term = listed_metric(named) if len(named) > 1 and not named.endswith("-") else None
+        makes_exact = term and metric and term.direction == "lower" and _LOOSE.fullmatch(metric)
+        if not term or not (term == column or makes_exact or (metric is None and named.isupper())):
+            continue
+        before, after = words[:start], words[end:]
+        if words[start].startswith("(") and table.endswith(")"):
+            after = []  # the bracket goes on about the metric
+        elif not before and after[:1] != ["on"]:
+            continue
+        if rest := " ".join(before + after).removeprefix("on ").strip(_EDGES):
+            return rest, metric if term == column else named
+    return table, metric

@@ -1,0 +1,145 @@
+"""What each column of numbers measures. Long form is the case of one such column that says nothing."""
+
+import re
+from dataclasses import dataclass
+
+from metalead_kg._names.folding import listed_metric
+from metalead_kg._readers.headings import Heading, read_heading
+from metalead_kg._readers.tables.columns import Column, listing
+from metalead_kg._readers.tables.header_names import HeaderNames, names_scores
+from metalead_kg._records.fields import squash
+from metalead_kg._text import shorten
+from metalead_kg.errors import InputError
+
+_SPREAD = re.compile(
+    r"[ _(/-]{0,3}(?<![a-z])(?:std(?:[ _]?(?:dev|err))?|stdev|sd|sem|±)\.?\)?$|^(?:std|sd)[ _]", re.IGNORECASE
+)
+_MEAN = re.compile(r"[ _(/-]{1,3}mean\)?$", re.IGNORECASE)
+
+
+@dataclass
+class ScoreColumn:
+    column: Column
+    says: Heading
+    subset: str | None = None
+    method: str | None = None
+    spread: int | None = None  # the column of its uncertainty
+
+    @property
+    def meaning(self) -> tuple[Heading, str | None, str | None]:
+        return self.says, self.subset, self.method
+
+
+class ScoreColumns:
+    def __init__(
+        self, numeric: list[Column], names: HeaderNames, fields: set[str], defaults: set[str]
+    ) -> None:
+        """`fields` have a column of their own, and `defaults` one value for the whole table."""
+        self._names, self._fields, self._given = names, fields, fields | defaults
+        self.remarks: list[str] = []
+        spreads = [column for column in numeric if self._is_spread(column)]
+        candidates = [column for column in numeric if not self._is_spread(column)]
+        columns = self._scores_among(candidates)
+        taken = {column.index for column in columns}
+        self.others = [column for column in candidates if column.index not in taken]
+        self._alone = len(columns) == 1
+        self.scores = [self._read(column) for column in columns]
+        self._drop_idle_groups()
+        for column in spreads:
+            if owner := self._owner_of(column):
+                owner.spread = column.index
+            else:
+                self.others.append(column)
+        self._own_up_to_guesses()
+
+    def _is_plain(self, column: Column) -> bool:
+        return self._names.field(column.header) in ("score", "printed")
+
+    def _is_spread(self, column: Column) -> bool:
+        if self._names.field(column.header) == "uncertainty":
+            return True
+        return not self._names.is_chosen(column.header) and bool(_SPREAD.search(column.header))
+
+    def _scores_among(self, columns: list[Column]) -> list[Column]:
+        """In long form, other numbers beside the score are settings, unless their header says otherwise."""
+        if "metric" not in self._fields or not any(map(self._is_plain, columns)):
+            return columns
+        chosen = [column for column in columns if self._names.is_chosen(column.header)]
+        if any(map(self._is_plain, chosen)):
+            return chosen
+        return [c for c in columns if self._is_plain(c) or c in chosen or names_scores(c.header)]
+
+    def _read(self, column: Column) -> ScoreColumn:
+        header = _MEAN.sub("", self._names.heading(column.header))
+        if self._is_plain(column):
+            is_metric = self._names.is_chosen(header) and "metric" not in self._given
+            header = header if is_metric or names_scores(header) else ""
+        score = ScoreColumn(column, Heading())
+        unknown = []
+        for label in filter(None, (header, *reversed(column.groups))):
+            said = read_heading(label, any_dataset="test" not in self._given)
+            if said.metric and not listed_metric(said.metric):
+                unknown.append(said.metric)
+                said = said._replace(metric=None)
+            elif any(old and new and old != new for old, new in zip(score.says, said, strict=True)):
+                unknown.append(label)
+                continue
+            score.says = Heading._make(old or new for old, new in zip(score.says, said, strict=True))
+        for label in unknown:
+            self._place(label, score)
+        if self._is_plain(column) and not (score.says.metric or "metric" in self._given or self._alone):
+            score.says = score.says._replace(metric=column.header)
+        return score
+
+    def _place(self, label: str, score: ScoreColumn) -> None:
+        """A label that the vocabulary doesn't know names what the table still lacks."""
+        says, header = score.says, score.column.header
+        is_renamed = self._names.is_chosen(header) and not self._is_plain(score.column)
+        if not says.metric and ("metric" not in self._given or is_renamed):
+            score.says = says._replace(metric=label)
+        elif not says.dataset and "test" not in self._given:
+            score.says = says._replace(dataset=label)
+        elif (says.metric and "method" in self._given) or score.method:
+            score.subset = f"{label} {score.subset or ''}".strip()
+        elif self._alone and not says.metric:
+            self.remarks.append(f"'{shorten(label)}' was read as the score")
+        elif "method" not in self._given:
+            score.method = label
+        elif "metric" not in self._fields:
+            score.says = says._replace(metric=label)
+        else:
+            raise InputError(
+                f"'{shorten(label)}' is one of several columns of numbers, and none is headed Score."
+                " Say which holds it with --column HEADER=score"
+            )
+
+    def _drop_idle_groups(self) -> None:
+        """A label such as "Quality" over some metrics tells nothing apart, so it names no subset."""
+        grouped = [score for score in self.scores if score.subset]
+        if grouped and len({(score.says, score.method) for score in self.scores}) == len(self.scores):
+            labels = ", ".join(dict.fromkeys(f"'{score.subset}'" for score in grouped))
+            self.remarks.append(f"the labels above the metrics were not used: {labels}")
+            for score in grouped:
+                score.subset = None
+
+    def _owner_of(self, spread: Column) -> ScoreColumn | None:
+        """The scores that "F1 std" names, or else the ones to the left of a bare "Std"."""
+        name = "" if self._names.field(spread.header) else squash(_SPREAD.sub("", spread.header))
+        named = [s for s in self.scores if not name or squash(_MEAN.sub("", s.column.header)) == name]
+        left = [score for score in named if score.column.index < spread.index]
+        owner = left[-1] if left else named[0] if len(named) == 1 else None
+        return owner if owner and owner.spread is None else None
+
+    def _own_up_to_guesses(self) -> None:
+        guessed = [score for score in self.scores if not self._names.is_chosen(score.column.header)]
+        if unlisted := [s.column for s in guessed if s.says.metric and not names_scores(s.says.metric)]:
+            self.remarks.append(
+                f"read as metrics, though not known as such: {listing(unlisted)}"
+                f" (--column '{unlisted[0].header}=ignore' leaves one out)"
+            )
+        if methods := [score.method for score in guessed if score.method]:
+            self.remarks.append(
+                "read as methods: " + shorten(", ".join(f"'{m}'" for m in dict.fromkeys(methods)), 200)
+            )
+        if "test" in self._fields and any(score.says.dataset for score in guessed):
+            self.remarks.append("where a header names a dataset, that is its scores' test dataset")

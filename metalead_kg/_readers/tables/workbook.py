@@ -1,0 +1,86 @@
+"""Opens a workbook's visible sheets, with each cell as the text that it stands for."""
+
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from metalead_kg._readers.files import MAX_EXPANSION, open_bytes
+from metalead_kg._readers.tables.cells import (
+    MAX_UNPACKED_BYTES,
+    Budget,
+    cell_text,
+    damaged,
+    merged_sheet,
+    too_large,
+)
+from metalead_kg._readers.tables.other_workbooks import other_sheets
+from metalead_kg._readers.tables.sheets import Row, Sheet
+from metalead_kg._text import counted
+from metalead_kg.errors import InputError
+
+_FREE_BYTES = 16 * 2**20
+_MERGED = re.compile(rb'<(?:\w+:)?mergeCell\s[^<>]*?ref="([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})"')
+_FORMULA_WITHOUT_VALUE = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
+_EMPTY_TEXT_FORMULA = re.compile(rb't="str"[^<>]*><f[^<]*</f>(?:<v ?/>|<v></v>)</c>')
+
+
+def open_workbook(path: Path) -> list[Sheet]:
+    with open_bytes(path) as stream:
+        content = stream.read(MAX_UNPACKED_BYTES + 1)
+    if len(content) > MAX_UNPACKED_BYTES:
+        raise too_large(f"{MAX_UNPACKED_BYTES // 2**20} MiB")
+    try:
+        if content.startswith(b"PK") and _is_xlsx(content):
+            with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which we don't read
+                return list(_xlsx_sheets(content))
+
+        return list(other_sheets(content))
+    except InputError:
+        raise
+    except Exception as error:  # openpyxl lets through whatever a damaged part causes
+        raise damaged(error) from None
+
+
+def _is_xlsx(content: bytes) -> bool:
+    limit = min(MAX_UNPACKED_BYTES, max(_FREE_BYTES, len(content) * MAX_EXPANSION // 2))
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        if sum(part.file_size for part in archive.infolist()) > limit:
+            raise too_large(f"{limit // 2**20} MiB unpacked, for a file of its size")
+        names = archive.namelist()
+    if not {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}.intersection(names):
+        raise InputError("it is a zip archive, not a workbook. Unpack it, and name the files in it.")
+    return "xl/workbook.xml" in names
+
+
+def _xlsx_sheets(content: bytes) -> Iterator[Sheet]:
+    """Read with openpyxl, which alone tells that 0.052 is shown as 5.2%."""
+    from openpyxl import load_workbook
+    from openpyxl.utils import range_boundaries
+
+    book: Any = load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
+    budget = Budget()
+    for sheet in book.worksheets:
+        if sheet.sheet_state != "visible":
+            yield merged_sheet(sheet.title, [], [], ["it is hidden, and was not read"], budget)
+            continue
+        sheet.reset_dimensions()  # the stated size is often wrong
+        rows = []
+        for number, cells in enumerate(sheet.iter_rows(), 1):
+            budget.spend(len(cells) + 1)
+            texts = [
+                "" if cell.value is None else cell_text(cell.value, cell.number_format) for cell in cells
+            ]
+            budget.spend(0, sum(map(len, texts)))
+            if any(texts):
+                rows.append(Row(number, texts))
+        # The streaming reader reports neither merged cells nor formulas.
+        with sheet._get_source() as source:
+            xml = source.read()
+        spans: list[Any] = [range_boundaries(span.decode()) for span in _MERGED.findall(xml)]
+        uncomputed = len(_FORMULA_WITHOUT_VALUE.findall(xml)) - len(_EMPTY_TEXT_FORMULA.findall(xml))
+        warning = f"{counted(uncomputed, 'formula')} with no saved value; open and save it in a spreadsheet"
+        yield merged_sheet(sheet.title, rows, spans, [f"it has {warning}"] if uncomputed > 0 else [], budget)

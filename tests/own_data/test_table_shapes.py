@@ -1,0 +1,222 @@
+"""The ways in which people lay a table out."""
+
+import pytest
+
+from metalead_kg.errors import InputError, UsageError
+from tests.own_data.reading import read
+
+
+@pytest.fixture
+def table(write):
+    def read_table(text, columns=None, **defaults):
+        return read(write("t.csv", text), columns, **defaults)
+
+    return read_table
+
+
+def test_a_column_for_each_metric(table):
+    found = table(
+        "Rank,Model,Dataset,P,Recall (%),F1,Params (M),lr,Year\n1,A,Toy,90.1,,89.7,110,0.01,2019\n"
+        "2,B,Toy,-,80,81.5 ± 0.2,340,0.1,2020\n",
+        task="NER",
+    )
+    assert found.values("method", "metric", "score", "uncertainty") == [
+        ("A", "P", 90.1, None),
+        ("A", "F1", 89.7, None),
+        ("B", "Recall (%)", 80, None),
+        ("B", "F1", 81.5, 0.2),
+    ]
+    assert found.set_aside == [("line 3, P", "the score is missing ('-')")]
+    assert found.entries[0].record.other_fields["Params (M)"] == "110"
+    assert found.said("not used to tell boards apart: 'Rank', 'Params (M)', 'lr'")
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Model,CoNLL-2000 P,CoNLL-2000 F1,Toy Set P,Toy Set F1",
+        "Model,P (CoNLL-2000),F1 (CoNLL-2000),P on Toy Set,F1 on Toy Set",
+        "Model,CoNLL-2000/P,CoNLL-2000/F1,Toy Set/P,Toy Set/F1",
+        "Model,CoNLL-2000,,Toy Set,\n,P,F1,P,F1",
+        "Results\n,CoNLL-2000,,Toy Set,\nModel,P,F1,P,F1",
+        "dataset,CoNLL-2000,CoNLL-2000,Toy Set,Toy Set\nmetric,P,F1,P,F1\nmodel,,,,",
+        ",CoNLL-2000,,Toy Set,\n,P,F1,P,F1",
+    ],
+)
+def test_datasets_and_metrics_across(table, header):
+    found = table(f"{header}\nA,1,2,3,4\n", task="Chunking")
+    assert found.values("method", "test", "metric", "score") == [
+        ("A", "CoNLL-2000", "P", 1),
+        ("A", "CoNLL-2000", "F1", 2),
+        ("A", "Toy Set", "P", 3),
+        ("A", "Toy Set", "F1", 4),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Model,Dataset,Dev F1,Test F1\nA,Toy,1,2",
+        "Model,Dataset,val_F1,test_F1\nA,Toy,1,2",
+        "Model,Dataset,F1 (dev),F1 (test)\nA,Toy,1,2",
+        "Model,Dataset,Metric,Dev,Test\nA,Toy,F1,1,2",
+        "Model,Dataset,Metric,Dev score,Score\nA,Toy,F1,1,2",
+        "Model,Dataset,F1,\n,,Dev,Test\nA,Toy,1,2",
+        ",,Dev,Test\nModel,Dataset,F1,F1\nA,Toy,1,2",
+        "Model,Dataset,Split,F1\nA,Toy,validation,1\nA,Toy,test,2",
+    ],
+)
+def test_splits_stay_apart(table, text):
+    assert table(text, task="NER").values("test", "metric", "score") == [
+        ("Toy Dev", "F1", 1),
+        ("Toy", "F1", 2),
+    ]
+
+
+def test_subsets_stay_apart(table):
+    found = table("Dataset,Language,Acc\nXNLI,de,1\nXNLI,fr,2\n", task="NLI")
+    assert found.values("test") == ["XNLI (de)", "XNLI (fr)"]
+    found = table(",,Zero-shot,Few-shot\nModel,Dataset,Acc,Acc\nA,Toy,1,2\n", task="NLI")
+    assert found.values("test") == ["Toy (Zero-shot)", "Toy (Few-shot)"]
+
+
+def test_a_column_for_each_dataset(table):
+    expected = [("A", "SST-2", "Acc", 1), ("A", "Toy", "Acc", 2)]
+    fields = ("method", "test", "metric", "score")
+    assert table("Model,Metric,SST-2,Toy\nA,Acc,1,2\n", task="T").values(*fields) == expected
+    assert table("Model,SST-2,Toy\nA,1,2\n", task="T", metric="Acc").values(*fields) == expected
+
+
+def test_a_column_for_each_method(table):
+    found = table("Task,Dataset,Metric,BERT,Ours\nNER,Toy,F1,1,2\n")
+    assert found.values("method", "score") == [("BERT", 1), ("Ours", 2)]
+    assert found.said("read as methods: 'BERT', 'Ours'")
+
+
+def test_metrics_that_share_a_cell(table):
+    found = table("Model,EM/F1,ROUGE-1/2/L\nA,1 / 2,3/4/5\n", task="QA", dataset="Toy")
+    assert found.values("metric", "score") == [
+        ("EM", 1),
+        ("F1", 2),
+        ("ROUGE-1", 3),
+        ("ROUGE-2", 4),
+        ("ROUGE-L", 5),
+    ]
+
+
+@pytest.mark.parametrize(
+    "header", ["F1,Std,EM,Std", "F1 mean,F1 std,EM_mean,EM_std", "F1,±,EM,±", "F1,,EM,\n,mean,std,mean,std"]
+)
+def test_a_spread_belongs_to_its_score(table, header):
+    found = table(f"Model,{header}\nA,90,0.1,80,0.2\n", task="QA", dataset="Toy")
+    assert found.values("metric", "score", "uncertainty") == [("F1", 90, 0.1), ("EM", 80, 0.2)]
+
+
+def test_a_row_of_units(table):
+    found = table("Model,Dataset,Acc,Drift\n,,%,↓\nA,Toy,0.8,3\n", task="T")
+    assert found.values("metric", "score") == [("Acc %", 0.8), ("Drift ↓", 3)]
+
+
+def test_an_unknown_metric_is_read_and_named(table):
+    text = "Model,Dataset,F1,Toxicity\nA,Toy,1,2\n"
+    found = table(text, task="T")
+    assert found.values("metric") == ["F1", "Toxicity"]
+    assert found.said("not known as such: 'Toxicity'")
+    assert table(text, {"toxicity": "ignore"}, task="T").values("metric") == ["F1"]
+
+
+def test_headers_in_another_language_are_mapped(table):
+    columns = {"Netz": "method", "Daten": "dataset", "Güte": "metric:Accuracy", "Zeit": "ignore"}
+    found = table("Netz;Daten;Güte;Zeit\nA;Toy;91,2;3\n", columns, task="T", paper="2001.00001")
+    assert found.values("paper", "method", "test", "metric", "score") == [
+        ("2001.00001", "A", "Toy", "Accuracy", 91.2)
+    ]
+
+
+def test_groups_that_were_merged_cells(table):
+    found = table(
+        "Paper,Task,Dataset,Model,F1\np1,NER,Toy,A,1\n,,,B,2\np2,,Other,C,3\n,,,D,4\n,POS,Third,E,5\n"
+    )
+    assert found.values("paper", "task", "test")[:4] == [
+        ("p1", "NER", "Toy"),
+        ("p1", "NER", "Toy"),
+        ("p2", "NER", "Other"),
+        ("p2", "NER", "Other"),
+    ]
+    assert found.values("paper")[4] is None
+    assert found.said("empty cells under 'Dataset' repeat the one above")
+
+
+def test_a_lone_empty_cell_is_not_filled(table):
+    found = table("Paper,Task,Dataset,F1\np1,NER,Toy,1\n,NER,Toy,2\np2,NER,,3\np2,NER,Toy,\n")
+    assert found.values("paper", "score") == [("p1", 1), (None, 2)]
+    assert found.said("line 3: it names no paper")
+    assert found.set_aside == [("line 4", "it has no Test-Dataset"), ("line 5", "the score is missing")]
+
+
+def test_tables_under_each_other_keep_their_own_headers(table):
+    found = table("Task: NER\nModel,Dataset,F1\nA,Toy,1\n\nTask: MT\nModel,Dataset,BLEU\nB,Other,2\n")
+    assert found.values("task", "method", "metric", "score") == [
+        ("NER", "A", "F1", 1),
+        ("MT", "B", "BLEU", 2),
+    ]
+
+
+def test_sections_and_totals_are_no_results(table):
+    found = table("Model,F1\nEarlier work\nA,1\nB,3\nAverage,2\n", task="T", dataset="Toy")
+    assert found.values("method") == ["A", "B"]
+    assert found.set_aside == [("line 5", "it is a 'Average' of other rows, not a result")]
+    assert found.said("'Earlier work' stands alone")
+
+
+def test_a_first_row_without_a_score_is_not_taken_for_the_header(table):
+    found = table(
+        "Task,Dataset,Split,Metric,Score\nNLI,MNLI,test,Accuracy,pending\nNLI,MNLI,test,Accuracy,2\n"
+    )
+    assert found.values("score") == [2]
+    assert found.set_aside == [("line 2", "the score 'pending' is not a number")]
+
+
+def test_a_type_column_may_hold_something_else(table):
+    found = table("Model,Type,F1\nA,CNN,1\nB,Transformer,2\n", task="T", dataset="Toy")
+    assert found.values("experiment_type", "other_fields")[0] == (None, {"Type (column)": "CNN"})
+
+
+def test_a_paper_given_as_a_link(table):
+    found = table(
+        "Paper,Year,F1\n[A Good Title](https://example.org/a.pdf),2019,1\n", task="T", dataset="Toy"
+    )
+    paper = found.entries[0].paper
+    assert (paper.key, paper.url, paper.date) == ("A Good Title", "https://example.org/a.pdf", "2019")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("Model,Dataset,F1\nA,Toy,1", "line 1: no column gives the task, .* --default task=NAME"),
+        ("Task,Dataset,Score\nT,Toy,1", "no column gives the metric"),
+        ("Task,Dataset,Metric\nT,Toy,F1", "no column holds scores"),
+        ("Task,Dataset,F1,F1\nT,Toy,1,2", r"nothing tells the scores .* apart \(columns 3 and 4\)"),
+        (
+            "Task,Dataset,Metric,Score,Value\nT,Toy,F1,1,2",
+            "nothing tells the scores under 'Score', 'Value' apart",
+        ),
+        ("Task,Dataset,Model,Metric,A,B\nT,Toy,M,F1,1,2", "several columns of numbers"),
+        ("Task,Dataset,F1,,Task,Dataset,EM\nT,A,1,,T,B,2", "two columns are headed 'Task'"),
+        ("Task,Dataset,F1\n", "no rows under this header"),
+        ("a,b\n1,2", "none of its first 100 rows is a header"),
+    ],
+)
+def test_what_cannot_be_told_is_named(table, text, message):
+    with pytest.raises(InputError, match=message):
+        table(text)
+
+
+def test_mistyped_options_are_refused(table):
+    text = "Task,Dataset,Network,F1\nT,Toy,A,1\n"
+    with pytest.raises(InputError, match=r"No header matches 'Netwrk'\. Nearest: Network"):
+        table(text, {"Netwrk": "method"})
+    with pytest.raises(UsageError, match="'Network=methd' names no field"):
+        table(text, {"Network": "methd"})
+    with pytest.raises(UsageError, match="'tsk' names no field"):
+        table(text, tsk="T")
