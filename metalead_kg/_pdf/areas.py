@@ -75,7 +75,7 @@ def choose(options: list[list[Area]], usual: int) -> list[Area]:
             extended += [
                 (total + merit, [*chosen, area])
                 for total, chosen in best
-                if not any(_clash(area, other) for other in chosen)
+                if not any(clash(area, other) for other in chosen)
             ]
         best = sorted(extended, key=lambda option: -option[0])[:_KEPT_CHOICES]
     return best[0][1]
@@ -87,5 +87,5 @@ def _nearer_part(area: Area) -> Area | None:
     return replace(area, bands=area.bands[:index], merit=area.merit - 0.9) if gap > 7 else None
 
 
-def _clash(a: Area, b: Area) -> bool:
+def clash(a: Area, b: Area) -> bool:
     return overlap(a.box, b.box) > 10 and vertical_overlap(a.box, b.box) > 3

@@ -39,7 +39,7 @@ def find_captions(page: Page, layout: Layout) -> list[Caption]:
         if not match or not _opens_caption(line, match, page, layout):
             continue
         is_table = match["kind"].startswith("T")
-        lines = _with_following(line, page, bare=not match["rest"], is_table=is_table)
+        lines = _with_following(line, page, layout, bare=not match["rest"], is_table=is_table)
         texts = [match["rest"], *(other.text for other in lines[1:])]
         certain = (
             match["mark"] == ":"
@@ -75,7 +75,7 @@ def _follows_text(line: Line, page: Page, pitch: float) -> Line | None:
     return None
 
 
-def _with_following(first: Line, page: Page, *, bare: bool, is_table: bool) -> list[Line]:
+def _with_following(first: Line, page: Page, layout: Layout, *, bare: bool, is_table: bool) -> list[Line]:
     lines = [first]
     # A wide space may part the label from the caption's text.
     beside = [
@@ -83,7 +83,7 @@ def _with_following(first: Line, page: Page, *, bare: bool, is_table: bool) -> l
     ]
     if bare and beside and not _OPENING.fullmatch(beside[0].text):
         lines, bare = [first, beside[0]], False
-    while following := _next_line(lines, page, bare and len(lines) == 1):
+    while following := _next_line(lines, page, layout, bare and len(lines) == 1):
         last, box = lines[-1], around(lines)
         rules = page.drawings.across if is_table else []
         if any(
@@ -95,13 +95,20 @@ def _with_following(first: Line, page: Page, *, bare: bool, is_table: bool) -> l
     return lines
 
 
-def _next_line(lines: list[Line], page: Page, after_label: bool) -> list[Line]:
+def _next_line(lines: list[Line], page: Page, layout: Layout, after_label: bool) -> list[Line]:
     """The pieces of the caption's next line, if it has one."""
     last, box = lines[-1], around(lines)
     size = last.size
-    reach = 2.0 if after_label else 1.42
+    is_full = width(last) > 0.9 * layout.measure
+    # A manuscript may be double-spaced.
+    reach = 2.0 if after_label else 2.5 if is_full and re.search(r"[a-z,-]$", last.text) else 1.42
     below = [o for o in page.lines if 0.6 * size < o.base - last.base < reach * size and overlap(o, box) > 0]
-    below.sort(key=lambda line: line.x0)
+    nearest = min((line.base for line in below), default=0.0)
+    below = sorted(
+        (o for o in below if o.base < max(nearest + 1, last.base + 1.42 * size)), key=lambda o: o.x0
+    )
+    if below and nearest - last.base > 1.42 * size and not (after_label or below[0].text[:1].islower()):
+        return []
     if not below or (_OPENING.fullmatch(below[0].text) and re.match(r"\S+ \S+:", below[0].text)):
         return []
     span = around(below)
@@ -110,6 +117,9 @@ def _next_line(lines: list[Line], page: Page, after_label: bool) -> list[Line]:
         centred or -2 * size < span.x0 - box.x0 < 0.5 * size or (len(lines) == 1 and span.x1 < box.x1 + 2)
     )
     ended = last.x1 < box.x1 - 3 * size and not centred and last.text.endswith(".")
+    # A table with no rule at its head may start with a lone header.
+    is_header = len(below) == 1 and len(below[0].text.split()) < 4 and not below[0].text.endswith((".", ")"))
+    ended = ended or (is_header and last.text.endswith(".") and span.x0 > box.x0 + 2 * size and not is_full)
     is_text = sum(map(width, below)) > 0.85 * width(span) and len(below) <= 3
     same_size = abs(below[0].size - size) < (0.25 if last.text.isupper() or after_label else 0.13) * size
     same_size = same_size and (below[0].bold <= last.bold or after_label)

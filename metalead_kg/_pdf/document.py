@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from metalead_kg._pdf.model import Document, Section, Table, UnreadTable
 from metalead_kg._pdf.page import Line, Page
 from metalead_kg._pdf.reading_order import read_columns, split_footnotes, without_figure_text
 from metalead_kg._pdf.sections import Draft, Matter, Outline
-from metalead_kg._pdf.tables import find_floats, number_order, read_table
+from metalead_kg._pdf.tables import find_floats, number_order, read_table, skipped_numbers
 from metalead_kg._pdf.wrapping import Unwrapper
 from metalead_kg.errors import InputError
 
@@ -26,20 +27,28 @@ def read_document(path: str | os.PathLike[str], *, appendix: bool = False) -> Do
     path = Path(path)
     data = source.read_bytes(path)
     with source.opened(data, path) as pdf:
-        pages = [Page.read(page) for page in pdf.pages()]
+        pages = [Page.read(page) for page in source.intact_pages(pdf, path)]
         _check_text(pages, path)
         blank = Document(path.name, hashlib.sha256(data).hexdigest(), len(pages))
         return _Reader(pages, appendix).fill(blank)
 
 
 def _check_text(pages: list[Page], path: Path) -> None:
-    text = "".join(line.text for page in pages[:20] for line in page.lines)
+    # A library stamps one notice on every page of a scan.
+    text = "".join({re.sub(r"\d+", "0", line.text) for page in pages[:20] for line in page.lines})
     if len(text) < 100 * min(len(pages), 20) and any(page.drawings.pictures for page in pages[:20]):
         raise InputError(f"{path} has no text layer: it is a scan or a picture. Run OCR on it first.")
     if not text:
         raise InputError(f"{path} has no text: its pages are blank. Check the file.")
     if 3 * text.count("\ufffd") > len(text) or 5 * sum(map(str.isalnum, text)) < len(text):
         raise InputError(f"{path} has text in fonts that map to no characters. Run OCR on it first.")
+
+
+def _whole_caption(table: Table, earlier: list[Table | UnreadTable]) -> str:
+    """`Table 3 (continued)` says what the first part said."""
+    if not re.fullmatch(r"\W*(cont(inued|'?d)?( from.*)?)?\W*", table.caption, re.I):
+        return table.caption
+    return next((other.caption for other in earlier if other.number == table.number), table.caption)
 
 
 class _Reader:
@@ -87,7 +96,10 @@ class _Reader:
             ),
             footnotes=tuple(map(self.unwrapper.join, self.footnotes)),
             tables=tuple(table for table in tables if isinstance(table, Table)),
-            unread=tuple(table for table in tables if isinstance(table, UnreadTable)),
+            unread=(
+                *(table for table in tables if isinstance(table, UnreadTable)),
+                *skipped_numbers(tables, self.floats),
+            ),
         )
 
     def _front_end(self) -> float:
@@ -123,10 +135,12 @@ class _Reader:
                 in_appendix = self._is_in_appendix(floats.page, caption, draft)
                 if in_appendix and not self.appendix:
                     continue
-                table = read_table(floats, caption, self.unwrapper)
-                if isinstance(table, Table):
-                    table = replace(table, section=self.unwrapper.join(draft.titles), appendix=in_appendix)
-                tables.append(table)
+                section = self.unwrapper.join(draft.titles)
+                for table in read_table(floats, caption, self.floats, self.unwrapper):
+                    if isinstance(table, Table):
+                        text = _whole_caption(table, tables)
+                        table = replace(table, caption=text, section=section, appendix=in_appendix)
+                    tables.append(table)
         return tables
 
     def _place(self, page: Page, x: float, y: float) -> tuple[int, bool, float]:

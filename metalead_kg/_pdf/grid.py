@@ -7,8 +7,10 @@ from dataclasses import dataclass, field
 from metalead_kg._pdf.boxes import around, centre, holds, middle, overlap, width
 from metalead_kg._pdf.columns import Column
 from metalead_kg._pdf.headers import Level, header_path, header_text, read_levels
+from metalead_kg._pdf.justified import with_labels_whole
 from metalead_kg._pdf.model import Box, Cell, Row
 from metalead_kg._pdf.multirow import Entry
+from metalead_kg._pdf.numbers import SCORE
 from metalead_kg._pdf.page import Page
 from metalead_kg._pdf.panels import Panel, split_panels
 from metalead_kg._pdf.phrases import Phrase, Printed, read_lines, read_turned, with_second_lines
@@ -28,13 +30,15 @@ class Grid:
     rows: list[Row] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     _header: list[Printed] = field(default_factory=list)
+    _is_continued: bool = False
     _part: int = 0
     _block: int = -1
 
     @classmethod
-    def read(cls, page: Page, box: Box) -> "Grid":
-        grid = cls(page)
-        words = [word for word in page.words if holds(box, word, 1)]
+    def read(cls, page: Page, box: Box, before: "Grid | None" = None) -> "Grid":
+        """`before` is the table's part on the page before, whose header holds until there is another."""
+        grid = cls(page, _header=before._header if before else [], _is_continued=before is not None)
+        words = page.words_in(box)
         across = [
             rule for rule in page.drawings.across if holds(box, rule, 1) and not _underlines(rule, words)
         ]
@@ -49,10 +53,10 @@ class Grid:
         return tuple((*line, *[""] * (count - len(line))) for line in self.lines)
 
     def _add_panel(self, panel: Panel) -> None:
-        lines = with_second_lines(with_cells_apart(read_lines(panel.words, panel.down)))
+        lines = with_second_lines(with_labels_whole(with_cells_apart(read_lines(panel.words, panel.down))))
         lines, turned = _with_turned_headers(lines, read_turned(panel.words))
         lines = self._without_notes(lines, panel.across)
-        for run in split_runs(lines, panel.across) if lines else []:
+        for run in split_runs(lines, panel.across, has_header=self._is_continued) if lines else []:
             if run.body:
                 own = [p for p in turned if run.body[0].y - 8 < middle(p) < run.body[-1].y + 8]
                 self._add_run(run, Body(run, own, panel.across, panel.down), panel)
@@ -171,7 +175,9 @@ def _data_columns(columns: list[Column], paths: list[Path]) -> list[int]:
     if numeric[:1] != [0] or len(columns) == 1:
         return numeric
     has_names = any(not column.is_numeric for column in columns[1:])
-    alike = not has_names and _shape(columns[0]) in {_shape(column) for column in columns[1:]}
+    are_scores = all(SCORE.search(phrase.bare) or phrase.is_blank for phrase in columns[0].phrases)
+    peers = [columns[at] for at in numeric[1:] if not has_names or (are_scores and at == 1)]
+    alike = _shape(columns[0]) in map(_shape, peers)
     is_data = alike and all(phrase.has_decimals or phrase.is_blank for phrase in columns[0].phrases)
     first = [at for at in numeric if at > 0 and paths[at] == paths[0] and paths[0]]
     return numeric if is_data else [at for at in numeric[1:] if at not in first]

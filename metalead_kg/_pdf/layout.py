@@ -8,6 +8,7 @@ from metalead_kg._pdf.boxes import centre, overlap, width
 from metalead_kg._pdf.page import Line, Page
 
 _LOWER_WORD = re.compile(r"(?<!\S)[a-z]{2,}")
+_ENDS_IN_SCORE = re.compile(r"(^| )\d+\.\d+[%*]?$")
 _NUMBERED = re.compile(
     r"(?P<number>\d{1,2}(?:\.\d{1,2}){0,3}|[IVX]{1,5}(?=\.)|[A-Z](?:\.\d{1,2}){0,3})"
     r"\.? +(?P<title>\w?[A-Z].*)"
@@ -27,6 +28,8 @@ class Layout:
     """The width of a full line of it."""
     gutter: float | None
     """Where two columns part, from the page's left edge."""
+    centres: tuple[float, ...] = ()
+    """The middles of two columns, from the same edge."""
 
     def gutter_of(self, page: Page) -> float | None:
         is_upright = width(page.box) < page.box.y1 - page.box.y0
@@ -75,7 +78,8 @@ def read_layout(pages: list[Page]) -> Layout:
     centres = [(centre(line) - page.box.x0, centre(line) < centre(page.box)) for page, line in full]
     left, right = (sorted(x for x, is_left in centres if is_left == side) for side in (True, False))
     if left and right:
-        return Layout(size, measure, (left[len(left) // 2] + right[len(right) // 2]) / 2)
+        middles = left[len(left) // 2], right[len(right) // 2]
+        return Layout(size, measure, sum(middles) / 2, middles)
     return Layout(size, measure, width(pages[0].box) / 2)
 
 
@@ -95,7 +99,25 @@ def paragraph_lines(page: Page, layout: Layout) -> set[Line]:
         if justified and all(len(_LOWER_WORD.findall(line.text)) >= 4 for line in (above, below)):
             prose |= {above, below}
     ends = {below for above, below in pairs if above in prose and -2 * above.size < below.x0 - above.x0 < 1}
-    return prose | ends
+    return (prose | ends) - _long_labels(sized, layout)
+
+
+def _long_labels(lines: list[Line], layout: Layout) -> set[Line]:
+    """Wordy labels of rows: each has a score at its end, over or under that of the next."""
+    scored = [line for line in lines if _ENDS_IN_SCORE.search(line.text)]
+    ends = [
+        end
+        for end in scored
+        if any(0.8 < abs(o.base - end.base) / end.size < 1.9 and abs(o.x1 - end.x1) < 1 for o in scored)
+    ]
+    return {
+        line
+        for end in ends
+        for line in lines
+        if abs(line.base - end.base) < 1
+        and 0 < end.x1 - line.x0 < 1.05 * layout.measure
+        and (line is end or " " not in end.text)
+    }
 
 
 def furniture(pages: list[Page]) -> set[Line]:

@@ -41,8 +41,22 @@ def spread_labels(
     everyone = [row for rows in blocks for row in rows]
     for rows in blocks:
         own = [p for p in loose if min(everyone, key=lambda row: abs(row.y - middle(p))) in rows]
+        if _gives_each_its_own(rows, column, own):
+            continue
         is_merged = any(rows[0].y < y < rows[-1].y for y in inner_rules)
         _spread(rows, column, _labels(rows, column, own, is_merged), centred=bool(loose) or starts_blank)
+
+
+def _gives_each_its_own(rows: list[Entry], column: int, loose: list[Phrase]) -> bool:
+    """Labels of two lines have their row's numbers between the lines, and so leave no row without one."""
+    lines: dict[Entry, list[Phrase]] = {row: [] for row in rows if column not in row.cells}
+    for phrase in loose:
+        lines.setdefault(min(rows, key=lambda row: abs(row.y - middle(phrase))), []).append(phrase)
+    if not loose or any(len(phrases) < 2 for phrases in lines.values()):
+        return False
+    for row, phrases in lines.items():
+        row.put(column, joined(phrases))
+    return True
 
 
 def _labels(rows: list[Entry], column: int, loose: list[Phrase], is_merged: bool) -> list[Phrase]:

@@ -1,7 +1,9 @@
 """Reads the numbers of a cell: `91.2 ± 0.1`, `44.1/21.3/40.9`, `28.4 (+1.2)`, `213M`."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from metalead_kg._pdf.model import Number
 
@@ -24,7 +26,11 @@ _BLANK = re.compile(r"[-–—−_]+|n/?a|N/?A|n\.a\.|\?|OOM")
 _NAMED = re.compile(r"(?<= )(?:[A-Z][A-Z\d@-]{1,7}|ppl|acc|bpc|mAP|mIoU)(?=$| ?[/(,])")
 """The metric after its score: `27.3 BLEU`."""
 _CITATION = re.compile(r"\[\d{1,3}(?:, ?\d{1,3})*\]")
-_REMARK = re.compile(r"\((?=[^()]*[A-Za-z]{2})[^()]*\)|[A-Z][^\d()]+\((19|20)\d\d[a-z]?\)")
+_STATISTIC = r"(?i:avg|mean|median|max|best)\b\.?"
+_REMARK = re.compile(
+    rf"\((?=[^()]*([A-Za-z]{{2}}|\w ?[=<]))[^()]*\)|[A-Z][^\d()]+\((19|20)\d\d[a-z]?\)|(?<= ){_STATISTIC}"
+)
+_LEAD_IN = re.compile(rf"{_STATISTIC}:? (?=\d\d\.\d|\d\.\d\d)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,18 +40,20 @@ class Parsed:
     marks: str
 
 
+@lru_cache(maxsize=4096)
 def is_blank(text: str) -> bool:
     """A dash or the like, which stands where a number would."""
     return all(_BLANK.fullmatch(part.strip(" ()" + MARKS)) for part in re.split(r"(?<![nN])/", text))
 
 
+@lru_cache(maxsize=4096)
 def parse_numbers(text: str, bold: str = "") -> Parsed | None:
     """The numbers of a cell, or None if it is anything else. `bold` has a `b` for each bold character."""
     text = text.replace("+/-", " ± ").replace("+-", "± ")
     numbers: list[Number] = []
     marks = ""
-    at = slot = depth = 0
-    inner = 0
+    slot = depth = inner = 0
+    at = lead_in.end() if (lead_in := _LEAD_IN.match(text)) else 0
     while at < len(text):
         char = text[at]
         if numbers and (match := _UNCERTAINTY.match(text, at)):
@@ -72,7 +80,7 @@ def parse_numbers(text: str, bold: str = "") -> Parsed | None:
                 depth, inner = max(0, depth + (1 if char in "([" else -1)), 0
                 if depth and slot and re.match(r"[^)\]]*/", text[at:]):
                     inner = -slot  # `1/2 (3/4)`: the bracket has slots of its own
-            elif char in MARKS or (char == "+" and numbers):
+            elif char in MARKS or (numbers and _is_sign(char)):
                 marks += char
             elif char == "%" and numbers:
                 numbers[-1] = replace(numbers[-1], percent=True)
@@ -82,6 +90,11 @@ def parse_numbers(text: str, bold: str = "") -> Parsed | None:
     if not numbers or text.startswith("#") or _CITATION.fullmatch(text):
         return None
     return Parsed(tuple(numbers), max(slot, *(number.position for number in numbers)) + 1, marks)
+
+
+def _is_sign(char: str) -> bool:
+    """Authors mark a score with any symbol that they can find."""
+    return char in "+∥‖∘⊕⊗⊙∇∆◁▷′'^" or unicodedata.category(char) in ("So", "Co")
 
 
 def _number(match: re.Match[str], position: int, bracketed: bool, follows: bool, bold: str) -> Number:

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from metalead_kg._pdf.boxes import height_of, turn_box
+from metalead_kg._pdf.boxes import height_of, holds, turn_box
 from metalead_kg._pdf.glyphs import clean, is_bold
 from metalead_kg._pdf.model import Box
 from metalead_kg._pdf.rules import Drawings, read_drawings
-from metalead_kg._pdf.words import ASCENT, DESCENT, Word, read_words, turn_of
+from metalead_kg._pdf.words import ASCENT, DESCENT, Word, read_turned_words, read_words, turn_of
 
 if TYPE_CHECKING:
     import pymupdf
@@ -78,9 +78,25 @@ class Page:
         return [Page(self._source, self._text, self._raw, turn) for turn in others]
 
     @cached_property
-    def words(self) -> list[Word]:
-        """Slower than `lines`, so only pages with tables pay for it."""
-        return read_words(self._text.extractRAWDICT()["blocks"], self.turn)
+    def turned_words(self) -> list[Word]:
+        return read_turned_words(self._raw, self.turn)
+
+    def words_in(self, box: Box) -> list[Word]:
+        """Slower than `lines`, so only tables pay for it."""
+        x0, y0, x1, y1 = turn_box(box, -self.turn)
+        near = (
+            line
+            for line in self._characters
+            if (edges := line["bbox"])[0] < x1 + 9
+            and edges[2] > x0 - 9
+            and edges[1] < y1 + 9
+            and edges[3] > y0 - 9
+        )
+        return [word for word in (*read_words(near, self.turn), *self.turned_words) if holds(box, word, 1)]
+
+    @cached_property
+    def _characters(self) -> list[Any]:
+        return [line for block in self._text.extractRAWDICT()["blocks"] for line in block.get("lines", ())]
 
     @cached_property
     def drawings(self) -> Drawings:
@@ -136,11 +152,11 @@ def _line(spans: list[Any], turn: int) -> Line:
         text = span["text"]
         raised = span["size"] < 0.9 * size and height_of(span["origin"], turn) < base - 0.2 * size
         marked.append("," if raised else text)
-        is_mark = raised and _FOOTNOTE_MARK.fullmatch(clean(text)) and not _takes_exponent(plain)
+        is_mark = raised and _FOOTNOTE_MARK.fullmatch(clean(text)) and not _is_meant(text, plain)
         plain.append((" " if text.endswith(" ") else "") if is_mark else text)
     first, last = (turn_box(Box(*span["bbox"]), turn) for span in (inked[0], inked[-1]))
     lettered = [span for span in inked if len(span["text"].strip()) > 2] or inked
-    text = clean(" ".join("".join(plain).split()))
+    text = " ".join(clean("".join(plain)).split())
     return Line(
         text=text,
         x0=first.x0,
@@ -155,6 +171,8 @@ def _line(spans: list[Any], turn: int) -> Line:
     )
 
 
-def _takes_exponent(before: list[str]) -> bool:
-    """A raised digit after `10` or a lone letter is a power, not a footnote."""
-    return bool(re.search(r"(?<![\w.-])(10|[A-Za-z])$", "".join(before[-2:])))
+def _is_meant(raised: str, before: list[str]) -> bool:
+    """A power of `10` or of a lone letter is no footnote, nor is the sign in `rows marked with †`."""
+    text = "".join(before[-3:])
+    is_sign = (text.endswith(" ") or raised.startswith(" ")) and not any(map(str.isdigit, raised))
+    return is_sign or bool(re.search(r"(?<![\w.-])(10[-−]?|[A-Za-z])$", text))

@@ -115,6 +115,8 @@ def _channel(things: list[Boxed], titles: list[Phrase]) -> float | None:
 
 def _by_frames(whole: Panel) -> list[Panel]:
     frames = _frames(whole)
+    if len(frames) < 2:
+        frames = _strips(whole)
     # Short rules under headers can look like frames, but they leave the labels outside.
     if len(frames) < 2 or sum(all(overlap(frame, word) <= 0 for frame in frames) for word in whole.words) > 2:
         return [whole]
@@ -125,6 +127,23 @@ def _by_frames(whole: Panel) -> list[Panel]:
         distances = [max(0, -vertical_overlap(f, word)) + 20 * max(0, -overlap(f, word)) for f in frames]
         panels[distances.index(min(distances))].words.append(word)
     return panels
+
+
+def _strips(whole: Panel) -> list[Box]:
+    """Tables side by side that have one rule each: no rule crosses between them, and each has its labels."""
+    box = around(whole.words)
+    strips: list[Box] = []
+    for rule in sorted(whole.across):
+        if strips and rule.x0 < strips[-1].x1:
+            strips[-1] = strips[-1]._replace(x1=max(strips[-1].x1, rule.x1))
+        else:
+            strips.append(Box(rule.x0, box.y0, rule.x1, box.y1))
+    return strips if len(strips) > 1 and all(_has_rows(whole.within(strip)) for strip in strips) else []
+
+
+def _has_rows(panel: Panel) -> bool:
+    lines = read_lines(panel.words, panel.down)
+    return sum(not line.phrases[0].is_value and line.phrases[-1].has_decimals for line in lines) > 1
 
 
 def _frames(whole: Panel) -> list[Box]:

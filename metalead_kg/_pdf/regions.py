@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from metalead_kg._pdf.areas import DOWN, UP, Area, Band, widest_gap
 from metalead_kg._pdf.boxes import around, centre, middle, overlap, vertical_overlap, width
@@ -26,8 +27,8 @@ class Surroundings:
         self.rules = [rule for rule in page.drawings.across if width(rule) > _SHORTEST_RULE]
         self.turned = [
             word
-            for word in page.words
-            if word.slant and word.size < 1.3 * layout.size and not _is_page_number(word, page)
+            for word in page.turned_words
+            if word.size < 1.3 * layout.size and not _is_page_number(word, page)
         ]
         self.pictures = [box for box in page.drawings.pictures if width(box) > 15 and box.y1 - box.y0 > 15]
 
@@ -35,9 +36,22 @@ class Surroundings:
         found = (self._area(caption, side) for side in (UP, DOWN))
         return [area for area in found if area]
 
+    def continuation(self, caption: Caption, earlier: Box) -> Area | None:
+        """The rows at the top of this page, if they stand where those at the foot of the last one did."""
+        beside = [line for line in self.lines if overlap(line, earlier) > 0]
+        if not beside:
+            return None
+        y = min(line.y0 for line in beside) - self.layout.size
+        lane = Box(earlier.x0 - 10, y, earlier.x1 + 10, self.page.box.y1)
+        bands = _trimmed(self._grow(earlier._replace(y0=y, y1=y), DOWN, lane)[0])
+        if not any(band.is_scored for band in bands):
+            return None
+        area = Area(caption, DOWN, bands, 0.0)
+        return area if max(abs(area.box.x0 - earlier.x0), abs(area.box.x1 - earlier.x1)) < 10 else None
+
     def _area(self, caption: Caption, side: int) -> Area | None:
         lane = self._lane(caption, side)
-        bands, met = self._grow(caption, side, lane)
+        bands, met = self._grow(caption.box, side, lane)
         if not (bands := _trimmed(bands)):
             return None
         if self._has_picture(bands) or (met and not met.is_table and side == DOWN):
@@ -79,11 +93,14 @@ class Surroundings:
         left = max((wall for wall in walls if wall < centre(box)), default=page.x0)
         right = min((wall for wall in walls if wall > centre(box)), default=page.x1)
         # The table's own rules know better than any guess.
-        facing = [r for r in self.rules if overlap(r, box) > 0.5 * min(width(r), width(box))]
-        if facing := [rule for rule in facing if 0 < _distance(box, rule, side) < 45]:
-            own = min(facing, key=lambda rule: _distance(box, rule, side))
+        if own := self._facing_rule(box, side):
             left, right = min(left, own.x0), max(right, own.x1)
         return Box(left, page.y0, right, page.y1)
+
+    def _facing_rule(self, box: Box, side: int) -> Box | None:
+        facing = [r for r in self.rules if overlap(r, box) > 0.5 * min(width(r), width(box))]
+        facing = [rule for rule in facing if 0 < _distance(box, rule, side) < 45]
+        return min(facing, key=lambda rule: _distance(box, rule, side), default=None)
 
     def _walls(self, box: Box) -> Iterator[float]:
         gutter = self.layout.gutter_of(self.page)
@@ -94,6 +111,7 @@ class Surroundings:
                 yield line.x1 + 2 if line.x1 < box.x0 else line.x0 - 2
         # A caption centred on the page or a column has no float beside it, unless one is level with it.
         centres = [centre(line) for line in self.prose if width(line) > 0.97 * self.layout.measure]
+        centres += [self.page.box.x0 + x for x in self.layout.centres]
         is_centred = any(abs(centre(box) - x) < 3 for x in (*centres, gutter or centre(self.page.box)))
         for other in self._captions_beside(box):
             is_other_column = gutter is not None and (centre(other) > gutter) != (centre(box) > gutter + 3)
@@ -101,7 +119,12 @@ class Surroundings:
                 not is_other_column or box.x0 < (gutter or 0) < box.x1
             )
             if not is_centred or level:
-                yield (box.x0 + other.x1) / 2 if other.x1 < box.x0 else (box.x1 + other.x0) / 2
+                rules = filter(None, (self._facing_rule(other, side) for side in (UP, DOWN)))
+                taken = around([other, *(rule for rule in rules if overlap(rule, box) < 0)])
+                if other.x1 < box.x0:
+                    yield max((box.x0 + other.x1) / 2, taken.x1)
+                else:
+                    yield min((box.x1 + other.x0) / 2, taken.x0)
 
     def _captions_beside(self, box: Box) -> Iterator[Box]:
         """Captions of floats at the same height: nothing that spans both comes between the two."""
@@ -136,11 +159,11 @@ class Surroundings:
                 band.rules.append(thing)
         return bands
 
-    def _grow(self, caption: Caption, side: int, lane: Box) -> tuple[list[Band], Caption | None]:
+    def _grow(self, start: Box, side: int, lane: Box) -> tuple[list[Band], Caption | None]:
         """The bands that belong to the table, and the caption that ended them, if one did."""
-        bands = self._bands(caption.box, side, lane)
+        bands = self._bands(start, side, lane)
         for index, band in enumerate(bands):
-            gap = self._gap(bands[index - 1].box if index else caption.box, band.box, side) / self.layout.size
+            gap = self._gap(bands[index - 1].box if index else start, band.box, side) / self.layout.size
             if met := next((self.caption_of[line] for line in band.lines if line in self.caption_of), None):
                 return bands[:index], met if gap < 3 else None
             if gap > 0.8 and any(width(rule) - overlap(rule, lane) > 60 for rule in band.rules):
@@ -175,7 +198,7 @@ class Surroundings:
             return True
         framed = self._is_framed(bands, index)
         if self._is_text(band):
-            return framed and gap < (0.9 if previous.rules else 1.3)
+            return framed and gap < (0.9 if previous.rules else 1.3) and not self._ends_scores(bands, index)
         if framed or previous.is_subcaption:
             return gap < 3
         if band.rules and any(other.rules for other in bands[:index]):
@@ -184,7 +207,17 @@ class Surroundings:
                 _distance(band.box, b.box, side) < self.layout.size for b in bands[index + 1 : index + 2]
             )
             return gap < (3 if leads else 0.8)
+        if band.is_scored and previous.is_scored and abs(band.box.x1 - previous.box.x1) < 3:
+            return gap < 3.5  # blank rows
         return gap < (1.1 if previous.rules else 1.8)
+
+    def _ends_scores(self, bands: list[Band], index: int) -> bool:
+        """Word sets a paragraph right against a table's last rule, and the next table may be as wide."""
+        following = [
+            band for band in bands[index : index + 3] if len(band.lines) == 1 and self._is_text(band)
+        ]
+        scored = [band for band in bands[:index] if band.is_scored and not self._is_text(band)]
+        return bool(bands[index - 1].rules) and len(following) == 3 and len(scored) > 1
 
     def _is_text(self, band: Band) -> bool:
         if band.is_subcaption:
@@ -242,4 +275,9 @@ def _is_edge(last: Band, rest: list[Band]) -> bool:
         # The end of a wrapped label, in a table with no rule at its foot.
         return gap < 4 and not rest[-1].rules and width(last.box) < 0.5 * width(box)
     # A header over the numbers, in a table with no rule at its head.
-    return gap < 7 and box.x0 + 0.15 * width(box) < last.box.x0 and last.box.x1 < box.x1 + 15
+    leading = min(
+        (-vertical_overlap(a.box, b.box) for a, b in pairwise(rest) if a.lines and b.lines), default=0
+    )
+    return (
+        gap < max(7, leading + 1) and box.x0 + 0.15 * width(box) < last.box.x0 and last.box.x1 < box.x1 + 15
+    )

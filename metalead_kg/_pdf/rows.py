@@ -56,7 +56,8 @@ class Body:
             follows = any(
                 row.y < line.y and not self._is_ruled(centre(first), row.y, line.y) for row in self._rows
             )
-            if first.x1 < edge and follows:
+            among_labels = sum(any(overlap(p, first) > 0 for p in phrases) for phrases in labels)
+            if first.x1 < edge and follows and 2 * among_labels <= len(labels):
                 self._loose.append(line.phrases.pop(0))
         self._strays = [line for line in self._strays if line.phrases]
 

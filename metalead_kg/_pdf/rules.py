@@ -34,7 +34,7 @@ def read_drawings(page: pymupdf.Page, turn: int) -> Drawings:
         else:
             strokes += _strokes(path)
     # dvips draws each rule as an image of one pixel.
-    for kind, edges in page.get_bboxlog():
+    for kind, edges in page.get_bboxlog() if _may_have_images(page) else ():
         if kind in ("fill-image", "fill-imgmask"):
             box = Box(*edges)
             (strokes if _is_thin(box) else pictures).append(box)
@@ -42,6 +42,12 @@ def read_drawings(page: pymupdf.Page, turn: int) -> Drawings:
     across = _joined([box for box in strokes if width(box) >= box.y1 - box.y0])
     down = _joined([_mirrored(box) for box in strokes if width(box) < box.y1 - box.y0])
     return Drawings(across, [_mirrored(box) for box in down], [turn_box(box, turn) for box in pictures])
+
+
+def _may_have_images(page: pymupdf.Page) -> bool:
+    """Far cheaper than running the page once more. `Do` draws an object, and `BI` an inline image."""
+    contents = page.read_contents()
+    return b"Do" in contents or b"BI" in contents
 
 
 def _strokes(path: Any) -> Iterator[Box]:

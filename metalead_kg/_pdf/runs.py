@@ -25,13 +25,13 @@ def values_of(line: Printed) -> list[Phrase]:
     return [phrase for phrase in ([first] * first.has_decimals + rest) if phrase.is_value]
 
 
-def split_runs(lines: list[Printed], across: list[Box]) -> list[Run]:
-    """`lines` is not empty."""
+def split_runs(lines: list[Printed], across: list[Box], *, has_header: bool) -> list[Run]:
+    """`lines` is not empty. With `has_header`, they go on from lines that had one."""
     whole = around(phrase for line in lines for phrase in line.phrases)
     rules = [rule.y0 for rule in across if width(rule) > 0.75 * width(whole)]
     runs: list[Run] = []
     while lines:
-        start = _header_length(lines, rules, first=not runs)
+        start = _header_length(lines, rules, first=not (runs or has_header))
         end = _next_header(lines, start, rules)
         runs.append(Run(lines[:start], lines[start:end]))
         lines = lines[end:]
@@ -93,7 +93,13 @@ def _is_centred_title(lines: list[Printed], index: int, rules: list[float]) -> b
 
 def _is_section(line: Printed, body: list[Printed], previous: Printed) -> bool:
     over = _over_values(line, body)
-    return not over or (len(line.phrases) == 1 and len(previous.phrases) > 1)
+    return not over or (len(line.phrases) == 1 and (len(previous.phrases) > 1 or _has_sibling(line, body)))
+
+
+def _has_sibling(line: Printed, body: list[Printed]) -> bool:
+    """Whether a lone phrase of the body is set just as this one is."""
+    lone = [other.phrases[0] for other in body if len(other.phrases) == 1 and not other.phrases[0].is_value]
+    return any(abs(centre(phrase) - centre(line.phrases[0])) < 0.5 for phrase in lone)
 
 
 def _is_header_line(lines: list[Printed], index: int, rules: list[float], first: bool) -> bool:
@@ -104,7 +110,9 @@ def _is_header_line(lines: list[Printed], index: int, rules: list[float], first:
         is_row = bool(values) and (closed or len(values) == len(line.phrases) - 1)
         follows_on = closed and not _ruled_between(rules, line, below[0]) and bool(values_of(below[0]))
         is_wordy_row = follows_on and len(line.phrases) == len(above[-1].phrases) == len(below[0].phrases)
-        return not (above and (is_row or is_wordy_row))
+        is_excuse = follows_on and len(line.phrases) == 2 and line.phrases[1].text[0].islower()
+        is_excuse = is_excuse and len(_over_values(line, below)) == 1 < len(_over_values(above[-1], below))
+        return not (above and (is_row or is_wordy_row or is_excuse))
     if not any(values_of(other) for other in below):
         return False
     closes = _ruled_between(rules, line, below[0]) or (

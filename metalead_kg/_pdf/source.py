@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import gc
+import re
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,6 +18,12 @@ if TYPE_CHECKING:
 MAX_BYTES = 200_000_000
 MAX_PAGES = 500
 
+# MuPDF only warns when it loses a part of a page. A wrong checksum alone, or a stray operator, loses nothing.
+_DAMAGE = re.compile(
+    r"treating as end of file|ignoring rest of page|content stream is not a stream"
+    r"|incorrect data check.*syntax error|syntax error.*incorrect data check",
+    re.S,
+)
 # MuPDF has one context for the process, and it is not safe across threads.
 _MUPDF = threading.RLock()
 
@@ -43,13 +51,24 @@ def opened(data: bytes, path: Path) -> Iterator[pymupdf.Document]:
     """The open PDF. Inside the block MuPDF prints nothing, and its failures become `InputError`."""
     import pymupdf
 
-    with _MUPDF, _silenced():
+    with _MUPDF, _silenced(), _uncollected():
         try:
             with pymupdf.open(stream=data, filetype="pdf") as pdf:
                 _check(pdf, data, path)
                 yield pdf
         except (pymupdf.FileDataError, pymupdf.mupdf.FzErrorBase) as error:
             raise broken(path, "its structure can't be read") from error
+
+
+def intact_pages(pdf: pymupdf.Document, path: Path) -> Iterator[pymupdf.Page]:
+    """The pages, each checked once the caller has read it."""
+    import pymupdf
+
+    for page in pdf.pages():
+        pymupdf.TOOLS.mupdf_warnings(reset=True)
+        yield page
+        if _DAMAGE.search(pymupdf.TOOLS.mupdf_warnings(reset=True)):
+            raise broken(path, f"page {page.number + 1} is damaged")
 
 
 def broken(path: Path, why: str) -> InputError:
@@ -60,7 +79,7 @@ def _check(pdf: pymupdf.Document, data: bytes, path: Path) -> None:
     if pdf.needs_pass:
         raise InputError(f"{path} is encrypted. Save a copy without a password.")
     # MuPDF opens the first half of a download, and would quietly give half of the results.
-    if pdf.is_repaired and b"%%EOF" not in data[-4096:]:
+    if pdf.is_repaired and b"%%EOF" not in data.rstrip(b"\0 \r\n")[-4096:]:
         raise broken(path, "the file is cut short")
     if pdf.page_count == 0:
         raise broken(path, "it has no pages")
@@ -68,6 +87,18 @@ def _check(pdf: pymupdf.Document, data: bytes, path: Path) -> None:
         raise InputError(
             f"{path} has {pdf.page_count} pages, over the limit of {MAX_PAGES}. Split it into papers."
         )
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """A page is thousands of small objects and no garbage, so collecting costs an eighth of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 @contextmanager

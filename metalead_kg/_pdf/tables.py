@@ -2,17 +2,22 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
-from metalead_kg._pdf.areas import UP, Area, choose
+from metalead_kg._pdf.areas import DOWN, UP, Area, choose, clash
 from metalead_kg._pdf.boxes import around, holds, overlap, vertical_overlap, width
 from metalead_kg._pdf.captions import Caption, find_captions
+from metalead_kg._pdf.frames import nearest_frame
 from metalead_kg._pdf.grid import Grid
 from metalead_kg._pdf.layout import Layout
 from metalead_kg._pdf.model import Box, Table, UnreadTable
 from metalead_kg._pdf.page import Line, Page
 from metalead_kg._pdf.regions import Surroundings
 from metalead_kg._pdf.wrapping import Unwrapper
+
+_LONGEST_GAP = 5
 
 
 @dataclass(slots=True)
@@ -23,10 +28,12 @@ class Floats:
     captions: list[Caption]
     options: list[list[Area]] = field(default_factory=list)
     areas: list[Area] = field(default_factory=list)
+    carried_over: Area | None = None
+    """The rest of a table from the page before."""
 
     @property
     def lines(self) -> set[Line]:
-        boxes = [area.box for area in self.areas]
+        boxes = [area.box for area in (*self.areas, self.carried_over) if area]
         inside = {line for line in self.page.lines if any(holds(box, line, 1) for box in boxes)}
         return (
             inside
@@ -48,30 +55,64 @@ def find_floats(pages: list[Page], layout: Layout, ignored: set[Line]) -> list[F
     usual = max(sides, key=sides.__getitem__, default=UP)
     for floats in found:
         floats.areas = choose(floats.options, usual)
+        for caption in floats.captions:
+            if caption.is_table and caption.certain and all(a.caption is not caption for a in floats.areas):
+                surroundings = Surroundings(floats.page, layout, floats.captions, ignored)
+                floats.areas += filter(None, [nearest_frame(caption, surroundings, floats.areas)])
+    for before, floats in pairwise(floats for floats in found if floats.page in pages):
+        if last := _left_open(before, ignored):
+            rest = Surroundings(floats.page, layout, floats.captions, ignored).continuation(
+                last.caption, last.box
+            )
+            if rest and not any(clash(rest, area) for area in floats.areas):
+                floats.carried_over = rest
     return found
 
 
-def read_table(floats: Floats, caption: Caption, unwrapper: Unwrapper) -> Table | UnreadTable:
+def _left_open(floats: Floats, ignored: set[Line]) -> Area | None:
+    """A table under its caption that has nothing after it on its page."""
+    for area in (*floats.areas, floats.carried_over):
+        if area and area.side == DOWN:
+            box = area.box
+            if not any(line.y0 > box.y1 + line.size and line not in ignored for line in floats.page.lines):
+                return area
+    return None
+
+
+def read_table(
+    floats: Floats, caption: Caption, later: list[Floats], unwrapper: Unwrapper
+) -> list[Table] | list[UnreadTable]:
+    """One table for each page that the caption's table stands on."""
     page, text = floats.page, unwrapper.join(caption.texts)
     area = next((area for area in floats.areas if area.caption is caption), None)
     view, box = (page, area.box) if area else _turned_frame(page, caption)
     grid = Grid.read(view, box) if box else None
     if not box or not grid or not grid.lines:
-        return UnreadTable(
-            caption.number, text, page.number, page.shown(caption.box), _why_unread(page, caption)
+        return [
+            UnreadTable(
+                caption.number, text, page.number, page.shown(caption.box), _why_unread(page, caption)
+            )
+        ]
+    parts = [(grid, box, page.shown(caption.box))]
+    for other in later:
+        if (rest := other.carried_over) and rest.caption is caption:
+            grid = Grid.read(other.page, rest.box, grid)
+            parts.append((grid, rest.box, other.page.shown(rest.box._replace(y1=rest.box.y0))))
+    return [
+        Table(
+            number=caption.number,
+            caption=text,
+            page=grid.page.number,
+            box=grid.page.shown(box),
+            caption_box=caption_box,
+            grid=grid.padded,
+            header_rows=grid.header_rows,
+            rows=tuple(grid.rows),
+            notes=unwrapper.join(grid.notes),
+            rotation=grid.page.rotation,
         )
-    return Table(
-        number=caption.number,
-        caption=text,
-        page=page.number,
-        box=view.shown(box),
-        caption_box=page.shown(caption.box),
-        grid=grid.padded,
-        header_rows=grid.header_rows,
-        rows=tuple(grid.rows),
-        notes=unwrapper.join(grid.notes),
-        rotation=view.rotation,
-    )
+        for grid, box, caption_box in parts
+    ]
 
 
 def _turned_frame(page: Page, caption: Caption) -> tuple[Page, Box | None]:
@@ -90,6 +131,22 @@ def _why_unread(page: Page, caption: Caption) -> str:
     if any(width(picture) > 60 and holds(picture, caption.box, 45) for picture in page.drawings.pictures):
         return "it is a picture, with no text to read"
     return "no rows and columns were found beside its caption"
+
+
+def skipped_numbers(tables: list[Table | UnreadTable], floats: list[Floats]) -> Iterator[UnreadTable]:
+    """A gap in the numbering is a table whose caption was missed, as on a page that is one picture."""
+    captioned = {caption.number for each in floats for caption in each.captions if caption.is_table}
+    numbered = sorted((table for table in tables if table.number.isdecimal()), key=lambda t: int(t.number))
+    for before, after in pairwise(numbered):
+        gap = range(int(before.number) + 1, int(after.number))
+        pages = [each.page for each in floats if before.page <= each.page.number <= after.page]
+        if pages and len(gap) <= _LONGEST_GAP:
+            page = next((page for page in pages if not page.lines), pages[-1])
+            reason = (
+                "its caption was not found" if page.lines else "its page is a picture, with no text to read"
+            )
+            for number in (str(number) for number in gap if str(number) not in captioned):
+                yield UnreadTable(number, "", page.number, page.shown(page.box), reason)
 
 
 def number_order(number: str) -> tuple[str, list[int]]:

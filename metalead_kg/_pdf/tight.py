@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from metalead_kg._pdf.boxes import Extent, centre, overlap, width
+from metalead_kg._pdf.boxes import Extent, around, centre, overlap, width
 from metalead_kg._pdf.columns import Column
 from metalead_kg._pdf.numbers import SCORE
 from metalead_kg._pdf.phrases import Phrase, Printed
@@ -40,8 +40,11 @@ def _cells_apart(phrase: Phrase, others: list[list[Phrase]]) -> list[Phrase]:
             continue
         bridges = sum(any(o.x0 < before.x1 - 0.3 and o.x1 > word.x0 + 0.3 for o in row) for row in others)
         beyond = [o for row in others for o in row if before.x1 - 0.3 < o.x0 < phrase.x1]
+        rest = around(words[index:])
         starts = sum(
-            (o.has_decimals and overlap(o, word) > 0) or (gap > 1.02 and abs(o.x0 - word.x0) < 0.3)
+            (o.has_decimals and overlap(o, word) > 0)
+            or (gap > 1.02 and abs(o.x0 - word.x0) < 0.3)
+            or (gap > 1.25 and not phrase.is_value and _misfit(o, rest) < 0.04)
             for o in beyond
         )
         if starts > 2 * bridges:

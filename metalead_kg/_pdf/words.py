@@ -1,6 +1,6 @@
 """Words with exact boxes, with superscripts and subscripts tied to the word that they belong to."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum
 from typing import Any
@@ -47,17 +47,17 @@ def turn_of(direction: tuple[float, float]) -> int | None:
     return None
 
 
-def read_words(blocks: list[Any], turn: int) -> list[Word]:
-    words: list[Word] = []
-    for block in blocks:
-        for line in block.get("lines", ()):
-            if turn_of(line["dir"]) == turn:
-                words += (word for span in _visible(line["spans"]) for word in _split(span, turn))
-            elif label := _turned(line, turn):
-                words.append(label)
-    words = _without_overprints(words)
-    _attach_scripts([word for word in words if not word.slant])
+def read_words(lines: Iterable[Any], turn: int) -> list[Word]:
+    """The upright words of lines that MuPDF gives character by character."""
+    spans = (span for line in lines if turn_of(line["dir"]) == turn for span in _visible(line["spans"]))
+    words = _without_overprints([word for span in spans for word in _split(span, turn)])
+    _attach_scripts(words)
     return words
+
+
+def read_turned_words(lines: Iterable[Any], turn: int) -> list[Word]:
+    labels = (_turned(line, turn) for line in lines if turn_of(line["dir"]) != turn)
+    return _without_overprints([label for label in labels if label])
 
 
 def _visible(spans: list[Any]) -> list[Any]:
@@ -90,7 +90,7 @@ def _word(chars: list[Any], span: Any, turn: int) -> Word:
 
 def _turned(line: Any, turn: int) -> Word | None:
     """A whole line of turned text as one word. A diagonal one stands where it starts: over its column."""
-    text = "".join(char["c"] for span in line["spans"] for char in span["chars"]).strip()
+    text = "".join(span["text"] for span in line["spans"]).strip()
     if not text:
         return None
     span = line["spans"][0]
