@@ -150,6 +150,10 @@ def run_query(view: View, query: Query, parameters: Mapping[str, object], limits
     return QueryResult(view.snapshot.run_limited(with_usual_prefixes(text), view.graphs, limits), query)
 
 
+def catalogue_answer(view: View, name: str) -> QueryResult:
+    return run_query(view, named_query(name), {}, Limits())
+
+
 def _term(view: View, parameter: Parameter, value: object) -> Value:
     text = str(value)
     role = role_of(parameter.name)

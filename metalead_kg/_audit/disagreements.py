@@ -1,0 +1,96 @@
+"""Finds where two sources give other scores for what looks like one result."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from itertools import combinations, product
+
+from metalead_kg._answers.view import View
+from metalead_kg._audit.findings import finding, place_of
+from metalead_kg._names.keys import name_key
+from metalead_kg._output.table import Row
+
+_FIRST_NUMBER = re.compile(r"[0-9]*[.,][0-9]+|[0-9]+")
+_MOST_SCORES_SHOWN = 5
+
+
+def disagreements(view: View) -> Iterator[Row]:
+    cells: dict[tuple[str, ...], dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
+    for row in view.select("shared-papers") if len(view.sources) > 1 else ():
+        cells[row["paper_iri"], row["task"], row["test"], row["metric"]][row["source"]].append(row)
+    for by_source in cells.values():
+        for first, second in combinations(sorted(by_source), 2):
+            ours, theirs = _disputed(by_source[first], by_source[second])
+            if ours:
+                trains = {row["train"] for row in (*ours, *theirs)} - {None}
+                row = ours[0] | {
+                    "train": trains.pop() if len(trains) == 1 else None,
+                    "score": None,
+                    "ids": [row["id"] for row in (*ours, *theirs)],
+                }
+                yield finding(
+                    place_of(row),
+                    f"{first} has {_scores(ours)}, and {second} has {_scores(theirs)}.",
+                    "Look it up in the paper; set or exclude the wrong one with `metalead-kg corrections`.",
+                    row,
+                )
+
+
+def _disputed(first: Sequence[Row], second: Sequence[Row]) -> tuple[list[Row], list[Row]]:
+    """A source that merely lacks a result disputes nothing: each side must have a score that the other hasn't."""
+    pairs = [
+        (a, b)
+        for a, b in product(_unmatched(first, second), _unmatched(second, first))
+        if _comparable(a, b) and ((_is_own(a) and _is_own(b)) or (_method(a) and _method(a) == _method(b)))
+    ]
+    return list({a["id"]: a for a, _ in pairs}.values()), list({b["id"]: b for _, b in pairs}.values())
+
+
+def _unmatched(rows: Sequence[Row], others: Sequence[Row]) -> list[Row]:
+    """A method that the other source names must have its score there; any other result may be any there."""
+    by_method = defaultdict(list)
+    for other in others:
+        by_method[_method(other)].append(other)
+    by_method.pop(None, None)
+    return [
+        row for row in rows if not any(_agree(row, other) for other in by_method.get(_method(row), others))
+    ]
+
+
+def _method(row: Row) -> str | None:
+    return name_key(row["method"]) if row["method"] else None
+
+
+def _is_own(row: Row) -> bool:
+    return row["experiment_type"] in ("proposed", None)
+
+
+def _comparable(a: Row, b: Row) -> bool:
+    return None in (a["train"], b["train"]) or a["train"] == b["train"]
+
+
+def _agree(a: Row, b: Row) -> bool:
+    """Equal at the coarser precision: 92.61 and 92.6 are one score."""
+    difference = abs(a["score"] - b["score"])
+    return _comparable(a, b) and (not difference or difference * 2 <= max(_step(a), _step(b)))
+
+
+def _step(row: Row) -> Decimal:
+    """The value of the last digit printed, on the scale of the score."""
+    match = _FIRST_NUMBER.search(row["printed"])
+    printed = Decimal(match[0].replace(",", ".")) if match else None
+    for scale in (1, 100):
+        if printed is not None and printed * scale == abs(row["score"]):
+            return _last_digit(printed) * scale
+    return _last_digit(row["score"])
+
+
+def _last_digit(number: Decimal) -> Decimal:
+    return Decimal(1).scaleb(min(int(number.as_tuple().exponent), 0))
+
+
+def _scores(rows: Sequence[Row]) -> str:
+    scores = [f"{row['score']} ({row['method']})" if row["method"] else str(row["score"]) for row in rows]
+    more = f" and {len(scores) - _MOST_SCORES_SHOWN:,} more" if len(scores) > _MOST_SCORES_SHOWN else ""
+    return ", ".join(scores[:_MOST_SCORES_SHOWN]) + more

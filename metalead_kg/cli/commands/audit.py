@@ -1,0 +1,34 @@
+from collections import Counter
+from typing import Any
+
+import click
+
+from metalead_kg._audit.checks import CHECKS
+from metalead_kg._text import counted
+from metalead_kg.cli.shared import graph, reading_options, say, show
+
+
+@click.command("audit")
+@click.option(
+    "--check",
+    "checks",
+    metavar="NAME",
+    type=click.Choice(list(CHECKS), case_sensitive=False),
+    multiple=True,
+    help=f"Only this check (repeatable): {', '.join(CHECKS)}.",
+)
+@reading_options
+def command(checks: tuple[str, ...], format: str, **options: Any) -> None:
+    """List what would corrupt a leaderboard, each with its reason and a remedy.
+
+    It changes nothing, and exits with 0 whatever it finds. `names` and `corrections` are the remedies.
+
+    \b
+    Example:
+      metalead-kg audit
+      metalead-kg audit --check baseline-on-top --format csv
+    """
+    findings = graph().audit(checks, **options)
+    show(findings, format, brief=None if format == "table" else ("check", "subject", "reason", "remedy"))
+    counts = ", ".join(f"{n:,} {check}" for check, n in Counter(row["check"] for row in findings).items())
+    say(f"{counted(len(findings), 'finding')}: {counts}." if findings else "Nothing suspect was found.")
