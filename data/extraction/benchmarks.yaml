@@ -9,7 +9,7 @@
 
 Language Modeling:
   Penn Treebank (PTB):
-    says: [Penn Tree Bank, PTB-WSJ, WSJ, Wall Street Journal]
+    says: [Penn Tree Bank, PTB-WSJ, PTB-SD, WSJ, Wall Street Journal]
   WikiText-2: {says: [WT]}
   WikiText-103: {}
   Google Billion Word: {says: [Billion Word, One Billion Word, Billion Words, 1B Word, LM1B, GBW]}
@@ -50,7 +50,7 @@ Combinatory Categorial Grammar (CCG) Supertagging:
   CCGBank: {}
 Dependency Parsing:
   Penn Treebank (PTB): {}
-  Chinese Treebank (CTB): {}
+  Chinese Treebank (CTB): {says: [Chinese Penn Treebank, Penn Chinese Treebank, Chinese PTB]}
   Universal Dependencies: {}
 Constituency Parsing:
   Penn Treebank (PTB): {}
@@ -79,8 +79,8 @@ Relation Classification:
 Event Extraction:
   ACE 2005: {}
 Word Sense Induction:
-  SemEval 2010 Task 14: {}
-  SemEval 2013 Task 13: {}
+  SemEval 2010 Task 14: {metrics: [Paired F-Score, V-Measure (V-M)]}
+  SemEval 2013 Task 13: {metrics: [Fuzzy B-Cubed (FBC), Fuzzy normalized mutual information (FNMI)]}
 Word Sense Disambiguation:
   WiC: {metrics: [Accuracy]}
 Grammatical Error Correction:
@@ -149,7 +149,7 @@ Dialogue State Tracking:
   MultiWOZ 2.1: {}
 Intent Detection and Slot Filling:
   ATIS: {says: [Airline Travel Information System, Airline Travel Information Systems]}
-  SNIPS: {}
+  SNIPS: {says: [SNIPS-NLU]}
 Natural Language Inference (NLI):
   MNLI:
     says: [MultiNLI]
@@ -214,9 +214,16 @@ Image Classification:
   SVHN: {}
   STL-10: {}
   CUB-200-2011: {says: [CUB]}
-  Stanford Cars: {}
-  Oxford Flowers: {says: [Flowers-102]}
-  Food-101: {}
+  Stanford Cars: {says: [Cars]}
+  Oxford Flowers: {says: [Flowers, Flowers-102, Oxford Flowers-102]}
+  Oxford-IIIT Pets: {says: [Pets, Oxford Pets]}
+  Food-101: {says: [Food101]}
+  FGVC Aircraft: {says: [Aircraft]}
+  Caltech-101: {}
+  Describable Textures (DTD): {}
+  SUN397: {}
+  EuroSAT: {}
+  iNaturalist: {says: [iNat]}
   Places365: {}
 Object Detection:
   COCO: {says: [MS COCO, Microsoft COCO], metrics: [AP]}

@@ -15,7 +15,7 @@ Macro-F1: {says: [F1 macro, macro-averaged F1, macro F-score], heads: [Ma-F1, Ma
 Weighted F1: {says: [weighted-average F1], heads: [W-F1], refines: [F1], or: [F1]}
 F0.5: {refines: [F1]}
 Precision: {heads: [P, Prec, Pre, Pr, LP]}
-Recall: {says: [sensitivity], heads: [R, Rec, Re, Sens]}
+Recall: {says: [sensitivity], heads: [R, Rec, Re, Sens, LR]}
 Specificity: {heads: [Spec]}
 Overall-Accuracy:
   says: [sentence accuracy, sentence acc, sent acc, Sent-Accuracy, sentence-level accuracy, semantic frame accuracy,
@@ -116,6 +116,10 @@ AP Medium: {heads: [APM], refines: [AP]}
 AP Large: {heads: [APL], refines: [AP]}
 Box AP: {heads: [APbox, APbb, APb, bbox AP], refines: [AP]}
 Mask AP: {heads: [APmask, APmk], refines: [AP]}
+Box AP50: {heads: [APbox50, APbb50, APb50, AP50box], refines: [AP]}
+Box AP75: {heads: [APbox75, APbb75, APb75, AP75box], refines: [AP]}
+Mask AP50: {heads: [APmask50, APmk50, APm50, AP50mask], refines: [AP]}
+Mask AP75: {heads: [APmask75, APmk75, APm75, AP75mask], refines: [AP]}
 mIoU: {says: [mean IoU, mean intersection over union, mean IU], refines: [IoU]}
 IoU: {says: [intersection over union, Jaccard]}
 Pixel Accuracy: {says: [pixel acc, pixAcc], refines: [Accuracy]}

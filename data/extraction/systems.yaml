@@ -11,6 +11,6 @@ models: [
 
 # Anyone's: usually a baseline, but authors also name their own systems so.
 architectures: [
-  BiLSTM, BLSTM, CNN, CRF, CTC, fastText, GAT, GCN, GloVe, GRU, HMM, kNN, LDA, Logistic Regression, LSTM, MLP,
+  Bicubic, CNN, CRF, CTC, DNN, fastText, FFNN, GAT, GCN, GloVe, GRU, HMM, kNN, LDA, Logistic Regression, LSTM, MLP,
   Naive Bayes, Random Forest, RNN, Seq2Seq, SVM, TF-IDF, Transformer, word2vec,
 ]

@@ -102,8 +102,8 @@ Image Classification:
 Object Detection:
   says: [object detector, object detectors]
   heads: [detection]
-  metrics: [mAP, AP, AP50, AP75, AP Small, AP Medium, AP Large, Box AP]
-Instance Segmentation: {metrics: [AP, Mask AP, AP50, AP75, AP Small, AP Medium, AP Large, mAP]}
+  metrics: [mAP, AP, AP50, AP75, AP Small, AP Medium, AP Large, Box AP, Box AP50, Box AP75]
+Instance Segmentation: {metrics: [AP, Mask AP, Mask AP50, Mask AP75, AP50, AP75, AP Small, AP Medium, AP Large, mAP]}
 Semantic Segmentation: {says: [scene parsing], heads: [segmentation], metrics: [mIoU, IoU, Pixel Accuracy, Dice]}
 Panoptic Segmentation: {metrics: [Panoptic Quality (PQ)]}
 Medical Image Segmentation: {metrics: [Dice, IoU, mIoU]}

@@ -9,6 +9,8 @@ from metalead_kg._extract.clues import Clues, Register, read_clues
 from metalead_kg._extract.lexicon import Dataset, Lexicon
 from metalead_kg._extract.phrases import plain
 from metalead_kg._extract.prose import split_sentences
+from metalead_kg._extract.quantities import other_quantity
+from metalead_kg._extract.row_names import RowName, name_rows
 from metalead_kg._pdf import Cell, Number, Row, Table
 
 _TRAINED_ON = re.compile(
@@ -24,6 +26,8 @@ _SETTING_COLUMN = re.compile(
 _RESOURCE_COLUMN = re.compile(
     r"extra|external|resource|additional|aux|pre-?train|unlabel|feature", re.IGNORECASE
 )
+_CONDITION_COLUMN = re.compile(r"(?:up)?scal(?:e|ing)(?: factor)?|noise(?: level)?|genre", re.IGNORECASE)
+_SIZE_ALONE = re.compile(r"\(?(?:[\d.,]+[kKM]|-)\)?")
 _SYSTEM_COLUMN = re.compile(r"model|method|system|approach|architecture|setting|setup|config", re.IGNORECASE)
 
 
@@ -40,10 +44,13 @@ class Said:
 class RowReading:
     system: str
     """Its labels, less those that name a dataset, a task or a metric."""
+    name: RowName
     settings: tuple[Said, ...]
     """The labels that do, then its section row and sub-caption."""
     asides: tuple[Said, ...]
     """What the system's own label mentions, which counts for less than the caption."""
+    condition: str
+    """How the test data was changed, as in `Scale ×4`."""
 
 
 class Axes:
@@ -59,10 +66,14 @@ class Axes:
         self._columns: dict[tuple[int, int], list[Cell]] = defaultdict(list)
         for row, cell in table.cells():
             self._columns[row.part, cell.column].append(cell)
-        self._rows: dict[tuple[int, int], RowReading] = {}
 
     def header(self, cell: Cell) -> Said:
-        return self.said("header", "\n".join(cell.header), "label")
+        """Under a dataset, `392k` is only its size."""
+        levels = [level for at, level in enumerate(cell.header) if not (at and _SIZE_ALONE.fullmatch(level))]
+        is_one = (
+            len(levels) < len(cell.header) and self.said("header", "\n".join(levels), "label").clues.datasets
+        )
+        return self.said("header", "\n".join(levels if is_one else cell.header), "label")
 
     def column(self, row: Row, cell: Cell) -> list[Number]:
         return [n for other in self._columns[row.part, cell.column] for n in other.numbers if not n.bracketed]
@@ -86,9 +97,18 @@ class Axes:
         ]
 
     def row(self, row: Row) -> RowReading:
-        if (row.part, row.index) not in self._rows:
-            self._rows[row.part, row.index] = self._read_row(row)
         return self._rows[row.part, row.index]
+
+    @cached_property
+    def _rows(self) -> dict[tuple[int, int], RowReading]:
+        readings = {}
+        for part in {row.part for row in self.table.rows}:
+            rows = [row for row in self.table.rows if row.part == part]
+            split = [self._split_labels(row) for row in rows]
+            names = name_rows([system for system, _ in split])
+            for row, (system, settings), name in zip(rows, split, names, strict=True):
+                readings[part, row.index] = self._read_row(row, system, settings, name)
+        return readings
 
     @cached_property
     def systems_in_columns(self) -> bool:
@@ -112,9 +132,10 @@ class Axes:
             return Said(source, clues)
         return Said(source, read_clues(_TRAINED_ON.sub(" ", text), self.lexicon, register), trained_on)
 
-    def _read_row(self, row: Row) -> RowReading:
+    def _split_labels(self, row: Row) -> tuple[list[Cell], list[Said]]:
+        """The labels of its system, and those of its setting."""
         settings: list[Said] = []
-        system: list[str] = []
+        system: list[Cell] = []
         for cell in row.labels:
             said = self.said("row", cell.text, "label")
             if self._is_training_data(cell, said.clues):
@@ -122,10 +143,15 @@ class Axes:
                 settings.append(Said("row", Clues(), said.clues.datasets or languages))
             elif self._names_setting(row, cell, said):
                 settings.append(said)
-            elif cell.text:
-                system.append(cell.text)
+            elif cell.text and not _is_condition(cell):
+                system.append(cell)
+        return system, settings
+
+    def _read_row(self, row: Row, cells: list[Cell], settings: list[Said], name: RowName) -> RowReading:
+        system = " ".join(cell.text for cell in cells)
+        condition = " ".join(f"{cell.header[-1]} {cell.text}" for cell in row.labels if _is_condition(cell))
         settings.append(self.said("sub-caption", row.subcaption, "caption"))
-        asides = [self.said("row", " ".join(system), "caption")]
+        asides = [self.said("row", system, "caption")]
         section = self.said("section row", row.section, "label")
         if section.clues.rest:
             section = self.said("section row", row.section, "caption")
@@ -134,7 +160,7 @@ class Axes:
         settings.insert(-1, section)
         corner = self.said("header", "\n".join(text for cell in row.labels for text in cell.header), "label")
         settings.append(replace(corner, clues=replace(corner.clues, splits=(), rest="")))
-        return RowReading(" ".join(system), tuple(settings), tuple(asides))
+        return RowReading(system, name, tuple(settings), tuple(asides), condition)
 
     def _is_training_data(self, cell: Cell, clues: Clues) -> bool:
         if _TRAINING_COLUMN.search(" ".join(cell.header[-1:])):
@@ -169,6 +195,12 @@ class Axes:
             return 3 * len(named) >= len(read)
         # Under a header of another kind, such as "Extra resources", datasets need not be what is tested on.
         least = 0.6 if not header or self.said("header", header, "label").clues.names_something else 0.9
-        return sum(not clues.rest for clues in named) > least * len(read) and not _RESOURCE_COLUMN.search(
-            header
-        )
+        if not any(self.header(column[0]).clues.names_something for column in self._columns.values()):
+            least /= 2  # Nothing else says what is measured.
+        others = sum(other_quantity(clues) is not None for clues in read if clues not in named)
+        is_listed = sum(not clues.rest for clues in named) > least * (len(read) - others)
+        return is_listed and not _RESOURCE_COLUMN.search(header)
+
+
+def _is_condition(cell: Cell) -> bool:
+    return bool(cell.text and cell.header and _CONDITION_COLUMN.fullmatch(cell.header[-1]))

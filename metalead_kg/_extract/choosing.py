@@ -8,16 +8,17 @@ from statistics import median
 from typing import Generic, TypeVar
 
 from metalead_kg._extract.axes import Said
-from metalead_kg._extract.clues import Clues, read_clues
+from metalead_kg._extract.clues import Clues
 from metalead_kg._extract.lexicon import Dataset
 from metalead_kg._extract.naming import Setting, Unplaced
+from metalead_kg._extract.narrowing import names_dataset, names_language, names_task, narrow
 from metalead_kg._extract.paper import Experiment, Paper, Passage
-from metalead_kg._extract.phrases import key
 from metalead_kg._pdf import Number
 
 T = TypeVar("T")
 
 _CLAUSE_END = re.compile(r"[,;.()]\s|\band (?=\S+(?: \S+){0,3} (?:for|on) )")
+_THE_OTHERS = re.compile(r"\b(?:others?|rest|remaining|otherwise|elsewhere)\b")
 _NO_TRANSFER = re.compile(r"\b(?:no|without|w/o) transfer|from scratch|target.only", re.IGNORECASE)
 _SHOTS = re.compile(r"\b(\w+)[- ]shot\b", re.IGNORECASE)
 _IN_TABLE = 0.99
@@ -84,9 +85,11 @@ class Context:
     """The numbers of the table that measure the same thing."""
     alike: Sequence[Number]
     """Those that are on the same data."""
+    beside: tuple[str, ...]
+    """The metrics that the table's other columns name."""
 
     def experiment(self) -> Choice[Experiment]:
-        options, source = self._narrow(dict(self.paper.experiments))
+        options, source = narrow(self.paper, self.said, self.asides, self.beside)
         if not options:
             raise Unplaced("the paper names no dataset that is known or that it calls one")
         if len(options) == 1 and source:
@@ -115,7 +118,7 @@ class Context:
         cited = {split for clues in self.passages[0].clues for split in clues.splits}
         paragraph = {split for clues in self.passages[2].clues for split in clues.splits}
         repeated = {
-            split for split in ("test", "dev") if self.anchors.repeats(self.column, experiment, split=split)
+            split for split in ("test", "dev") if self.anchors.repeats(self.alike, experiment, split=split)
         }
         for source, splits_named in (
             ("citing sentence", cited),
@@ -127,7 +130,7 @@ class Context:
         return Choice("test", "default", 0.95)
 
     def metric(self, experiment: Experiment) -> Choice[str]:
-        usual = self.usual_metrics(experiment)
+        usual = self.paper.usual_metrics(experiment)
         for index, said in enumerate(self.said):
             if metric := self._printed_metric(said, experiment, usual):
                 return Choice(self._sharpen(metric, self.said[index + 1 :], usual), said.source)
@@ -147,11 +150,16 @@ class Context:
         return _best(scores)
 
     def task(self, experiment: Experiment, metric: str) -> str:
-        """A dataset's usual task, unless the paper never names it and the metric fits one that it does."""
-        tasks, known = self.paper.tasks, self.paper.lexicon.tasks
-        if experiment.task in tasks or metric in self.usual_metrics(experiment):
+        """A dataset's usual task, unless the metric fits only another that it serves or that the paper names."""
+        tasks, lexicon = self.paper.tasks, self.paper.lexicon
+        if metric in self.paper.usual_metrics(experiment):
             return experiment.task
-        fitting = [task for task in tasks if metric in known[task].metrics]
+        for task in lexicon.benchmark(experiment.dataset).tasks:
+            if metric in lexicon.tasks[task].metrics[:2] and metric not in ("F1", "Accuracy", "Perplexity"):
+                return task
+        fitting = [
+            task for task in tasks if metric in lexicon.tasks[task].metrics and experiment.task not in tasks
+        ]
         return max(fitting, key=tasks.__getitem__, default=experiment.task)
 
     def train(self, experiment: Experiment) -> Dataset | None:
@@ -177,34 +185,53 @@ class Context:
         shots = (_SHOTS.findall(said.clues.text) for said in (self.said[0], *self.asides, *self.said[1:]))
         return {number.casefold() for number in next(filter(None, shots), ["none"])} <= {"zero", "0"}
 
-    def usual_metrics(self, experiment: Experiment) -> tuple[str, ...]:
-        lexicon = self.paper.lexicon
-        benchmark = lexicon.benchmark(experiment.dataset)
-        own = benchmark.metrics if benchmark.tasks[:1] == (experiment.task,) else ()
-        return (
-            tuple(dict.fromkeys((*own, *lexicon.tasks[experiment.task].metrics))) if experiment.task else ()
-        )
+    def metrics_listed(self, experiment: Experiment) -> tuple[str, ...]:
+        """Those of a sentence that gives several for this dataset, as in "we report F1/accuracy for MRPC"."""
+        usual = set(self.paper.usual_metrics(experiment))
+        read = [*(said.clues for said in self.said), *(c for passage in self.passages for c in passage.clues)]
+        for clues in (clause for each in read if len(each.metrics) > 1 for clause in self._clauses(each)):
+            is_about = names_dataset(clues, experiment) or not clues.datasets
+            if is_about and len(clues.metrics) > 1 and usual.issuperset(clues.metrics):
+                return clues.metrics
+        return ()
+
+    def _clauses(self, clues: Clues) -> list[Clues]:
+        return [self.paper.read(clause, "caption") for clause in _CLAUSE_END.split(clues.text)]
+
+    def _metric_by_clause(self, text: Clues, experiment: Experiment) -> str | None:
+        """Reads "F1 for MRPC and QQP, accuracy for the others"."""
+        metric, fallback = None, None
+        for clause in self._clauses(text):
+            metric = clause.metrics[0] if len(clause.metrics) == 1 else None if clause.metrics else metric
+            if metric in self.paper.usual_metrics(experiment):
+                if _mentions_experiment(clause, experiment):
+                    return metric
+                fallback = metric if _THE_OTHERS.search(clause.text) else fallback
+        return None if _mentions_experiment(text, experiment) else fallback
 
     def _printed_metric(self, said: Said, experiment: Experiment, usual: tuple[str, ...]) -> str | None:
         metrics = [metric for metric in said.clues.metrics if metric != "AVG" or len(said.clues.metrics) == 1]
         if "caption" not in said.source and len(metrics) == 1:
-            return metrics[0]
-        if len(metrics) > 1 or len(said.clues.datasets) > 1:
-            for clause in _CLAUSE_END.split(said.clues.text):  # "F1 for MRPC, accuracy for the others"
-                clues = read_clues(clause, self.paper.lexicon, "caption")
-                if (
-                    len(clues.metrics) == 1
-                    and clues.metrics[0] in usual
-                    and _mentions_experiment(clues, experiment)
-                ):
-                    return clues.metrics[0]
+            # Two letters that fit neither the task nor the caption stand for something else.
+            stated = {
+                metric for each in self.said if each.source == "caption" for metric in each.clues.metrics[:1]
+            }
+            is_stray = (
+                len(said.clues.text) < 3 and metrics[0] not in (*usual, *stated) and stated & set(usual)
+            )
+            return None if is_stray else metrics[0]
+        is_list = len(metrics) > 1 or len(said.clues.datasets) > 1
+        if is_list and (metric := self._metric_by_clause(said.clues, experiment)):
+            return metric
         fitting = [metric for metric in usual if metric in metrics]
         # Where the columns or the rows are on different data, the caption's metric may be that of another.
         is_one_of_several = any(
             each.clues.datasets or each.clues.tasks for each in self.said if each.source in ("header", "row")
         )
         if len(metrics) == 1 and not fitting:
-            others = (self.usual_metrics(other) for other in self.paper.experiments if other != experiment)
+            others = (
+                self.paper.usual_metrics(other) for other in self.paper.experiments if other != experiment
+            )
             return None if is_one_of_several and any(metrics[0] in each for each in others) else metrics[0]
         is_clear = len(fitting) == len(metrics) or not is_one_of_several
         return fitting[0] if fitting and (is_clear or fitting[0] == usual[0]) else None
@@ -223,37 +250,6 @@ class Context:
                 if named == {name} or joins:
                     return name
         return metric
-
-    def _narrow(self, options: dict[Experiment, float]) -> tuple[dict[Experiment, float], str]:
-        """Keeps the options that each piece of the table allows, unless a piece would leave none."""
-        source = ""
-        for said in self.said:
-            if not source and said.clues.datasets and not any(_names_dataset(said.clues, o) for o in options):
-                options = {
-                    Experiment(task, dataset): share
-                    for dataset in said.clues.datasets
-                    for task, share in self.paper.tasks_of(dataset).items()
-                }
-            for test in (_names_dataset, _names_language, _names_task, self._names_subset):
-                # A task that the header's metric rules out is mentioned in passing: "F1 with a language model".
-                allowed = self._measured_by(self.said[0].clues, options) if test is _names_task else options
-                if kept := {option: weight for option, weight in allowed.items() if test(said.clues, option)}:
-                    options, source = kept, source or said.source
-        for said in self.said:
-            options = self._measured_by(said.clues, options)
-        for said in () if source else (*self.said, *self.asides):
-            if kept := {
-                o: w for o, w in options.items() if any(d.covers(o.dataset) for d in said.trained_on)
-            }:
-                return kept, said.source
-        return options, source
-
-    def _measured_by(self, clues: Clues, options: dict[Experiment, float]) -> dict[Experiment, float]:
-        metrics = set(clues.metrics) - {"AVG"}
-        return {o: w for o, w in options.items() if not metrics.isdisjoint(self.usual_metrics(o))} or options
-
-    def _names_subset(self, clues: Clues, option: Experiment) -> bool:
-        return key(clues.rest) in self.paper.lexicon.subsets.get(option.dataset.corpus, ())
 
     def _weigh(
         self, options: Mapping[T, float], prior: float, mentions: Callable[[Clues, T], float]
@@ -279,25 +275,7 @@ def _best(scores: Mapping[T, float]) -> Choice[T]:
     return Choice(best, "text", 0.95 * share)
 
 
-def _names_dataset(clues: Clues, option: Experiment) -> bool:
-    return any(named.covers(option.dataset) for named in clues.datasets)
-
-
-def _names_language(clues: Clues, option: Experiment) -> bool:
-    """`FR` is French, or the pair of English and French."""
-    language = option.dataset.language
-    return language in clues.languages or (
-        len(language) > 2 and language.replace("en", "").strip("-") in clues.languages
-    )
-
-
-def _names_task(clues: Clues, option: Experiment) -> bool:
-    return option.task in clues.tasks
-
-
 def _mentions_experiment(clues: Clues, option: Experiment) -> float:
     return (
-        _names_dataset(clues, option)
-        + 0.5 * _names_task(clues, option)
-        + 0.5 * _names_language(clues, option)
+        names_dataset(clues, option) + 0.5 * names_task(clues, option) + 0.5 * names_language(clues, option)
     )

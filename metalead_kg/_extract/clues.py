@@ -18,9 +18,9 @@ _SPLITS = {
     **dict.fromkeys(["train", "training"], "train"),
 }
 _SPLIT_IN_PROSE = re.compile(
-    r"\b(?:(?P<test>test[- ]dev|test(?=[- ](?:set|data|split|result|score|acc|err|perpl|perf|portion|server))"
+    r"\b(?:(?P<test>test[- ]dev|(?<=WSJ )section 23|test(?=[- ](?:set|data|split|result|score|acc|err|perpl|perf|portion|server))"
     r"|(?<=\band )test|(?<=\bon )test)"
-    r"|(?P<dev>dev|val|minival|(?:development|validation|valid)(?=[- ](?:set|data|split|result|score|acc|err"
+    r"|(?P<dev>dev|val|minival|(?<=WSJ )section 22|(?:development|validation|valid)(?=[- ](?:set|data|split|result|score|acc|err"
     r"|perpl|perf|portion|and test|F1|BLEU))|(?<=\bon )(?:validation|development)))(?![a-z])",
     re.IGNORECASE,
 )
@@ -150,7 +150,7 @@ def _bind_languages(found: list[_Found], reader: "_Reader") -> None:
 @dataclass
 class _Reader:
     text: str
-    tokens: list[Token]
+    tokens: Sequence[Token]
     lexicon: Lexicon
     register: Register
 

@@ -11,11 +11,10 @@ from metalead_kg._extract.naming import Setting, Unplaced
 from metalead_kg._extract.outcome import Place, places
 from metalead_kg._extract.paper import Experiment, Paper, Passage
 from metalead_kg._extract.qualifiers import QualifierReader
+from metalead_kg._extract.quantities import DIFFERENCE, SETTING
 from metalead_kg._extract.screening import (
     AVERAGE,
-    DIFFERENCE,
     HUMAN,
-    SETTING,
     NoResult,
     Screen,
     is_human_evaluation,
@@ -25,6 +24,7 @@ from metalead_kg._pdf import Table
 
 _CAN_BE_NEGATIVE = re.compile(r"Correlation|Tau|Kappa|SDR|BARTScore|COMET|BLEURT|BERTScore|ARI")
 _OVER_RUNS = re.compile(r"\b(?:max|best|std|min|median)\b", re.IGNORECASE)
+_SURE = 0.9
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,10 +37,12 @@ class Link:
     """The label of its row, or of its column where the columns are the systems."""
     variant: str
     """What the other axis adds to that: `beam 5`."""
+    group: str
+    """A label that its row shares with its neighbours."""
     in_row: bool
     confidence: float
-    is_printed: bool
-    """Whether the table alone gives its dataset."""
+    is_sure: bool
+    """Whether its dataset is so little in doubt that other tables can be placed by its score."""
     sources: str
 
 
@@ -59,7 +61,7 @@ def link_paper(paper: Paper) -> list[Link | Miss]:
     for linker in linkers:
         anchors = Anchors()
         for link in first:
-            if link.is_printed and link.place.table is not linker.table:
+            if link.is_sure and link.place.table is not linker.table:
                 anchors.scores[link.setting].add(float(link.place.number.value))
         linked += linker.link(anchors)
     return linked
@@ -97,21 +99,23 @@ class _TableLinker:
             dataset=experiment.dataset,
             metric=metric.value,
             split=split.value,
-            subset=extra.subset,
+            subset=" ".join(filter(None, (extra.subset, self.axes.row(place.row).condition))),
             train=context.train(experiment),
             is_zero_shot=context.is_zero_shot(),
         )
         self._check_value(place, context, setting)
-        row = self.axes.row(place.row).system or self._numeric_label(place)
+        row = self.axes.row(place.row).name
+        name = row.name or self._numeric_label(place)
         in_row = not (self.axes.systems_in_columns and extra.variant)
         return Link(
             place,
             setting,
-            system=row if in_row else extra.variant,
-            variant=extra.variant if in_row else row,
+            system=name if in_row else extra.variant,
+            variant=", ".join(filter(None, (row.detail, extra.variant) if in_row else (name, row.detail))),
+            group=row.group,
             in_row=in_row,
             confidence=chosen.confidence * metric.confidence * split.confidence * extra.confidence,
-            is_printed=chosen.is_printed,
+            is_sure=chosen.confidence > _SURE,
             sources=f"dataset: {chosen.source}; split: {split.source}; metric: {metric.source}",
         )
 
@@ -131,16 +135,20 @@ class _TableLinker:
             said = [replace(each, clues=each.clues.slot(position, slots)) for each in said]
         same = [number for number in column if number.position == place.number.position and not number.delta]
         alike = column if self.axes.systems_in_columns else self.axes.alike(place.row, place.cell)
-        return Context(self.paper, said, asides, self.passages, anchors, same, alike)
+        others = self.axes.neighbours(place.row, place.cell)
+        beside = tuple(metric for cell in others for metric in self.axes.header(cell).clues.metrics)
+        return Context(self.paper, said, asides, self.passages, anchors, same, alike, beside)
 
     def _metric(self, place: Place, context: Context, experiment: Experiment) -> Choice[str]:
         position, slots = _slot(place)
         if slots > 1 and not self._slots_are_named(place, experiment):
-            usual = context.usual_metrics(experiment)
+            usual = self.paper.usual_metrics(experiment)
             if place.number.bracketed:
                 raise Unplaced("nothing says what the number in brackets is")
             if slots == 3 and usual[:1] == ("ROUGE-1",):
                 return Choice(usual[position], "custom", 0.9)
+            if len(listed := context.metrics_listed(experiment)) == slots:
+                return Choice(listed[position], "text", 0.85)
             if place.cell.slots > 1:
                 raise Unplaced("nothing says what the numbers between the slashes are")
         metric = context.metric(experiment)
@@ -197,7 +205,7 @@ class _TableLinker:
         if value < 0 and not _CAN_BE_NEGATIVE.search(setting.metric):
             raise NoResult(DIFFERENCE)
         header = context.said[0].clues
-        if not header.metrics and (header.rest or not header.text):
+        if header.text.casefold() in ("lr", "p") or (not header.metrics and (header.rest or not header.text)):
             are_fractions = all(abs(number.value) <= 1 for number in self.axes.column(place.row, place.cell))
             beside = (number for cell in place.row.cells for number in cell.numbers if "." in number.text)
             if are_fractions and any(number.value > 5 for number in beside):

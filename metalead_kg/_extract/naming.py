@@ -1,8 +1,8 @@
 """Naming what a cell was found to be: by a closed vocabulary, else the built-in one or the paper's words."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Set
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
@@ -20,6 +20,21 @@ class Unplaced(Exception):
     """A number may be a result, but of what is not known. The message says what is missing."""
 
 
+class Part(NamedTuple):
+    dataset: Dataset
+    split: str
+
+
+class Wording(NamedTuple):
+    """The words around a cell."""
+
+    header: str
+    row: str
+    caption: str
+    sections: str
+    """All the section rows of its table."""
+
+
 @dataclass(frozen=True, slots=True)
 class Setting:
     """What a score is a score of."""
@@ -32,6 +47,10 @@ class Setting:
     train: Dataset | None = None
     """Where it is not the same dataset."""
     is_zero_shot: bool = False
+
+    @property
+    def part(self) -> Part:
+        return Part(self.dataset, self.split)
 
 
 @dataclass
@@ -58,21 +77,23 @@ class Namer:
         self._datasets: dict[Dataset, dict[tuple[str, str], list[_Listed]]] = defaultdict(dict)
         self._learn(vocabulary or _built_in_vocabulary())
 
-    def name(self, setting: Setting, lexicon: Lexicon, header: str, around: str) -> Named:
-        """`header` is the cell's, and `around` its row and caption."""
+    def name(self, setting: Setting, lexicon: Lexicon, wording: Wording, used: Set[Part]) -> Named:
+        """`used` are the datasets and splits of all the paper's results, whose names no other may borrow."""
         named = Named()
-        named.task = self._choose("task", [setting.task], self._tasks, f"{header} {around}", named)
+        around = f"{wording.row} {wording.caption}"
+        named.task = self._choose("task", [setting.task], self._tasks, f"{wording.header} {around}", named)
         metrics = [setting.metric, *lexicon.metrics[setting.metric].stand_ins]
-        named.metric = self._choose("metric", metrics, self._metrics, header, named)
-        named.test = self._dataset(setting.dataset, setting.split, setting.subset, lexicon, named)
+        named.metric = self._choose("metric", metrics, self._metrics, wording.header, named)
+        named.test = self._dataset(setting.part, setting.subset, lexicon, used, named)
         if setting.is_zero_shot and not setting.train:
             return named
         trained = setting.train or setting.dataset
-        variant = self._training_variant(trained, around)
+        variant = self._training_variant(trained, wording)
         # A list that has a dataset only as subsets (MNLI-m, MNLI-mm) uses those for the training data too.
         subset = variant or (setting.subset if not setting.train and self._has_only_subsets(trained) else "")
         try:
-            named.train = self._dataset(trained, "train" if variant else "test", subset, lexicon, Named())
+            part = Part(trained, "train" if variant else "test")
+            named.train = self._dataset(part, subset, lexicon, frozenset(), Named())
         except Unplaced:
             named.compromises.append(f"trained on {lexicon.benchmark(trained).name}")
         return named
@@ -117,23 +138,31 @@ class Namer:
             raise Unplaced(f"the {kind} '{wanted[0]}' is not in the vocabulary")
         return wanted[0]
 
-    def _dataset(self, dataset: Dataset, split: str, subset: str, lexicon: Lexicon, named: Named) -> str:
-        family = lexicon.benchmark(dataset).name
-        own_name = " ".join(filter(None, (family, _SPLIT_NAMES[split], subset)))
+    def _dataset(self, part: Part, subset: str, lexicon: Lexicon, used: Set[Part], named: Named) -> str:
+        family = lexicon.benchmark(part.dataset).name
+        own_name = " ".join(filter(None, (family, _SPLIT_NAMES[part.split], subset)))
         if not self.closed:
-            if listed := self._datasets.get(dataset, {}).get(("test", "")):
+            if listed := self._datasets.get(part.dataset, {}).get(("test", "")):
                 return own_name.replace(family, _best_spelling(listed), 1)
             return own_name
-        relative = dataset if dataset in self._datasets else self._relative(dataset)
-        parts = self._datasets[relative] if relative else {}
-        usual = next(iter(lexicon.subsets.get(dataset.corpus, {}).values()), "")
-        splits = [split, *(other for other in ("test", "dev") if split != "train")]
-        for part in ((each, key(name)) for name in (subset, subset or usual) for each in splits):
-            if part in parts:
-                if relative != dataset or part[0] != split:
-                    named.compromises.append(f"the paper's dataset is {own_name}")
-                return _best_spelling(parts[part])
+        usual = next(iter(lexicon.subsets.get(part.dataset.corpus, {}).values()), "")
+        for near in (part, *_as_test_set(part), *(p for p in self._stand_ins(part) if p not in used)):
+            for name in (subset, subset or usual):
+                if listed := self._datasets.get(near.dataset, {}).get((near.split, key(name))):
+                    if near != part:
+                        named.compromises.append(f"the paper's dataset is {own_name}")
+                    return _best_spelling(listed)
         raise Unplaced(f"the dataset '{own_name}' is not in the vocabulary")
+
+    def _stand_ins(self, part: Part) -> Iterator[Part]:
+        """What a vocabulary that lacks a dataset's split may call it, nearest first."""
+        dataset, split = part
+        relative = dataset if dataset in self._datasets else self._relative(dataset)
+        if relative is None:
+            return
+        yield Part(relative, split)
+        if split != "train":
+            yield from (Part(relative, "test"), Part(relative, "dev"))
 
     def _relative(self, dataset: Dataset) -> Dataset | None:
         """The one listed dataset that says more or less of it; for translation, the same parallel text."""
@@ -141,25 +170,31 @@ class Namer:
         both_ways = (dataset.language, "-".join(reversed(dataset.language.split("-"))))
         for matches in (
             [listed for listed in relatives if dataset.covers(listed)],
-            [
-                listed
-                for listed in relatives
-                if listed.edition == dataset.edition and listed.language in both_ways
-            ],
+            [r for r in relatives if r.edition == dataset.edition and r.language in both_ways],
         ):
             if matches:
                 return matches[0] if len(matches) == 1 else None
         return None
 
-    def _training_variant(self, dataset: Dataset, text: str) -> str:
-        """A listed variant such as `10K examples`, if the row or the caption has its words."""
-        written = set(words(text))
-        variants = (subset for kind, subset in self._datasets.get(dataset, ()) if kind == "variant")
-        return next((name for name in variants if set(words(name)) - {"with", "examples"} <= written), "")
+    def _training_variant(self, dataset: Dataset, wording: Wording) -> str:
+        """A listed variant such as `10K examples`, if the row has its words, or the caption and no other row."""
+        for kind, name in self._datasets.get(dataset, ()):
+            wanted = set(words(name)) - {"with", "examples"} if kind == "variant" else {""}
+            is_by_row = wanted <= set(words(f"{wording.row} {wording.sections}"))
+            if wanted <= set(words(wording.row if is_by_row else wording.caption)):
+                return name
+        return ""
 
     def _has_only_subsets(self, dataset: Dataset) -> bool:
         parts = self._datasets.get(dataset, {})
         return self.closed and bool(parts) and all(subset for _, subset in parts)
+
+
+def _as_test_set(part: Part) -> list[Part]:
+    """WMT'14 is tuned on the test set of WMT'13, and papers call that the development set of either year."""
+    dataset = part.dataset
+    is_tuning_set = dataset.corpus == "WMT" and part.split == "dev" and dataset.edition in (("13",), ("14",))
+    return [Part(replace(dataset, edition=("13",)), "test")] if is_tuning_set else []
 
 
 def _best_spelling(options: Iterable[_Listed]) -> str:

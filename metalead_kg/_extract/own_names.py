@@ -1,15 +1,16 @@
 """Learning a paper's own names for its datasets and its task."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import groupby, product
+from itertools import chain, groupby, product
 
 from metalead_kg._extract.abbreviations import learn_abbreviations
 from metalead_kg._extract.clues import read_clues
-from metalead_kg._extract.lexicon import Lexicon
+from metalead_kg._extract.lexicon import Form, Lexicon
 from metalead_kg._extract.phrases import key, plain, words
 from metalead_kg._extract.prose import split_sentences
-from metalead_kg._extract.screening import is_summary, other_quantity
+from metalead_kg._extract.quantities import is_summary, other_quantity
 from metalead_kg._pdf import Document, Table
 
 _WORD = r"[A-Za-z0-9][\w+]*(?:[-./'’][\w+]+)*"
@@ -24,18 +25,34 @@ _DATASET_MENTIONS = [
     re.compile(rf"\b(?i:evaluate\w*|experiments?|results)(?: [\w-]+){{0,3}} on (?:the )?(?P<names>{_NAMES})"),
 ]
 _SPEAKS_OF_DATA = re.compile(r"data|corp|benchmark|sets?\b|[Ee]valuat|[Ee]xperiment|[Rr]esults")
+_NAMES_DATA = re.compile(rf"{_DATA}|subset|collected")
 _NOT_A_NAME = re.compile(
     r"^(?:(?:an?|all|and|as|both|each|every|fig(?:ure)?|for|from|in|it|of|on|one|other|our|section|tables?"
     r"|that|the[sy]?e?|this|three|to|two|we|which|with)\b ?)+",
     re.IGNORECASE,
 )
-_TASK_PHRASE = re.compile(
-    r"(?:\bfor|\btask of|\bproblem of) ((?:[\w-]+ ){0,3}(?:classification|detection|recognition|segmentation"
-    r"|prediction|estimation|generation|extraction|retrieval|tagging|labell?ing|parsing|identification|tracking"
-    r"|verification|reconstruction|synthesis|forecasting|answering|matching|ranking|localization|counting"
-    r"|completion|restoration|enhancement|disambiguation|clustering|grounding|correction|conversion))\b",
-    re.IGNORECASE,
+_ACTIVITY = (
+    "classification|detection|recognition|segmentation|prediction|estimation|generation|extraction|retrieval"
+    "|tagging|labell?ing|parsing|identification|tracking|verification|reconstruction|synthesis|forecasting"
+    "|answering|matching|ranking|localization|counting|completion|restoration|enhancement|disambiguation"
+    "|clustering|grounding|correction|conversion|transfer|selection|resolution|captioning|diagnosis"
 )
+_TASK_PHRASE = re.compile(
+    rf"(?:\bfor|\btask of|\bproblem of) ((?:[\w-]+ ){{1,3}}(?:{_ACTIVITY}))\b", re.IGNORECASE
+)
+_TASK_WORDS = re.compile(
+    rf"\b(?!(?:the|this|for|and|our|that|with|feature|model)\b)[a-z]{{3,}} (?:{_ACTIVITY})\b"
+)
+_DEEDS = {
+    **{verb: f"{verb}ion" for verb in ("detect", "predict", "extract", "generat", "estimat")},
+    "classify": "classification",
+    "identify": "identification",
+    "recogniz": "recognition",
+}
+_DOING = re.compile(
+    rf"({'|'.join(_DEEDS)})ing ([\w -]+?)(?= (?:in|with|from|using|by|via|on|for)\b|$)", re.IGNORECASE
+)
+_LEAD_IN = r"(?:^|(?<=[.\n] )|(?<=\n)){}[:.] "
 
 
 def learn_own_names(document: Document, lexicon: Lexicon) -> None:
@@ -52,17 +69,45 @@ def learn_own_names(document: Document, lexicon: Lexicon) -> None:
     for name in dict.fromkeys(_dataset_names(text)):
         if f" {' '.join(words(name))} " in in_headings or key(name) in whole_labels:
             _learn_dataset(name, lexicon)
+    groups = _group_headers(document, lexicon)
+    headers = [header for header in headers if header not in groups]
     learn_abbreviations([*headers, *labels], text, lexicon)
+    for header in headers:
+        _learn_lead_in(header, text, lexicon)
+    about_data = " ".join(sentence for sentence in split_sentences(text) if _NAMES_DATA.search(sentence))
     for table in document.tables:
         for heading, names in _lists(table):
-            for name in _among_datasets(heading, names, lexicon):
+            for name in _among_datasets(heading, [n for n in names if n not in groups], about_data, lexicon):
                 _learn_dataset(name, lexicon)
 
 
-def own_task(document: Document) -> str | None:
-    """The task as the title or the abstract words it: `… for Crowd Counting`."""
-    match = _TASK_PHRASE.search(document.title) or _TASK_PHRASE.search(document.abstract)
-    return match[1].title() if match else None
+def _group_headers(document: Document, lexicon: Lexicon) -> set[str]:
+    """The headers that stand above a dataset, and so are none themselves."""
+    headers = {cell.header for table in document.tables for _, cell in table.cells() if len(cell.header) > 1}
+    named = {level for level in set(chain(*headers)) if read_clues(level, lexicon, "label").datasets}
+    return {level for header in headers for at, level in enumerate(header) if named & set(header[at + 1 :])}
+
+
+def own_task(document: Document, *, in_title: bool) -> str | None:
+    """The task as the title words it (`… for Crowd Counting`), else the abstract, else the text most often."""
+    if match := _TASK_PHRASE.search(document.title):
+        return match[1].title()
+    if in_title:
+        return None
+    if match := _TASK_PHRASE.search(document.abstract):
+        return match[1].title()
+    if match := _DOING.match(document.title):
+        return f"{match[2]} {_DEEDS[match[1].casefold()]}".title()
+    phrases = Counter(_TASK_WORDS.findall(f"{document.title} {document.text}".casefold()))
+    return next((phrase.title() for phrase, count in phrases.most_common(1) if count > 1), None)
+
+
+def _learn_lead_in(label: str, text: str, lexicon: Lexicon) -> None:
+    """`Biomedical: We use BC5CDR.` says what the header `Biomedical` stands for."""
+    if f"{label}:" in text and (match := re.search(_LEAD_IN.format(re.escape(label)), text)):
+        datasets = read_clues(split_sentences(text[match.end() :][:400])[0], lexicon, "prose").datasets
+        if len(datasets) == 1 and not read_clues(label, lexicon, "label").names_something:
+            lexicon.phrases.put(label, Form(datasets[0], "dataset", short=True))
 
 
 def _parts(header: str) -> list[str]:
@@ -98,8 +143,8 @@ def _lists(table: Table) -> Iterator[tuple[str, list[str]]]:
         yield header, _cleaned(cell.text for cell in column)
 
 
-def _among_datasets(heading: str, entries: list[str], lexicon: Lexicon) -> list[str]:
-    """The names in a list that is headed `Dataset`, or that mostly has known datasets."""
+def _among_datasets(heading: str, entries: list[str], about_data: str, lexicon: Lexicon) -> list[str]:
+    """The names in a list that is headed `Dataset` or mostly has datasets; beside one, those said to be data."""
     names = [re.sub(_ASIDE, "", entry).strip() for entry in entries]
     read = [read_clues(name, lexicon, "label") for name in names]
     known = sum(bool(clues.datasets) and not clues.rest for clues in read)
@@ -107,7 +152,11 @@ def _among_datasets(heading: str, entries: list[str], lexicon: Lexicon) -> list[
         c.text for c in read if re.fullmatch(_NAME, c.text) and not other_quantity(c) and not is_summary(c)
     ]
     is_headed = key(heading) in ("dataset", "datasets", "corpus", "benchmark", "benchmarks")
-    return others if is_headed or (not heading and known >= 2 and 2 * known >= len(others)) else []
+    if is_headed or (not heading and known >= 2 and 2 * known >= len(others)):
+        return others
+    return [
+        name for name in others if known and not heading and re.search(rf"\b{re.escape(name)}\b", about_data)
+    ]
 
 
 def _learn_dataset(name: str, lexicon: Lexicon) -> None:

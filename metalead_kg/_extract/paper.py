@@ -2,15 +2,15 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
-from metalead_kg._extract.clues import Clues, read_clues
+from metalead_kg._extract.clues import Clues, Register, read_clues
 from metalead_kg._extract.lexicon import Dataset, Lexicon
 from metalead_kg._extract.own_names import learn_own_names, own_task
 from metalead_kg._extract.phrases import words
 from metalead_kg._extract.prose import Sentence, headings_over, sentences_of
-from metalead_kg._pdf import Document, Table
+from metalead_kg._pdf import Document, Section, Table
 
 _UNIVERSAL_METRICS = ("F1", "Precision", "Recall", "AVG", "Error Rate", "Macro-F1", "Exact Match (EM)")
 
@@ -38,32 +38,46 @@ class Paper:
         self.sentences = sentences_of(document)
         self._forget_foreign_metrics()
         learn_own_names(document, self.lexicon)
-        self._clues = [read_clues(sentence.text, self.lexicon, "prose") for sentence in self.sentences]
+        self.read = cache(self._read)
+        self.usual_metrics = cache(self._usual_metrics)
+        self.metrics_near = cache(self._metrics_near)
+        self._clues = [self.read(sentence.text, "prose") for sentence in self.sentences]
+
+    def _read(self, text: str, register: Register) -> Clues:
+        return read_clues(text, self.lexicon, register)
 
     def citing(self, table: Table) -> list[Sentence]:
-        return [sentence for sentence in self.sentences if sentence.cites(table)]
+        return [sentence for sentence in self.sentences if table.number in sentence.tables]
+
+    def headings(self, table: Table) -> list[str]:
+        """Those of the sections that speak of a table, and of the sections that hold them."""
+        return [text for section in self._sections(table) for text in headings_over(section, self.document)]
 
     def passages(self, table: Table) -> list[Passage]:
         """The text about a table, nearest first."""
-        citing = self.citing(table)
-        paragraphs = {sentence.paragraph for sentence in citing}
-        sections = [sentence.section for sentence in citing if sentence.section] or [
-            section for section in self.document.sections if section.heading == table.section
-        ]
-        headings = [heading for section in sections for heading in headings_over(section, self.document)]
+        paragraphs = {sentence.paragraph for sentence in self.citing(table)}
+        sections = set(map(id, self._sections(table)))
         read = list(zip(self.sentences, self._clues, strict=True))
         return [
-            Passage("citing sentence", 4, tuple(clues for s, clues in read if s in citing)),
-            Passage(
-                "section heading", 3, tuple(read_clues(text, self.lexicon, "caption") for text in headings)
-            ),
+            Passage("citing sentence", 4, tuple(clues for s, clues in read if table.number in s.tables)),
+            Passage("section heading", 3, tuple(self.read(text, "caption") for text in self.headings(table))),
             Passage("citing paragraph", 2, tuple(clues for s, clues in read if s.paragraph in paragraphs)),
-            Passage(
-                "section", 1.5, tuple(clues for s, clues in read if any(s.section is c for c in sections))
-            ),
+            Passage("section", 1.5, tuple(clues for s, clues in read if id(s.section) in sections)),
         ]
 
-    def metrics_near(self, dataset: Dataset) -> Counter[str]:
+    def _sections(self, table: Table) -> list[Section]:
+        return [sentence.section for sentence in self.citing(table) if sentence.section] or [
+            section for section in self.document.sections if section.heading == table.section
+        ]
+
+    def _usual_metrics(self, experiment: Experiment) -> tuple[str, ...]:
+        if not experiment.task:
+            return ()
+        benchmark = self.lexicon.benchmark(experiment.dataset)
+        own = benchmark.metrics if benchmark.tasks[:1] == (experiment.task,) else ()
+        return tuple(dict.fromkeys((*own, *self.lexicon.tasks[experiment.task].metrics)))
+
+    def _metrics_near(self, dataset: Dataset) -> Counter[str]:
         """The metrics of the sentences and captions that name this dataset and no other."""
         return Counter(
             metric
@@ -88,8 +102,9 @@ class Paper:
         for clues, weight in self._mentions:
             for task in clues.tasks:
                 weights[task] += weight
-        stated = read_clues(f"{self.document.title}. {self.document.abstract}", self.lexicon, "prose").tasks
-        if not stated and (name := own_task(self.document)):
+        title = self.read(self.document.title, "prose").tasks
+        stated = title or self.read(self.document.abstract, "prose").tasks
+        if not title and (name := own_task(self.document, in_title=bool(stated))):
             weights[self.lexicon.learn_task(name)] += 10
         return dict(weights)
 
@@ -111,12 +126,35 @@ class Paper:
             for task in clues.tasks
         )
         support = {task: self.tasks.get(task, 0) + 3 * together[task] for task in known or self.tasks}
+        for neighbour in () if known else sorted(self._tabled_with[dataset]):
+            for task in self.lexicon.benchmark(neighbour).tasks[:1]:
+                support[task] = support.get(task, 0) + sum(self.tasks.values()) + 1
         if known and not any(support.values()):
             # A known dataset put to another use, such as CIFAR-10 for anomaly detection.
-            title = read_clues(self.document.title, self.lexicon, "prose").tasks
-            support = {task: together[task] for task in title if together[task] > 1} or {known[0]: 0.2}
+            title = self.read(self.document.title, "prose").tasks
+            likeliest = max(known, key=self._implied_tasks.__getitem__)
+            support = {task: together[task] for task in title if together[task] > 1} or {likeliest: 0.2}
+        elif not support:
+            support = {task: 0.2 for task, _ in self._implied_tasks.most_common(1)}
         total = sum(support.values())
         return {task: value / total * min(1, total) for task, value in support.items() if value} or {"": 1}
+
+    @cached_property
+    def _tabled_with(self) -> dict[Dataset, set[Dataset]]:
+        """For each dataset, those that head the other columns of its tables."""
+        neighbours: dict[Dataset, set[Dataset]] = defaultdict(set)
+        for table in self.document.tables:
+            headers = {"\n".join(cell.header) for _, cell in table.cells()}
+            datasets = {dataset for header in headers for dataset in self.read(header, "label").datasets}
+            for dataset in datasets:
+                neighbours[dataset] |= datasets
+        return neighbours
+
+    @cached_property
+    def _implied_tasks(self) -> Counter[str]:
+        """The tasks that the paper's datasets are known for: beside Cora, PubMed is a graph."""
+        datasets = dict.fromkeys(named for clues, _ in self._mentions for named in clues.datasets)
+        return Counter(task for dataset in datasets for task in self.lexicon.benchmark(dataset).tasks[:1])
 
     def _forget_foreign_metrics(self) -> None:
         """`PER` is an error rate in a paper on speech, and a kind of entity in one on tagging."""
@@ -138,16 +176,16 @@ class Paper:
 
     @cached_property
     def _mentions(self) -> list[tuple[Clues, float]]:
-        read = [(read_clues(self.document.title, self.lexicon, "prose"), 10.0)]
+        read = [(self.read(self.document.title, "prose"), 10.0)]
         for sentence, clues in zip(self.sentences, self._clues, strict=True):
             read.append((clues, 2 if sentence.section is None else 0.2 if sentence.is_about_others else 1))
-        read += [(read_clues(s.heading, self.lexicon, "prose"), 2) for s in self.document.sections]
+        read += [(self.read(s.heading, "prose"), 2) for s in self.document.sections]
         for table in self.document.tables:
-            labels = {" \n".join(cell.header) for _, cell in table.cells()}
+            labels = {"\n".join(cell.header) for _, cell in table.cells()}
             labels |= {text for row in table.rows for text in (row.section, row.subcaption)}
             labels |= {cell.text for row in table.rows for cell in row.labels}
-            read.append((read_clues(table.caption, self.lexicon, "prose"), 3))
-            named = (read_clues(label, self.lexicon, "label") for label in sorted(labels))
+            read.append((self.read(table.caption, "prose"), 3))
+            named = (self.read(label, "label") for label in sorted(labels))
             read += [(clues if not clues.rest else replace(clues, tasks=()), 1) for clues in named]
         return [(clues, weight) for clues, weight in read if clues.names_something]
 
@@ -177,7 +215,7 @@ class Paper:
         listed = self.lexicon.listed
         mirror = replace(dataset, language="-".join(reversed(dataset.language.split("-"))))
         if dataset.corpus in self.lexicon.yearly:
-            return 1 if dataset in listed or mirror in listed else 0.05
+            return 1 if dataset in listed else 0.5 if mirror in listed else 0.05
         return (1 if dataset == pool[0] else 0.5) * (
             1 if dataset in listed or listed.isdisjoint(pool) else 0.3
         )

@@ -4,11 +4,14 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
 T = TypeVar("T")
 
 _TOKEN = re.compile(r"[^\W\d_]+|\d+(?:\.\d+)*|\+\+|@")
+_A_PAPER = 4096
+"""About how many different texts one paper has."""
 
 
 class Token(NamedTuple):
@@ -24,14 +27,16 @@ def plain(text: str) -> str:
     return unicodedata.normalize("NFKC", text)
 
 
-def tokenize(text: str) -> list[Token]:
-    return [Token(match[0].casefold(), match.start(), match.end()) for match in _TOKEN.finditer(text)]
+@lru_cache(maxsize=_A_PAPER)
+def tokenize(text: str) -> Sequence[Token]:
+    return [Token(match[0].casefold(), *match.span()) for match in _TOKEN.finditer(text)]
 
 
 def words(text: str) -> list[str]:
     return [token.casefold() for token in _TOKEN.findall(plain(text))]
 
 
+@lru_cache(maxsize=_A_PAPER)
 def key(text: str) -> str:
     """What `CNN/DailyMail` and `CNN-Daily Mail` have in common."""
     return "".join(words(text))
@@ -63,6 +68,10 @@ class PhraseIndex(Generic[T]):
 
     def get(self, phrase: str) -> Sequence[T]:
         return self._meanings.get(key(phrase), ())
+
+    def starts(self, tokens: Sequence[Token]) -> list[int]:
+        """The tokens at which a phrase may begin."""
+        return [at for at, token in enumerate(tokens) if token.key in self._prefixes]
 
     def starting_at(self, tokens: Sequence[Token], start: int) -> Iterator[tuple[int, Sequence[T]]]:
         """The phrases that begin at a token, each as the index after its last token and its meanings."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from metalead_kg._extract.phrases import plain
-from metalead_kg._pdf import Document, Section, Table
+from metalead_kg._pdf import Document, Section
 
 _SENTENCE_END = re.compile(
     r"(?<!\bal\.)(?<!e\.g\.)(?<!i\.e\.)(?<!Tab\.)(?<!Fig\.)(?<!vs\.)(?<=[.!?])\s+(?=[A-Z•(])"
@@ -24,13 +24,12 @@ class Sentence:
     """None in the abstract."""
     paragraph: int
     """Counted through the whole paper."""
+    tables: frozenset[str] = frozenset()
+    """The numbers of those that it cites."""
 
     @property
     def is_about_others(self) -> bool:
         return self.section is not None and _OTHERS_WORK.search(self.section.heading) is not None
-
-    def cites(self, table: Table) -> bool:
-        return "ab" in self.text.casefold() and table.number in _cited_tables(self.text)
 
 
 def split_sentences(text: str) -> list[str]:
@@ -41,7 +40,7 @@ def sentences_of(document: Document) -> list[Sentence]:
     paragraphs: list[tuple[Section | None, str]] = [(None, document.abstract)]
     paragraphs += [(section, paragraph) for section in document.sections for paragraph in section.paragraphs]
     return [
-        Sentence(text, section, index)
+        Sentence(text, section, index, frozenset(_cited_tables(text) if "ab" in text.casefold() else ()))
         for index, (section, paragraph) in enumerate(paragraphs)
         for text in split_sentences(paragraph)
     ]

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 from metalead_kg._extract.axes import Axes, Said
 from metalead_kg._extract.clues import Clues
+from metalead_kg._extract.labels import is_known_model, is_plain_architecture
 from metalead_kg._extract.naming import Unplaced
 from metalead_kg._extract.outcome import Place
 from metalead_kg._extract.paper import Experiment, Paper
 from metalead_kg._extract.phrases import key, words
+from metalead_kg._extract.quantities import other_quantity
 from metalead_kg._extract.screening import reports_results
 
 _OVER_RUNS = re.compile(
@@ -17,9 +19,11 @@ _OVER_RUNS = re.compile(
 )
 _VARIANT = re.compile(
     r"\d|[=+]|\bw/|\b(?:with|without|no|base|large|big|small|single|ensemble|ours?|baseline|before|after"
-    r"|greedy|fixed|frozen|(?:fine-?)?tuned|pre-?trained|scratch|supervised|\w+-shot|original|full)\b",
+    r"|greedy|fixed|frozen|(?:fine-?)?tuned|pre-?trained|scratch|supervised|\w+-shot|original|full"
+    r"|previous|prior|sota|published|proposed)\b",
     re.IGNORECASE,
 )
+_RANGE = re.compile(r"^[<>≤≥] ?\d|^[\[(]?\d+ ?[-–~,] ?\d+[\])]?$|^\d+\+$", re.MULTILINE)
 _SCORED_BY = re.compile(r"\b(?:metrics?|measured?|report|evaluat\w+|scores?)\b", re.IGNORECASE)
 _NUMBERED_METRICS = ("ROUGE", "BLEU", "Hits@", "Recall@")
 _OWN_WORDS = 0.7
@@ -48,12 +52,19 @@ class QualifierReader:
             if said.source not in ("header", "row", "section row") or not said.clues.text:
                 continue
             rest = self._less_subset(self._less_column_word(said.clues, found), found)
+            if said is self.said[0] and not rest and self._is_stray_code(said.clues):
+                rest = said.clues.text
             if rest and said is self.said[0]:
                 self._read_header(rest, found)
             elif rest and said.source == "row" and not said.clues.names_something:
                 raise Unplaced(f"'{said.clues.text}' names no known dataset, task or metric")
         found.subset = found.subset or self._subset_of_slot()
         return found
+
+    def _is_stray_code(self, header: Clues) -> bool:
+        """`NE` looks like a language's code, but is not that of its dataset."""
+        is_code = bool(header.languages) and header.text.isupper() and len(header.text) == 2
+        return is_code and header.languages[0] not in self.experiment.dataset.language
 
     @property
     def _subsets(self) -> dict[str, str]:
@@ -78,7 +89,9 @@ class QualifierReader:
             (self._subsets[word] for word in (key(rest), *words(rest)) if word in self._subsets), ""
         )
         found.subset = found.subset or subset
-        return "" if subset else rest
+        if key(rest) in self._subsets:
+            return ""
+        return " ".join(word for word in rest.split() if self._subsets.keys().isdisjoint(words(word)))
 
     def _subset_of_slot(self) -> str:
         """`84.6/83.4` under a bare `MNLI` is matched and mismatched."""
@@ -96,27 +109,49 @@ class QualifierReader:
         has_metric = self._has_metric() or bool(found.metric)
         names_data = bool(header.datasets or header.tasks or header.languages)
         if self.axes.systems_in_columns:
-            found.variant = " ".join(
-                line for line in cell.header if self.axes.said("header", line, "label").clues.rest
-            )
+            found.variant = self._as_printed(rest)
         elif _OVER_RUNS.fullmatch(rest) or (header.names_something and all(o.rest == rest for o in others)):
             return  # It tells this column from no other.
         elif self._heads_group() and not _VARIANT.search(rest) and not self._is_system(rest):
             return
         elif not has_metric and (metric := self._numbered_metric(rest)):
             found.metric = metric
-        elif not has_metric and any(set(other.metrics) - {"AVG"} for other in others):
+        elif not has_metric and self._are_metrics(others):
             found.metric = self._own_metric(rest)
+        elif _RANGE.search(header.text):
+            found.subset, found.confidence = cell.header[-1], _OWN_WORDS
         elif self._is_system(rest):
-            found.variant = rest
+            found.variant = self._as_printed(rest)
         elif not names_data and any(other.datasets and not other.rest for other in others):
             raise Unplaced(f"'{rest}' is not known as a dataset")
-        elif _VARIANT.search(rest):
-            found.variant = rest
+        elif _VARIANT.search(rest) or self._columns_are_variants(others):
+            found.variant = self._as_printed(rest)
         elif has_metric or any(said.clues.metrics for said in self.said):
             found.subset, found.confidence = rest, _OWN_WORDS
         else:
             found.metric = self._own_metric(rest)
+
+    def _as_printed(self, rest: str) -> str:
+        """The header's unknown words, with the brackets and signs of the levels that hold nothing else."""
+        levels = (self.axes.said("header", line, "label").clues for line in self.place.cell.header)
+        unknown = [clues for clues in levels if clues.rest and set(words(clues.rest)) <= set(words(rest))]
+        is_name = self.axes.systems_in_columns
+        return " ".join(c.rest if c.names_something and not is_name else c.text for c in unknown) or rest
+
+    def _are_metrics(self, headers: list[Clues]) -> bool:
+        """Whether the other columns are metrics, and not systems with a name like one's."""
+        metrics = {metric for header in headers for metric in header.metrics} - {"AVG"}
+        stated = set(self.axes.caption[0].clues.metrics)
+        return bool(metrics) and not (stated and stated.isdisjoint(metrics) and self._rows_are_unnamed())
+
+    def _columns_are_variants(self, others: list[Clues]) -> bool:
+        """So they are if another of them is, or if the rows are no systems."""
+        rests = {other.rest for other in others if other.rest and not other_quantity(other)}
+        return any(map(self._is_system, rests)) or self._rows_are_unnamed()
+
+    def _rows_are_unnamed(self) -> bool:
+        names = (self.axes.row(row).system for row in self.place.table.rows)
+        return all(not name or _OVER_RUNS.fullmatch(name) for name in names)
 
     def _heads_group(self) -> bool:
         """Whether the unknown words only stand above a dataset, as `Biomedical` may."""
@@ -143,6 +178,8 @@ class QualifierReader:
         raise Unplaced(f"'{rest}' is not known as a metric")
 
     def _is_system(self, name: str) -> bool:
-        """Whether some table has it in the label of a row."""
+        """Whether it is well known, or some table has it in the label of a row."""
         wanted = set(words(name))
-        return any(wanted <= label for label in self.paper.row_words)
+        if is_known_model(name) or is_plain_architecture(name):
+            return True
+        return len(key(name)) > 2 and any(wanted <= label for label in self.paper.row_words)

@@ -11,11 +11,11 @@ from metalead_kg._extract.llm.options import Usage
 from metalead_kg._extract.outcome import Engine, Leftover, Outcome
 from metalead_kg._extract.verdicts import explanation
 from metalead_kg._extract.vocabulary import Vocabulary
+from metalead_kg._output.files import replacing
 from metalead_kg._pdf import Document, Table, UnreadTable
 from metalead_kg._records.metalead_json import metalead_json
 from metalead_kg._records.model import PaperRef, Record
 from metalead_kg._version import VERSION
-from metalead_kg.errors import InputError
 
 Progress = Callable[[int, int], None]
 """Called with how many papers are done, and how many there are."""
@@ -117,12 +117,5 @@ def _leftover_fields(leftover: Leftover) -> dict[str, Any]:
 
 
 def _write_whole(path: Path, text: str) -> None:
-    """A reader sees the old file or the new one, never half."""
-    partial = path.with_name(f".{path.name}.{os.getpid()}.part")
-    try:
-        partial.write_text(text, encoding="utf-8")
-        partial.replace(path)
-    except OSError as error:
-        raise InputError(f"{path} can't be written: {error.strerror}. Choose another place.") from None
-    finally:
-        partial.unlink(missing_ok=True)
+    with replacing(path) as stream:
+        stream.write(text.encode())

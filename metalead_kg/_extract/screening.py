@@ -7,49 +7,24 @@ from metalead_kg._extract.axes import Axes
 from metalead_kg._extract.clues import Clues
 from metalead_kg._extract.outcome import Place, places
 from metalead_kg._extract.phrases import words
+from metalead_kg._extract.quantities import (
+    DIFFERENCE,
+    SETTING,
+    SPEED,
+    SPREAD,
+    any_of,
+    is_summary,
+    other_quantity,
+)
 
 
 class NoResult(Exception):
     """A number is not a result. The message says what it is."""
 
 
-def _any_of(*patterns: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<![^\W\d_])(?:{'|'.join(patterns)})(?![^\W\d_])", re.IGNORECASE)
-
-
-COST, SPEED, DIFFERENCE = "a size or a cost", "a time or a speed", "a difference"
-SPREAD, COUNT, SETTING = "a spread or a test of significance", "a count or a statistic", "a setting"
 HUMAN, AVERAGE = "human scores", "an average of other cells"
+SPEEDS, CONFUSION = "times or speeds", "a confusion matrix"
 
-_SIGNS = {
-    DIFFERENCE: re.compile(r"[Δ∆△δ]"),
-    COUNT: re.compile(r"#|\|\w+\||\bNo\."),
-    COST: re.compile(r"\((?:[MKGB]|[MG]B)\b"),
-    SPEED: re.compile(r"\((?:h|s|min)\)|(?:^|\n)h$"),
-}
-_WORDS = {
-    COST: _any_of(
-        r"\w*params?|parameters?|size|[gmt]?flops?|[gm]?macs?|m?adds|memory|mem|[gm]b|cost|[gt]pus?"
-    ),
-    SPEED: _any_of(
-        r"time|runtime|speed\w*|latency|throughput|fps|[wt]ps|rtf|\w+ ?/ ?s(?:ec)?",
-        "secs?|seconds|ms|hours?|hrs?|days?|minutes",
-    ),
-    DIFFERENCE: _any_of(
-        r"delta|diff|difference|gains?|improv\w*|impr|imp|reduction|drop|gap|relative|rel",
-        "change|increase|decrease",
-    ),
-    SPREAD: _any_of(r"std\w*|sd|s\.d|stdev|deviation|variance|var|p-value|σ|ci"),
-    COUNT: _any_of(
-        r"number|num|count|length|len|vocab\w*|tokens|sentences|docs?|documents|examples|samples|instances",
-        r"classes|freq\w*|novel|coverage|density|compression|proportion|support|year|index",
-    ),
-    SETTING: _any_of(
-        r"layers|depth|width|dim\w*|hidden|heads|epochs?|steps|iter\w*|updates|lr|learning|batch|bsz",
-        "dropout|beam|kernel|resolution|stride|window|threshold|weight|ratio|seed",
-    ),
-}
-_WITH_SPREAD = re.compile(r"± ?[\w.]*|(?<=\S) ?\((?:std|sd)[\w. ]*\)", re.IGNORECASE)
 _DERIVED_ROW = re.compile(
     r"[Δ∆#]\s*(?!\d).*"
     r"|(?:\w+\.? )?(?:params?|parameters|time|speed\w*|gains?|improv\w+|diff\w*|delta|std\w*)\b.*",
@@ -60,33 +35,32 @@ _HUMAN_SCORE = re.compile(
     r"|\bhuman (?:perf|agree|annot|level|upper|baseline|eval\w+ *$)|annotator",
     re.IGNORECASE,
 )
-_SUMMARY = re.compile(
-    r"(?:(?:avg|ave|average|mean|macro|score|overall|all|total|(?:super)?glue|test|dev) ?)+"
-)
 _DATA = r"(?:data ?sets?|corpus|corpora)"
 _KINDS_OF_TABLE = {
-    HUMAN: _any_of(
+    HUMAN: any_of(
         r"(?:human|manual|subjective)(?: side-by-side)? (?:eval|assess|judg|rating|stud|preference)\w*",
-        "user study|turkers?|inter-annotator|best-worst",
+        "user study|turkers?|inter-annotator|best-worst|likert|amazon mechanical",
+        r"(?:judged|rated|scored) by(?: \w+)? (?:human\w*|raters|judges|annotators)",
     ),
-    "statistics": _any_of(
+    "statistics": any_of(
         rf"statistics?|stats|{_DATA} (?:summary|sizes?|overview|details|description|splits?|used)",
         rf"(?:summary|overview|comparison|description|details|sizes?) of(?: \S+){{0,2}} {_DATA}",
         r"^(?:the )?(?:number|proportion|percentage|distribution|frequency|count)s? of",
     ),
-    "settings": _any_of(
+    "settings": any_of(
         r"hyper-? ?parameters?|configurations? (?:of|for|used)|notations?",
         "(?:parameter|experimental|training) settings",
     ),
-    "examples": _any_of(
+    CONFUSION: any_of("confusion matri(?:x|ces)"),
+    "examples": any_of(
         r"^(?:an? |some )?(?:examples?|samples?|case stud\w+)|nearest neighbou?rs|most similar"
     ),
-    "times or speeds": _any_of(
+    SPEEDS: any_of(
         "speeds?|speedups?|latency|run-?time|(?:training|running|inference|decoding) times?|throughput"
     ),
 }
-_ALSO_RESULTS = _any_of(r"results?|performances?|effects?|impact|ablat\w+")
-_REPORTS_RESULTS = _any_of(
+_ALSO_RESULTS = any_of(r"results?|performances?|quality|effects?|impact|ablat\w+")
+_REPORTS_RESULTS = any_of(
     r"improvements?|results?|performances?|scores?|compar\w+|ablat\w+|effects?|impact|influence",
     r"outperforms?|evaluat\w+|importance|state-of-the-art|contributions?",
 )
@@ -94,11 +68,6 @@ _REPORTS_RESULTS = _any_of(
 
 def reports_results(caption: str) -> bool:
     return _REPORTS_RESULTS.search(caption) is not None
-
-
-def is_summary(clues: Clues) -> bool:
-    """Whether a label among datasets heads their mean: `Avg.`, `Score`, `GLUE`."""
-    return _SUMMARY.fullmatch(" ".join(words(clues.text))) is not None
 
 
 def is_human_evaluation(text: str) -> bool:
@@ -129,13 +98,17 @@ class Screen:
 
     def _by_caption(self, names_metric: bool) -> str | None:
         holds = self._holds
-        if not holds or (holds != "examples" and names_metric):
+        if holds not in ("examples", CONFUSION) and (
+            names_metric or (holds != HUMAN and self._caption.metrics)
+        ):
             return None
-        is_mixed = holds not in (HUMAN, "examples") and self._caption.metrics
-        return None if is_mixed else f"the table holds {holds}"
+        return holds and f"the table holds {holds}"
 
     def _by_header(self, header: Clues) -> str | None:
         kind = other_quantity(header)
+        last = self._axes.said("header", header.text.rpartition("\n")[2], "label").clues
+        if kind != DIFFERENCE and set(last.metrics) - {"AVG"} and not last.rest and not other_quantity(last):
+            return None  # Whatever stands above a metric says where it was measured.
         if kind == SETTING and (header.metrics or re.search(r"\d", header.rest)):
             return None  # "beam 5" heads scores, and "beam" heads beam sizes
         is_system = self._axes.systems_in_columns and len(words(header.rest)) > 2
@@ -176,7 +149,13 @@ class Screen:
         """What the caption's first sentence says that the table holds, if that isn't results."""
         text = self._caption.text
         kind = next((kind for kind, pattern in _KINDS_OF_TABLE.items() if pattern.search(text)), None)
-        return None if kind in ("statistics", "settings") and _ALSO_RESULTS.search(text) else kind
+        is_mixed = kind in ("statistics", "settings") or (kind == SPEEDS and self._has_column_of_speeds)
+        return None if is_mixed and _ALSO_RESULTS.search(text) else kind
+
+    @property
+    def _has_column_of_speeds(self) -> bool:
+        headers = (self._axes.header(cell).clues for _, cell in self._axes.table.cells())
+        return any(other_quantity(header) == SPEED for header in headers)
 
     @cached_property
     def _is_all_whole(self) -> bool:
@@ -184,12 +163,9 @@ class Screen:
 
 
 def _by_number(place: Place) -> str | None:
-    return DIFFERENCE if place.number.delta else "a size, a time or a factor" if place.number.unit else None
-
-
-def other_quantity(clues: Clues) -> str | None:
-    """What a label stands for, if that isn't a score."""
-    rest = "" if _WITH_SPREAD.search(clues.text) else clues.rest
-    by_sign = (kind for kind, pattern in _SIGNS.items() if pattern.search(clues.text))
-    by_word = (kind for kind, pattern in _WORDS.items() if pattern.search(rest))
-    return next(by_sign, None) or next(by_word, None)
+    number, first = place.number, place.cell.numbers[0]
+    if number.delta:
+        return DIFFERENCE
+    if number.bracketed and number is not first and abs(number.value) < abs(first.value) / 8:
+        return SPREAD
+    return "a size, a time or a factor" if number.unit else None

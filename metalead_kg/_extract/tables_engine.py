@@ -5,11 +5,11 @@ from decimal import Decimal
 
 from metalead_kg._extract.authorship import Authorship
 from metalead_kg._extract.linking import Link, Miss, link_paper
-from metalead_kg._extract.naming import Namer, Unplaced
+from metalead_kg._extract.naming import Namer, Part, Unplaced, Wording
 from metalead_kg._extract.outcome import Labels, Leftover, Outcome, paper_of, to_record, unread_tables
 from metalead_kg._extract.paper import Experiment, Paper
 from metalead_kg._extract.roles import cast_systems
-from metalead_kg._extract.systems import System
+from metalead_kg._extract.systems import System, label_standings, systems_by_table
 from metalead_kg._extract.vocabulary import Vocabulary
 from metalead_kg._pdf import Document
 from metalead_kg._records.model import Record
@@ -31,15 +31,17 @@ class TablesEngine:
         linked = link_paper(paper)
         misses = [miss for miss in linked if isinstance(miss, Miss)]
         links = [link for link in linked if isinstance(link, Link)]
-        authorship = Authorship(paper, (link.system for link in links))
-        systems = cast_systems(links, authorship)
-        system_of = {id(link): system for system in systems for link in system.links}
+        tables = systems_by_table(links)
+        authorship = Authorship(paper, label_standings(tables))
+        cast_systems(tables, paper, authorship)
+        system_of = {id(link): system for systems in tables for system in systems for link in system.links}
+        used = {link.setting.part for link in links}
         records: list[Record] = []
         reasons: dict[Record, str] = {}
         for link in links:
             system = system_of[id(link)]
             try:
-                records.append(to_record(link.place, self._labels(link, system, paper)))
+                records.append(to_record(link.place, self._labels(link, system, paper, used)))
                 reasons[records[-1]] = f"{link.sources}; type: {system.reason}"
             except Unplaced as reason:
                 misses.append(Miss(link.place, str(reason), may_be_result=True))
@@ -57,11 +59,11 @@ class TablesEngine:
             reasons=reasons,
         )
 
-    def _labels(self, link: Link, system: System, paper: Paper) -> Labels:
+    def _labels(self, link: Link, system: System, paper: Paper, used: set[Part]) -> Labels:
         table, row, cell, _ = link.place
-        named = self._namer.name(
-            link.setting, paper.lexicon, " ".join(cell.header), f"{row.label} {row.section} {table.caption}"
-        )
+        sections = " ".join(dict.fromkeys(other.section for other in table.rows))
+        wording = Wording(" ".join(cell.header), f"{row.label} {row.section}", table.caption, sections)
+        named = self._namer.name(link.setting, paper.lexicon, wording, used)
         return Labels(
             task=named.task,
             train=named.train,

@@ -1,0 +1,118 @@
+"""Which of a paper's experiments the words of a table allow."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from metalead_kg._extract.axes import Said
+from metalead_kg._extract.clues import Clues
+from metalead_kg._extract.naming import Unplaced
+from metalead_kg._extract.paper import Experiment, Paper
+from metalead_kg._extract.phrases import key
+
+Options = dict[Experiment, float]
+_LABELS = ("header", "row", "section row")
+
+
+def narrow(
+    paper: Paper, said: Sequence[Said], asides: Sequence[Said], beside: tuple[str, ...]
+) -> tuple[Options, str]:
+    """The options left by each piece of the table, nearest first, and the first piece that had a say."""
+
+    def names_subset(clues: Clues, option: Experiment) -> bool:
+        return key(clues.rest) in paper.lexicon.subsets.get(option.dataset.corpus, ())
+
+    options, source = dict(paper.experiments), ""
+    tests: list[Callable[[Clues, Experiment], bool]] = [
+        names_dataset,
+        names_language,
+        names_task,
+        names_subset,
+    ]
+    for piece in said:
+        if not source:
+            options = _with_newcomers(paper, piece, options)
+        options = _in_language(paper, piece, options) or options
+        for test in tests:
+            # A task that the header's metric rules out is mentioned in passing: "F1 with a language model".
+            allowed = _measured_by(paper, said[0].clues, options) if test is names_task else options
+            if kept := {option: weight for option, weight in allowed.items() if test(piece.clues, option)}:
+                options, source = kept, source or piece.source
+    for piece in said:
+        options = _measured_by(paper, piece.clues, options)
+    if said[0].clues.metrics == ("AVG",):
+        options = _measured_by(paper, Clues(metrics=beside), options)
+    for piece in () if source else (*said, *asides):
+        if kept := {o: w for o, w in options.items() if any(d.covers(o.dataset) for d in piece.trained_on)}:
+            return kept, piece.source
+    return options, source
+
+
+def names_dataset(clues: Clues, option: Experiment) -> bool:
+    return any(named.covers(option.dataset) for named in clues.datasets)
+
+
+def names_language(clues: Clues, option: Experiment) -> bool:
+    """`FR` is French, or the pair of English and French."""
+    language = option.dataset.language
+    return language in clues.languages or (
+        len(language) > 2 and language.replace("en", "").strip("-") in clues.languages
+    )
+
+
+def names_task(clues: Clues, option: Experiment) -> bool:
+    return option.task in clues.tasks
+
+
+def _with_newcomers(paper: Paper, piece: Said, options: Options) -> Options:
+    """A label that names what the text doesn't must not be filed under what the text does name."""
+    clues = piece.clues
+    if clues.datasets:
+        if any(names_dataset(clues, option) for option in options):
+            return options
+        return {Experiment(t, d): share for d in clues.datasets for t, share in paper.tasks_of(d).items()}
+    if clues.rest or piece.source not in _LABELS:
+        return options
+    if len(clues.tasks) == 1 and options and not any(names_task(clues, option) for option in options):
+        task = clues.tasks[0]
+        serving = {
+            o.dataset: w for o, w in options.items() if task in paper.lexicon.benchmark(o.dataset).tasks
+        }
+        if not serving and len({option.dataset for option in options}) > 1:
+            raise Unplaced(f"the paper names no dataset for {task}")
+        return {Experiment(task, d): w for d, w in serving.items() or ((o.dataset, 1) for o in options)}
+    return options
+
+
+def _in_language(paper: Paper, piece: Said, options: Options) -> Options:
+    """The same corpora in the language that a label spells out, if none of them is in it."""
+    clues = piece.clues
+    language = clues.languages[0] if len(clues.languages) == 1 else ""
+    name = paper.lexicon.language_names.get(language)
+    if not name or name not in clues.text or clues.rest or piece.source not in _LABELS:
+        return {}
+    if any(names_language(clues, option) or not option.dataset.language for option in options):
+        return {}
+    siblings = {
+        option._replace(dataset=dataset): weight
+        for option, weight in options.items()
+        for dataset in paper.lexicon.editions(option.dataset.corpus)
+        if dataset.language == language and option.task in paper.lexicon.benchmark(dataset).tasks
+    }
+    if siblings or language == "en":
+        return siblings
+    return {
+        option._replace(dataset=replace(option.dataset, language=language)): weight
+        for option, weight in options.items()
+        if "-" not in option.dataset.language
+    }
+
+
+def _measured_by(paper: Paper, clues: Clues, options: Options) -> Options:
+    metrics = set(clues.metrics) - {"AVG"}
+    if not metrics:
+        return options
+    options = {o: w for o, w in options.items() if not metrics.isdisjoint(paper.usual_metrics(o))} or options
+    own = {option: paper.lexicon.benchmark(option.dataset).metrics for option in options}
+    # Two editions of a campaign may be told apart by their metrics alone.
+    is_campaign = len({option.dataset.corpus for option in options}) == 1 and all(own.values())
+    return {o: w for o, w in options.items() if is_campaign and not metrics.isdisjoint(own[o])} or options
