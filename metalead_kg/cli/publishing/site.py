@@ -1,0 +1,36 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from metalead_kg._api.serving import TITLE
+from metalead_kg._text import counted
+from metalead_kg.cli.shared import graph, say, source_option
+
+
+@click.command("site")
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.option("--base-iri", metavar="URL", required=True, help="The address at which DIR will be hosted.")
+@click.option("--title", default=TITLE, show_default=True, help="The site's name.")
+@source_option
+def command(folder: Path, **options: Any) -> None:
+    """Write a static site for any web host: pages, Turtle and JSON-LD at each IRI, and dumps.
+
+    An earlier site in DIR is replaced. Other files in it, such as .git and CNAME, stay.
+
+    \b
+    Example:
+      metalead-kg publish site public --base-iri https://example.org/kg/
+    """
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("Writing the site", total=None)
+        files = graph().publish_site(
+            folder, progress=lambda done, known: bar.update(task, completed=done, total=known), **options
+        )
+    say(
+        f"Wrote {counted(files, 'file')} into {folder}. To look at them: python -m http.server -b 127.0.0.1 -d {folder}"
+    )

@@ -1,0 +1,89 @@
+"""The graph itself: its sources and dumps, its ontology, and any resource that has no page of its own kind."""
+
+import gzip
+from collections import defaultdict
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any
+
+import pyoxigraph as ox
+
+from metalead_kg._answers.listings import stats
+from metalead_kg._export import writer_for
+from metalead_kg._export.description import licence_iri
+from metalead_kg._export.options import ExportOptions
+from metalead_kg._graph.terms import source_graph
+from metalead_kg._namespaces import BASE, MLKG, ONTOLOGY, PREFIXES
+from metalead_kg._sparql.values import python_value
+from metalead_kg.web import _linked_data
+from metalead_kg.web._linked_data import DUMPS
+from metalead_kg.web._nodes import Node, local_name, name_of, nodes, nothing_at
+from metalead_kg.web._request import Reply, Request
+from metalead_kg.web._templates import figure
+
+_SOURCES_A_PAGE = 100
+_FIRST = ("type", "label", "score", "printedScore", "method", "experimentType", "reportedIn", "onLeaderboard")
+
+
+def overview(request: Request) -> Reply:
+    sources = sorted(request.edition.sources, key=lambda source: source.name)
+    listed = [(source, source_graph(source.name), licence_iri(source.licence)) for source in sources]
+    paged = request.paged(listed, _SOURCES_A_PAGE)
+    return request.html("data", stats=stats(request.edition), paged=paged, dumps=DUMPS)
+
+
+def dump(request: Request) -> Reply:
+    name = request.path.removeprefix("dumps/") + request.target.suffix
+    if name not in DUMPS:
+        raise nothing_at(f"dumps/{name}")
+
+    def written() -> Path:
+        path = request.edition.scratch / name
+        with (
+            path.open("wb") as file,
+            gzip.GzipFile("", "wb", 6, file, mtime=0)
+            if name.endswith(".gz")
+            else nullcontext(file) as output,
+        ):
+            stream: Any = output
+            writer_for(DUMPS[name][0])(request.edition, stream, ExportOptions(request.site.base))
+        return path
+
+    return request.edition.lasting.get(("dump", name), written)
+
+
+def ontology(request: Request) -> Reply:
+    terms: dict[str, Node] = {}
+    for subject, predicate, value in _linked_data.ontology():
+        node = terms.setdefault(subject.value, Node(subject.value))
+        node.values[local_name(predicate.value)].append(python_value(value))
+    own = {iri: node for iri, node in terms.items() if iri.startswith(MLKG)}
+    classes = {iri: node for iri, node in own.items() if f"{PREFIXES['owl']}Class" in node.all("type")}
+    members: dict[str | None, list[Node]] = defaultdict(list)
+    for node in (node for iri, node in own.items() if iri not in classes):
+        members[next((iri for iri in (node["domain"], *node.all("type")) if iri in classes), None)].append(
+            node
+        )
+    return request.html("ontology", about=terms[ONTOLOGY], classes=list(classes.values()), members=members)
+
+
+def resource(request: Request) -> Reply:
+    """A table of what is said of the resource."""
+    edition, iri = request.edition, BASE + request.path
+    found = sorted(_linked_data.described(edition, request.path), key=lambda s: _place(s[1].value))
+    tables: dict[str, dict[str, list[Any]]] = defaultdict(lambda: defaultdict(list), {iri: defaultdict(list)})
+    for subject, predicate, value in found:
+        is_link = isinstance(value, ox.NamedNode) or value.datatype.value.endswith("anyURI")
+        tables[subject.value][predicate.value].append((python_value(value), is_link))
+    linked = {v.value for *_, v in found if isinstance(v, ox.NamedNode) and v.value.startswith(BASE)}
+    names = {other: name_of(edition, other) for other in linked if "#" not in other}
+    node = nodes(edition, [iri])[iri]
+    title = node.name
+    if node["score"] is not None and node["onLeaderboard"]:
+        title = f"{figure(node['score'], node['printedScore'])} {names[node['metric']]} on {names[node['testedOn']]}"
+    return request.html("resource", node=node, title=title, tables=tables, names=names)
+
+
+def _place(predicate: str) -> int:
+    name = local_name(predicate)
+    return _FIRST.index(name) if name in _FIRST else len(_FIRST) + name.endswith("Key")

@@ -1,0 +1,83 @@
+"""Search over names. assets/site.js matches in the same way, for a static site."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from metalead_kg._text import counted
+from metalead_kg.web import _directory
+from metalead_kg.web._edition import Edition
+from metalead_kg.web._templates import month
+
+_WORD = re.compile(r"\d+|[^\W\d_]+")
+
+
+class Entry(NamedTuple):
+    kind: str
+    name: str
+    detail: str
+    iri: str
+    words: str  # each with a space on both sides
+
+
+def words_of(text: str) -> list[str]:
+    decomposed = unicodedata.normalize("NFKD", text).lower()
+    return _WORD.findall("".join(c for c in decomposed if not unicodedata.category(c).startswith("M")))
+
+
+def entries(edition: Edition) -> list[Entry]:
+    """All that can be found, the likeliest to be wanted first."""
+    return edition.lasting.get("search", lambda: list(_entries(edition)))
+
+
+def search(edition: Edition, text: str) -> list[Entry]:
+    """The entries in which each word starts one of theirs. A name that is just these words comes first."""
+    words = words_of(text)
+    found = entries(edition) if words else []
+    for word in set(words):
+        found = [entry for entry in found if f" {word}" in entry.words]
+    whole = f" {' '.join(words)} |"
+    return sorted(
+        found,
+        key=lambda entry: (
+            whole not in entry.words[: len(whole)],
+            any(f" {w} " not in entry.words for w in words),
+        ),
+    )
+
+
+def _entries(edition: Edition) -> Iterator[Entry]:
+    words: dict[str | None, str] = {None: ""}
+    named: dict[str, list[Entry]] = {}
+    for kind in ("task", "metric", "dataset", "paper", "method"):
+        named[kind] = []
+        for thing in _directory.things(edition, kind).values():
+            words[thing.iri] = _spaced(thing.name, thing.label, thing.authors or "", *sorted(thing.spellings))
+            boards = _directory.boards_of(edition, thing.iri)
+            detail = counted(len(boards), "leaderboard") if boards else month(thing.date)
+            named[kind].append(Entry(kind, thing.name, detail, thing.iri, words[thing.iri]))
+        named[kind].sort(key=lambda entry: -len(_directory.boards_of(edition, entry.iri)))
+    yield from named["task"] + named["metric"]
+    for board in _directory.boards(edition):
+        trained = (
+            "" if board["train"] == board["test"] else f", trained on {board['train'] or 'unknown data'}"
+        )
+        parts = dict.fromkeys(board[f"{part}_iri"] for part in ("test", "metric", "task", "train"))
+        yield Entry(
+            "leaderboard",
+            f"{board['metric']} on {board['test']}",
+            f"{board['task']}{trained} · {counted(board['results'], 'result')}",
+            board["iri"],
+            "|" + "".join(words[part] for part in parts),
+        )
+    yield from named["dataset"] + named["paper"] + named["method"]
+
+
+def _spaced(name: str, *others: str) -> str:
+    """The name's words, a bar, and the other words that find it: "DailyMail" finds "Daily Mail"."""
+    own = words_of(name)
+    joined = (first + second for first, second in pairwise(own) if (first + second).isalpha())
+    more = dict.fromkeys([*words_of(" ".join(others)), *(joined if len(own) < 6 else ())])
+    return f" {' '.join(own)} | {''.join(f'{word} ' for word in more if word not in own)}"

@@ -1,0 +1,154 @@
+from urllib.parse import urldefrag, urljoin
+
+import httpx2
+import pytest
+import rdflib
+from rdflib.compare import isomorphic
+
+from metalead_kg._plots.queries import has_plot
+from metalead_kg._sparql.catalogue import query_names
+from metalead_kg.errors import InputError
+from metalead_kg.web import _site
+from metalead_kg.web._pages import queries
+from tests.support import row
+from tests.web.support import MARKUP, TITLE, Page
+
+DCAT = rdflib.Namespace("http://www.w3.org/ns/dcat#")
+
+
+def file_at(static, url):
+    path = static.folder / url.removeprefix(static.url)
+    return path / "index.html" if url.endswith("/") else path
+
+
+def files_in(folder):
+    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.fixture(scope="module")
+def pages(static):
+    """Every page, by its address."""
+    return {
+        static.url + str(path.relative_to(static.folder)).removesuffix("index.html"): Page(path.read_text())
+        for path in static.folder.rglob("*.html")
+    }
+
+
+@pytest.fixture
+def one_analysis(monkeypatch):
+    """Drawing the whole catalogue takes seconds, and the site of the fixture `static` has done that."""
+    monkeypatch.setattr(queries, "query_names", lambda: ["cross-domain"])
+    monkeypatch.setattr(queries, "has_plot", lambda name: False)
+
+
+def test_no_link_is_dead_and_nothing_loads_from_another_host(static, pages):
+    assert len(pages) > 100
+    for address, page in pages.items():
+        assert all(urljoin(address, load).startswith(static.url) for load in page.loads)
+        for link in {*page.links, *page.loads}:
+            url, fragment = urldefrag(urljoin(address, link))
+            assert url.startswith(("http://", "https://"))
+            if url.startswith("http://127.0.0.1"):
+                assert url.startswith(static.url) and file_at(static, url).is_file(), (address, link)
+                assert not fragment or fragment in pages[url].ids, (address, link)
+
+
+def test_every_minted_iri_resolves_with_its_rdf_beside_it(static):
+    dump = rdflib.Graph().parse(static.folder / "dumps" / "graph.ttl")
+    assert "metalead-kg/resource" not in (static.folder / "dumps" / "graph.ttl").read_text()
+    minted = {
+        term for term in dump.all_nodes() if isinstance(term, rdflib.URIRef) and term.startswith(static.url)
+    }
+    kinds = {iri.removeprefix(static.url).partition("/")[0].partition("#")[0] for iri in minted}
+    assert kinds >= {
+        "data",
+        "paper",
+        "result",
+        "leaderboard",
+        "setting",
+        "task",
+        "family",
+        "method",
+        "source",
+    }
+    with httpx2.Client(follow_redirects=True, trust_env=False) as client:
+        for document in {urldefrag(str(iri)).url for iri in minted}:
+            assert client.get(document).headers["content-type"] == "text/html"
+            turtle = rdflib.Graph().parse(file_at(static, f"{document}.ttl"))
+            assert isomorphic(turtle, rdflib.Graph().parse(file_at(static, f"{document}.jsonld")))
+            for iri in (iri for iri in minted if urldefrag(str(iri)).url == document):
+                said = {pair for pair in dump.predicate_objects(iri) if pair[0] != rdflib.VOID.triples}
+                assert said and said <= set(turtle.predicate_objects(iri))
+
+
+def test_the_site_says_where_its_dumps_are(static, toy):
+    void = rdflib.Graph().parse(static.folder / "void.ttl")
+    dumps = [file_at(static, str(url)) for url in void.objects(None, DCAT.downloadURL)]
+    assert sorted(dumps) == sorted((static.folder / "dumps").iterdir())
+    assert (static.folder / "dumps" / "graph.ttl").read_text() == toy.export(base_iri=static.url)
+    assert static.files == len(files_in(static.folder)) - 1  # the list of them
+
+
+def test_markup_in_names_stays_text(pages):
+    assert sum(MARKUP in page.text for page in pages.values()) > 20
+    assert any(TITLE in page.text for page in pages.values())
+    for page in pages.values():
+        assert [tag for tag, _ in page.tags].count("script") == 1
+        assert not any("onerror" in attributes for _, attributes in page.tags)
+
+
+def test_every_query_of_the_catalogue_has_a_page_and_none_fails(static, pages):
+    analyses = {name: pages[f"{static.url}analysis/{name}/"] for name in query_names()}
+    assert [
+        name
+        for name, page in analyses.items()
+        if ("p", {"class": "note problem", "role": "alert"}) in page.tags
+    ] == []
+    plotted = {name for name, page in analyses.items() if f"../../analysis/{name}.svg" in page.loads}
+    assert plotted and all(map(has_plot, plotted))
+
+
+def test_publishing_again_gives_the_same_bytes_and_keeps_other_files(cli, kg, write, tmp_path, one_analysis):
+    def publish(*options):
+        result = cli("publish", "site", tmp_path / "site", "--base-iri", "https://example.org/kg/", *options)
+        assert result.exit_code == 0, result.stderr
+        return files_in(tmp_path / "site")
+
+    write("site/CNAME", "example.org")
+    kg.ingest(write("open.json", [row(90)]))
+    first = publish()
+    assert first["CNAME"] == b"example.org"
+    kg.ingest(write("secret.json", [row(95, "2101.00009", method="Unannounced")]))
+    assert any(b"Unannounced" in content for content in publish().values())
+    assert publish("--source", "open") == first
+
+
+def test_a_failure_leaves_the_earlier_site(kg, write, tmp_path, monkeypatch, one_analysis):
+    kg.ingest(write("open.json", [row(90)]))
+    kg.publish_site(tmp_path / "site", base_iri="https://example.org/")
+    before = files_in(tmp_path / "site")
+
+    def full_disk(self):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(_site._Writer, "_sitemap", full_disk)
+    with pytest.raises(InputError, match="No space left"):
+        kg.publish_site(tmp_path / "site", base_iri="https://example.org/other/")
+    assert files_in(tmp_path / "site") == before
+
+
+@pytest.mark.parametrize(
+    ("folder", "base", "code", "said"),
+    [
+        ("mine", "https://example.org/", 1, "index.html exists, and is not from `publish site`"),
+        ("mine/index.html", "https://example.org/", 1, "is a file"),
+        ("new", "example.org/kg", 2, "web address"),
+        ("new", "https://example.org/kg#", 2, "web address"),
+        ("new", "https://example.org/a b/", 2, "can't be a base IRI"),
+    ],
+)
+def test_refusals_change_nothing(cli, example_store, write, tmp_path, folder, base, code, said):
+    write("mine/index.html", "my own page")
+    result = cli("publish", "site", tmp_path / folder, "--base-iri", base, store=example_store)
+    assert (result.exit_code, said in result.stderr) == (code, True), result.stderr
+    assert files_in(tmp_path) == {"mine/index.html": b"my own page"}
