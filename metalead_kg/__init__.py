@@ -14,7 +14,9 @@ if TYPE_CHECKING:
     from metalead_kg._answers.queries import QueryResult
     from metalead_kg._api.extraction import extract
     from metalead_kg._api.knowledge_graph import KnowledgeGraph
+    from metalead_kg._api.normalisation import normalise
     from metalead_kg._evaluate.evaluation import Evaluation
+    from metalead_kg._extract.llm.normalising import Normalisation
     from metalead_kg._extract.llm.options import Model, Usage
     from metalead_kg._extract.outcome import Outcome
     from metalead_kg._extract.run import Run
@@ -28,6 +30,7 @@ __all__ = [
     "Leaderboard",
     "MetaleadError",
     "Model",
+    "Normalisation",
     "Outcome",
     "QueryResult",
     "Ranking",
@@ -36,6 +39,7 @@ __all__ = [
     "Usage",
     "__version__",
     "extract",
+    "normalise",
 ]
 
 # Imported on first use, so that a command pays only for what it needs.
@@ -48,10 +52,12 @@ _HOMES = {
     "Ranking": "_answers.leaderboard",
     "Model": "_extract.llm.options",
     "Usage": "_extract.llm.options",
+    "Normalisation": "_extract.llm.normalising",
     "Outcome": "_extract.outcome",
     "Run": "_extract.run",
     "Table": "_output.table",
     "extract": "_api.extraction",
+    "normalise": "_api.normalisation",
 }
 
 if not TYPE_CHECKING:

@@ -38,7 +38,7 @@ def extract(
     if jobs < 1:
         raise UsageError(f"jobs is {jobs}, and must be 1 or more.")
     paths = find_pdfs(map(Path, [pdfs] if isinstance(pdfs, str | os.PathLike) else pdfs))
-    names = _vocabulary(vocabulary)
+    names = None if vocabulary is None else Vocabulary.given(vocabulary)
     run = partial(run_engine, paths=paths, vocabulary=names, appendix=appendix, jobs=jobs, progress=progress)
     if engine == "tables":
         if model is not None:
@@ -48,9 +48,3 @@ def extract(
         raise not_found("engine", engine, ["tables", *READERS])
     with Session(model if isinstance(model, Model) else Model(model or "")) as session:
         return replace(run(ModelEngine(engine, session, names, paths)), usage=session.usage)
-
-
-def _vocabulary(given: StrPath | Mapping[str, Sequence[str]] | None) -> Vocabulary | None:
-    if given is None:
-        return None
-    return Vocabulary.from_lists(given) if isinstance(given, Mapping) else Vocabulary.from_file(Path(given))

@@ -1,6 +1,7 @@
 """The names that a closed-domain run chooses among."""
 
 import json
+import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,6 +25,10 @@ class Vocabulary:
     tasks: tuple[str, ...]
     datasets: tuple[str, ...]
     metrics: tuple[str, ...]
+
+    @classmethod
+    def given(cls, lists: str | os.PathLike[str] | Mapping[str, Any]) -> "Vocabulary":
+        return cls.from_lists(lists) if isinstance(lists, Mapping) else cls.from_file(Path(lists))
 
     @classmethod
     def from_lists(cls, lists: Mapping[str, Any]) -> "Vocabulary":

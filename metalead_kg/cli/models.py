@@ -13,15 +13,21 @@ from metalead_kg._text import counted
 from metalead_kg.cli.shared import say
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
-_FILE = click.Path(dir_okay=False, path_type=Path)
+FILE = click.Path(dir_okay=False, path_type=Path)
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
 def _temperature(context: click.Context, option: click.Parameter, text: str) -> float | None:
-    return None if text.casefold() == "none" else click.FLOAT.convert(text, option, context)
+    try:
+        return None if text.casefold() == "none" else float(text)
+    except ValueError:
+        raise click.BadParameter(f"'{text}' is neither a number nor `none`.") from None
 
 
-def _not_a_pdf(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
+def writable(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
+    """Finds a mistyped place before the work, and not after it."""
+    if path and not path.parent.is_dir():
+        raise click.BadParameter(f"the folder {path.parent} does not exist.")
     if path and path.suffix.casefold() == ".pdf":
         raise click.BadParameter(f"{path} would be overwritten, and is a PDF.")
     return path
@@ -68,13 +74,13 @@ _OPTIONS = (
     click.option("--dry-run", is_flag=True, help="Only estimate the requests and their tokens."),
     click.option(
         "--requests",
-        type=_FILE,
-        callback=_not_a_pdf,
+        type=FILE,
+        callback=writable,
         help="Write the requests as OpenAI Batch JSONL, and send nothing.",
     ),
     click.option(
         "--replies",
-        type=_FILE,
+        type=FILE,
         multiple=True,
         help="Go on from a batch's output or error file (repeatable), and send nothing.",
     ),

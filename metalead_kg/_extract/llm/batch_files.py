@@ -45,7 +45,9 @@ def read_answers(paths: Iterable[Path]) -> dict[str, list[Answer]]:
     answers: dict[str, list[Answer]] = defaultdict(list)
     for path in paths:
         try:
-            for key, answer in _answers_in(path):
+            if not (found := list(_answers_in(path))):
+                raise InputError("it holds no reply. Give the output file of the batch.")
+            for key, answer in found:
                 answers[key].append(answer)
         except OSError as error:
             raise InputError(f"{path} can't be read: {error.strerror}. Check the path.") from None

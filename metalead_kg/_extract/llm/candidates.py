@@ -2,39 +2,56 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cache
 
 from rapidfuzz import fuzz
 
 from metalead_kg._extract.vocabulary import Vocabulary
 from metalead_kg._names.folding import Names
-from metalead_kg._names.things import Kind
+from metalead_kg._names.things import Dataset, Kind, Metric, Named
+from metalead_kg._names.vocabulary import terms
 from metalead_kg._text import tidy
 
-_NAMES = Names()
+KINDS: dict[str, Kind] = {"task": "task", "train": "dataset", "test": "dataset", "metric": "metric"}
+"""The fields of a record that hold names, and what they name."""
 
 
 class Candidates:
-    def __init__(self, kind: Kind, names: Iterable[str]) -> None:
-        self.kind = kind
+    """The names that one field may have."""
+
+    def __init__(self, field: str, names: Iterable[str]) -> None:
+        self.kind = KINDS[field]
         self.names = tuple(sorted(set(map(tidy, names))))
-        self._folded: dict[str, list[str]] = defaultdict(list)
+        self._field = field
+        self._spellings: dict[str, list[str]] = defaultdict(list)
         for name in self.names:
-            self._folded[self._fold(name)].append(name)
+            self._spellings[_fold(self.kind, name).id].append(name)
 
     def match(self, name: str) -> str | None:
         """The listed name that is certainly the same thing; of several spellings, the nearest."""
-        spellings = self._folded.get(self._fold(name), ())
+        # "X Train" is X as training data, unless the list tells them apart.
+        things = (_fold(self.kind, name), _fold("train" if self._field == "train" else self.kind, name))
+        spellings = next(filter(None, (self._spellings.get(thing.id) for thing in things)), [])
         return max(spellings, key=lambda spelling: fuzz.ratio(spelling, name), default=None)
 
-    def _fold(self, name: str) -> str:
-        return str(getattr(_NAMES, self.kind)(name).id)
+
+class BuiltInCandidates(Candidates):
+    """The built-in vocabulary, in which a dataset stands for its splits and subsets too."""
+
+    def __init__(self, field: str) -> None:
+        super().__init__(field, (term.label for term in terms(KINDS[field])))
+
+    def match(self, name: str) -> str | None:
+        thing = _fold(self.kind, name)
+        roots = [part.family for part in thing.members] if isinstance(thing, Dataset) else [thing]
+        return thing.label if all(root and root.listed for root in roots) else None
 
 
-def candidates_of(vocabulary: Vocabulary) -> dict[str, Candidates]:
-    """By the field of a record."""
-    datasets = Candidates("dataset", vocabulary.datasets)
-    tasks, metrics = Candidates("task", vocabulary.tasks), Candidates("metric", vocabulary.metrics)
-    return {"task": tasks, "train": datasets, "test": datasets, "metric": metrics}
+def candidates_of(vocabulary: Vocabulary | None) -> dict[str, Candidates]:
+    """By field."""
+    if vocabulary is None:
+        return {field: BuiltInCandidates(field) for field in KINDS}
+    return {field: Candidates(field, getattr(vocabulary, f"{kind}s")) for field, kind in KINDS.items()}
 
 
 class Unlisted(Exception):
@@ -58,3 +75,13 @@ class ClosedNames:
                 if names[field] is None:
                     names["notes"] = f"trained on {name}"
         return names
+
+
+@cache
+def _names() -> Names:
+    return Names()
+
+
+def _fold(what: str, name: str) -> Named | Dataset | Metric:
+    thing: Named | Dataset | Metric = getattr(_names(), what)(name)
+    return thing

@@ -28,10 +28,10 @@ class Finder:
         for place in (place for table in document.tables for place in places(table)):
             self._cells[place.number.value].append(place)
 
-    def ground(self, record: Record) -> Record:
+    def ground(self, record: Record, copy: int = 0) -> Record:
         """The record with its evidence: a table's cell, else a line of text, else a mark that there is none."""
         if cells := self._cells.get(record.score):
-            return _in_table(record, cells)
+            return _in_table(record, cells, copy)
         if evidence := self._in_text.get(record.score):
             return record.model_copy(update={"evidence": evidence})
         notes = "; ".join(filter(None, (record.notes, NOT_FOUND)))
@@ -53,12 +53,13 @@ class Finder:
         return found
 
 
-def _in_table(record: Record, cells: list[Place]) -> Record:
-    """Of several cells with this score, the one whose headers fit the names best."""
+def _in_table(record: Record, cells: list[Place], copy: int) -> Record:
+    """Of several cells with this score, the one whose headers fit the names best; for a copy, the next one."""
     words = set(tokens(f"{record.task} {record.test} {record.metric}"))
     fits = [_fit(place, words) for place in cells]
     best = [place for place, fit in zip(cells, fits, strict=True) if fit == max(fits)]
-    place = best[0]
+    ties = [place for place in best if place.table is best[0].table]
+    place = ties[min(copy, len(ties) - 1)]
     evidence = place.evidence
     if len(cells) > 1:
         evidence = Evidence.model_validate({**evidence.model_dump(), "cells_with_this_score": len(cells)})

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from metalead_kg._extract.authorship import bare_name
 from metalead_kg._extract.llm.addresses import areas_in
 from metalead_kg._extract.llm.candidates import ClosedNames, Unlisted
 from metalead_kg._extract.llm.grid import Sheet, Spot, sheets_of
@@ -140,7 +141,7 @@ class HybridReader:
                 raise InputError(f"the model gave its {name} as both '{rivals[0]}' and '{rivals[1]}'")
         one = {name: rivals[0] for name, rivals in given.items()}
         names: dict[str, Any] = self._names.of(one["task"], one.get("train"), one["test"], one["metric"])
-        method = ", ".join(given.get("system", ())) or spot.place.row.label
+        method = ", ".join(given.get("system", ())) or bare_name(spot.place.row.label)
         kind = experiment_type_from(one.get("type"))
         return to_record(spot.place, Labels(**names, experiment_type=kind, method=method))
 

@@ -1,5 +1,6 @@
 """The `llm` and `retrieval` engines: the model reads text, and writes the results out."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -73,18 +74,13 @@ class ListQuestion:
         return []
 
     def read(self, reply: str) -> Listing:
-        values = json_values(reply)
-        if all(map(_is_result, values)):
-            items = values
-        else:
-            items = _list_in(the_answer(values, lambda value: _list_in(value) is not None, "list of results"))
-        listing = [_record(item) for item in items or ()]
-        if (
-            listing
-            and isinstance(first := listing[0], Leftover)
-            and not any(isinstance(i, Record) for i in listing)
-        ):
-            raise Unreadable(f"no result of the reply can be read; of the first, {first.reason}")
+        items = json_values(reply)
+        if not all(map(_is_result, items)):
+            items = _list_in(the_answer(items, lambda v: _list_in(v) is not None, "list of results")) or []
+        listing = [_record(item) for item in items]
+        faults = [item.reason for item in listing if isinstance(item, Leftover)]
+        if faults and len(faults) == len(listing):
+            raise Unreadable(f"no result of the reply can be read; of the first, {faults[0]}")
         return listing
 
 
@@ -107,21 +103,24 @@ class WholeTextReader:
 
     def outcome(self, document: Document, path: Path, answers: Sequence[Listing]) -> Outcome:
         finder = Finder(document, path)
-        records, repeats, unplaced = [], [], []
-        earlier: set[Record] = set()
+        records: list[Record] = []
+        repeats: list[Record] = []
+        unplaced = [item for listing in answers for item in listing if isinstance(item, Leftover)]
+        seen: set[Record] = set()
         for listing in answers:
-            unplaced += [item for item in listing if isinstance(item, Leftover)]
-            named = []
-            for record in (item for item in listing if isinstance(item, Record)):
+            copies: Counter[Record] = Counter()
+            for given in (item for item in listing if isinstance(item, Record)):
                 try:
-                    names = self._names.of(record.task, record.train, record.test, record.metric)
-                    named.append(finder.ground(record.model_copy(update=names)))
+                    names = self._names.of(given.task, given.train, given.test, given.metric)
                 except Unlisted as reason:
-                    evidence = finder.ground(record).evidence or Evidence()
-                    unplaced.append(Leftover(record.printed, str(reason), evidence))
-            for record in named:
-                (repeats if record in earlier else records).append(record)
-                earlier.add(record)
+                    evidence = finder.ground(given).evidence or Evidence()
+                    unplaced.append(Leftover(given.printed, str(reason), evidence))
+                    continue
+                # A result that is given again is a tie if the table has another such cell, else a repeat.
+                record = finder.ground(given.model_copy(update=names), copies[given])
+                copies[given] += 1
+                (repeats if record in seen else records).append(record)
+                seen.add(record)
         return Outcome(
             paper_of(document),
             records=tuple(records),

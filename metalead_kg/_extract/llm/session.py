@@ -46,6 +46,7 @@ class Exchange(NamedTuple, Generic[_T]):
     value: _T | None = None
     """What was read from a whole reply."""
     was_split: bool = False
+    question: Any = None
 
 
 class Session:
@@ -115,12 +116,11 @@ class Session:
             parts = question.split(end) if may_split and end is not End.WHOLE else ()
             self._count(exchange.reply, is_cached=kept is not None)
             # Failures are not kept, so that another run tries them again.
-            is_settled = end is End.WHOLE or (end is End.CUT_OFF and parts)
-            if is_settled and not kept and not self.model.dry_run:
+            if (end is End.WHOLE or parts) and not kept and not self.model.dry_run:
                 self._cache.put(key, exchange.reply)
         if end is End.WAITING or (end is End.FAILED and self.model.is_offline):
             self._waiting[key] = request
-        return exchange._replace(was_split=bool(parts)), parts
+        return exchange._replace(was_split=bool(parts), question=question), parts
 
     def _fetch(self, question: Question[_T], request: Request, key: str) -> Exchange[_T]:
         if self._server:

@@ -10,30 +10,18 @@ import click
 
 from metalead_kg._extract.llm.options import WAITING
 from metalead_kg._text import counted, tidy
-from metalead_kg.cli.models import is_only_asking, model_from, model_options, report_usage
+from metalead_kg.cli.models import FILE, is_only_asking, model_from, model_options, report_usage, writable
 
 if TYPE_CHECKING:
     from metalead_kg._extract.outcome import Outcome
     from metalead_kg._extract.run import Progress, Run
 
 _DONE_IN_PART = 3
-_FILE = click.Path(dir_okay=False, path_type=Path)
-
-
-def _in_existing_folder(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
-    """Finds a mistyped place before the work, and not after it."""
-    if path and not path.parent.is_dir():
-        raise click.BadParameter(f"the folder {path.parent} does not exist.")
-    if path and path.suffix.casefold() == ".pdf":
-        raise click.BadParameter(f"{path} would be overwritten, and is a PDF.")
-    return path
 
 
 @click.command("extract")
 @click.argument("pdfs", nargs=-1, required=True, metavar="PDF...", type=click.Path(path_type=Path))
-@click.option(
-    "-o", "--output", type=_FILE, callback=_in_existing_folder, help="Write the run here, not to stdout."
-)
+@click.option("-o", "--output", type=FILE, callback=writable, help="Write the run here, not to stdout.")
 @click.option(
     "--engine",
     type=click.Choice(["tables", "hybrid", "llm", "retrieval"]),
@@ -43,14 +31,14 @@ def _in_existing_folder(context: click.Context, option: click.Parameter, path: P
 )
 @click.option(
     "--vocabulary",
-    type=_FILE,
+    type=FILE,
     help='Use only these names: {"tasks": […], "datasets": […], "metrics": […]}, or a file of results.',
 )
 @click.option("--appendix", is_flag=True, help="Read the appendix too.")
 @click.option(
     "--review",
-    type=_FILE,
-    callback=_in_existing_folder,
+    type=FILE,
+    callback=writable,
     help="Write an HTML page of each table with its cells marked.",
 )
 @click.option(
@@ -152,6 +140,8 @@ def _problem(outcome: "Outcome") -> str | None:
         return None
     if outcome.unplaced:
         return f"{name}: no results; {outcome.unplaced[0].reason}."
+    if outcome.run.get("requests") and not outcome.ignored:
+        return f"{name}: no results; the model found none."
     cause = "its tables hold none" if outcome.ignored else "no table of scores was found"
     return f"{name}: no results; {cause}."
 
