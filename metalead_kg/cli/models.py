@@ -1,6 +1,5 @@
 """The options and the messages of the commands that ask a language model."""
 
-import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -94,13 +93,14 @@ def model_options(command: _Command) -> _Command:
     return command
 
 
-def model_from(options: dict[str, Any], *, is_needed: bool) -> Model | None:
-    """None where no model is needed and the user gave none of its options."""
+def is_any_given(options: dict[str, Any]) -> bool:
     context = click.get_current_context()
-    if not is_needed and all(context.get_parameter_source(o) is ParameterSource.DEFAULT for o in options):
-        return None
+    return any(context.get_parameter_source(name) is not ParameterSource.DEFAULT for name in options)
+
+
+def model_from(options: dict[str, Any]) -> Model:
     given = dict(options)
-    name = given.pop("name") or os.environ.get("METALEAD_KG_MODEL", "")
+    name = given.pop("name") or ""
     given["cache"] = not given.pop("no_cache") and (given["cache"] or True)
     return Model(name, **given, notify=say)
 

@@ -78,9 +78,7 @@ def paper(papers):
 def _own_environment(monkeypatch, tmp_path):
     """No test sees the user's keys, servers, proxies or cache."""
     for name in list(os.environ):
-        if name.startswith(("OPENAI_", "AZURE_OPENAI_", "METALEAD_KG_MODEL")) or name.upper().endswith(
-            "_PROXY"
-        ):
+        if name.startswith(("OPENAI_", "AZURE_OPENAI_")) or name.upper().endswith("_PROXY"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
 

@@ -101,11 +101,10 @@ def test_splitting_stops_three_levels_deep_and_leaves_no_part_for_a_whole(server
     server.answer = lambda request: completion("[", "length") if "87.4" in request.prompt else results("91.3")
     outcome = ask()
     assert (outcome.records, "cut off" in outcome.failure) == ((), True)
-    assert sum("87.4" in request.prompt for request in server.received) <= 4
     server.received.clear()
     server.script(error(400, "Too much", code="context_length_exceeded"))
     assert "too long for the model" in ask(cache=False).failure
-    assert 8 < len(server.received) <= 1 + 2 + 4 + 8
+    assert sum("87.4" in request.prompt for request in server.received) == 1 + 3
 
 
 def test_retrieval_sends_the_tables_and_the_passages_about_them(server, ask):

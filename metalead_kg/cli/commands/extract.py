@@ -10,7 +10,15 @@ import click
 
 from metalead_kg._extract.llm.options import WAITING
 from metalead_kg._text import counted, tidy
-from metalead_kg.cli.models import FILE, is_only_asking, model_from, model_options, report_usage, writable
+from metalead_kg.cli.models import (
+    FILE,
+    is_any_given,
+    is_only_asking,
+    model_from,
+    model_options,
+    report_usage,
+    writable,
+)
 
 if TYPE_CHECKING:
     from metalead_kg._extract.outcome import Outcome
@@ -86,7 +94,9 @@ def command(
     """
     from metalead_kg._api.extraction import extract
 
-    model = model_from(of_model, is_needed=engine != "tables")
+    if engine == "tables" and is_any_given(of_model):
+        raise click.UsageError("The engine `tables` asks no model. Add --engine hybrid, llm or retrieval.")
+    model = None if engine == "tables" else model_from(of_model)
     with _progress_bar() as progress:
         run = extract(
             pdfs,

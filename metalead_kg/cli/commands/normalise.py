@@ -9,7 +9,15 @@ import click
 from metalead_kg._extract.llm.options import WAITING
 from metalead_kg._output.table import Table
 from metalead_kg._text import counted
-from metalead_kg.cli.models import FILE, is_only_asking, model_from, model_options, report_usage, writable
+from metalead_kg.cli.models import (
+    FILE,
+    is_any_given,
+    is_only_asking,
+    model_from,
+    model_options,
+    report_usage,
+    writable,
+)
 from metalead_kg.cli.shared import format_option, say, show
 
 _DONE_IN_PART = 3
@@ -45,7 +53,7 @@ def command(
     """
     from metalead_kg._api.normalisation import normalise
 
-    model = model_from(of_model, is_needed=False)
+    model = model_from(of_model) if is_any_given(of_model) else None
     done = normalise(run, vocabulary=vocabulary, gold=gold, model=model)
     failures = [failure for failure in done.failures if failure != WAITING]
     for failure in failures:
