@@ -1,6 +1,5 @@
 """Finds boards by words and by names."""
 
-import re
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -10,7 +9,7 @@ import pyoxigraph as ox
 from metalead_kg._answers.lookup import nothing_named, stored_node
 from metalead_kg._answers.view import View
 from metalead_kg._names.keys import name_key
-from metalead_kg._names.search import FIELDS, word_pattern
+from metalead_kg._names.search import FIELDS, word_options
 from metalead_kg._output.table import Row, Table
 from metalead_kg._text import counted, not_found, tidy
 from metalead_kg.errors import NotFoundError
@@ -108,19 +107,25 @@ def find_boards(view: View, selection: Selection, *, in_train: bool) -> Found:
 
 def _search(view: View, words: list[_Word]) -> list[str]:
     """The boards that have each word in one of its fields."""
-    patterns = [(pattern, fields) for word, fields in words if (pattern := word_pattern(word, view.names))]
-    if not patterns:
+    wanted = [(options, fields) for word, fields in words if (options := word_options(word, view.names))]
+    if not wanted:
         return []
-    rarest = max((pattern for pattern, _ in patterns), key=lambda pattern: min(map(len, pattern.split("|"))))
-    checks = [
-        (re.compile(pattern), [FIELDS.index(field) for field in fields]) for pattern, fields in patterns
-    ]
-    found = []
-    for row in view.select("boards-matching", {"pattern": ox.Literal(rarest)}):
-        names = row["text"].split("|")
-        if all(any(pattern.search(names[place]) for place in places) for pattern, places in checks):
-            found.append(row["board"])
-    return found
+    every_key = sorted({key for options, _ in wanted for keys in options.values() for key in keys})
+    size = {
+        key: view.select("search-key-uses", {"key": ox.Literal(key)})[0]["uses"] if len(every_key) > 1 else 1
+        for key in every_key
+    }
+    # A board has one of each word's options, and all the keys of that option; so the rarest keys find it.
+    choices = (
+        {min(sorted(keys), key=size.__getitem__) for keys in options.values()} for options, _ in wanted
+    )
+    found = set()
+    for key in min(choices, key=lambda keys: sum(size[key] for key in keys)):
+        for row in view.select("boards-matching", {"key": ox.Literal(key)}):
+            names = dict(zip(FIELDS, row["text"].split("|"), strict=True))
+            if all(any(o in names[field] for o in options for field in fields) for options, fields in wanted):
+                found.add(row["board"])
+    return sorted(found)
 
 
 def _is_listed(view: View, field: str, name: str) -> bool:

@@ -15,7 +15,8 @@ def stats(view: View) -> dict[str, Any]:
         return dict(view.catalogue.stats["exact" if view.exact else "canonical"])
     from metalead_kg._graph import counts
 
-    return counts.stats([view.summary(source) for source in view.sources], exact=view.exact)
+    with view.index() as index:
+        return counts.stats(index, exact=view.exact, narrowed=True)
 
 
 def sources(view: View) -> Table:
@@ -25,7 +26,7 @@ def sources(view: View) -> Table:
             key: "; ".join(sorted({str(run[key]) for run in source.runs if key in run})) or None
             for key in ("engine", "model")
         }
-        rows.append(vars(source) | runs | {"papers": len(set(view.summary(source).papers))})
+        rows.append(vars(source) | runs | {"papers": len(set(view.papers_of(source)))})
     return Table((*_SOURCE_COLUMNS, *_FILE_COLUMNS), rows)
 
 
@@ -43,7 +44,8 @@ def names(view: View, words: str = "") -> Table:
     """Each task, dataset and metric in use, with the spellings that fold to it."""
     rows = view.select("names")
     if not view.is_whole:
-        used = {path for source in view.sources for path in view.summary(source).spellings}
+        with view.index() as index:
+            used = index.thing_paths()
         rows = [row for row in rows if "/".join(row["thing"].split("/")[-2:]) in used]
     for row in rows:
         row["spellings"] = sorted(filter(None, (row["spellings"] or "").split("\t")))

@@ -19,8 +19,8 @@ from metalead_kg._store.base import Snapshot, Store
 from metalead_kg.errors import UsageError
 
 if TYPE_CHECKING:
+    from metalead_kg._graph.index import Index
     from metalead_kg._graph.record_file import RecordFile
-    from metalead_kg._graph.summary import Summary
 
 NamesLayer = Literal["canonical", "exact"]
 SourceNames = str | Iterable[str] | None
@@ -103,7 +103,13 @@ class View:
 
         return RecordFile(self.snapshot.file(source.records_file))
 
-    def summary(self, source: Source) -> "Summary":
-        from metalead_kg._graph.summary import Summary
+    def index(self) -> "Index":
+        from metalead_kg._graph.index import INDEX_FILE, Index
 
-        return Summary.load(self.snapshot.file(source.summary_file))
+        chosen = None if self.is_whole else [source.name for source in self.sources]
+        return Index.open(self.snapshot.file(INDEX_FILE), chosen)
+
+    def papers_of(self, source: Source) -> list[str]:
+        """The paper id of each of a source's mentions."""
+        with self.index() as index:
+            return index.papers_of(source.name)

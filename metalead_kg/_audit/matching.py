@@ -27,7 +27,7 @@ def paper_results(
 ) -> Iterator[tuple[str, list[Result]]]:
     """Each paper's id and its results in one source, under these corrections."""
     with view.records(source) as records:
-        yield from results_by_paper(source.name, records, view.summary(source).papers, view.names, rules)
+        yield from results_by_paper(source.name, records, view.papers_of(source), view.names, rules)
 
 
 def matches(view: View, corrections: Sequence[Correction]) -> list[list[Match]]:

@@ -106,7 +106,7 @@ class Sides:
         if self.is_source(name):
             source = self._view.catalogue.source(given)
             records = self._stack.enter_context(self._view.records(source))
-            return Side(given, source, records, self._names, self.rules, self._view.summary(source).papers)
+            return Side(given, source, records, self._names, self.rules, self._view.papers_of(source))
         if not os.path.exists(given):  # noqa: PTH110 (text too long for a path is no error here)
             raise self._missing(given)
         staged = _staged(Path(given), self._scratch)

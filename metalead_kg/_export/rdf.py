@@ -14,7 +14,6 @@ from metalead_kg._export.description import DATASET_PATH, description
 from metalead_kg._graph import terms
 from metalead_kg._graph.shared_graph import SharedGraph
 from metalead_kg._graph.source_graph import SourceGraph
-from metalead_kg._names.papers import resolve
 from metalead_kg._namespaces import BASE, ONTOLOGY, PREFIXES, SHARED_GRAPH
 
 _TYPE = f"{PREFIXES['rdf']}type"
@@ -50,20 +49,15 @@ def quads(view: View, base: str = BASE, *, named: bool) -> Iterator[ox.Quad]:
 def _graphs(view: View, base: str) -> Iterator[tuple[str, Iterable[str]]]:
     yield BASE + DATASET_PATH, terms.documents(description(view, base))
     yield ONTOLOGY, [(ASSETS / "ontology" / "metalead.ttl").read_text(encoding="utf-8")]
-    # Papers are identified among all sources, so that they keep their IRIs in an export of some.
-    summaries = {name: view.summary(source) for name, source in view.catalogue.sources.items()}
-    papers = {
-        paper.id: paper for paper in resolve([clues for s in summaries.values() for clues in s.mentions])
-    }
+    with view.index() as index:
+        yield SHARED_GRAPH, terms.documents(SharedGraph(index, view.names).statements())
     rules = view.catalogue.rules
-    shared = SharedGraph([summaries[source.name] for source in view.sources], papers, view.names)
-    yield SHARED_GRAPH, terms.documents(shared.statements())
     if rules:
         about = [("mlkg:userRules", terms.text(rules.to_json()))]
         yield SHARED_GRAPH, terms.documents([terms.statement(f"<{SHARED_GRAPH}>", about)])
     for source in sorted(view.sources, key=lambda source: source.name):
         with view.records(source) as records:
-            graph = SourceGraph(source, records, summaries[source.name].papers, view.names, rules)
+            graph = SourceGraph(source, records, view.papers_of(source), view.names, rules)
             yield terms.source_graph(source.name), terms.documents(graph.statements())
     for attachment in view.attachments:
         yield (

@@ -11,8 +11,8 @@ from metalead_kg._store.base import FORMAT_VERSION
 from metalead_kg._text import digest, not_found
 from metalead_kg.errors import StoreError
 
-# Raise this with any change to the code that makes the same records give other triples or summaries.
-DERIVATION_VERSION = 1
+# Raise this with any change to the code that makes the same records give other triples or another index.
+DERIVATION_VERSION = 2
 
 
 @cache
@@ -39,10 +39,6 @@ class Source:
     @property
     def records_file(self) -> str:
         return f"{digest(self.name)}.records"
-
-    @property
-    def summary_file(self) -> str:
-        return f"{digest(self.name)}.summary"
 
 
 @dataclass

@@ -1,70 +1,62 @@
-"""Counts that are worked out from the summaries when a store is written, so that reading them is instant."""
+"""Counts that are worked out from the index when a store is written, so that reading them is instant."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable, Sequence
+from functools import reduce
+from operator import or_
 from typing import Any
 
-from metalead_kg._graph.summary import NO_PAPER, TYPE_LETTERS, Summary
+from metalead_kg._graph.index import CANONICAL_COLUMNS, WRITTEN_COLUMNS, Index, IndexedCell
+from metalead_kg._graph.summary import NO_PAPER, TYPE_LETTERS
 
 
-def stats(summaries: Sequence[Summary], *, exact: bool) -> dict[str, Any]:
+def tally(cells: Sequence[IndexedCell]) -> tuple[int, ...]:
+    """One paper's results of each type; then how many of them differ, as written and canonically."""
+    letters = Counter(value[0] for cell in cells for value in cell.written)
+    return (
+        *(letters[letter] for letter in TYPE_LETTERS.values()),
+        len({(cell.names, value) for cell in cells for value in cell.written}),
+        len({(cell.board, value) for cell in cells for value in cell.canonical}),
+    )
+
+
+def stats(index: Index, *, exact: bool, narrowed: bool = False) -> dict[str, Any]:
     """`results` counts records; `distinct_results` counts different (paper, names, score, type)."""
-    boards: set[tuple[str | None, ...]] = set()
-    values: dict[tuple[str, Any], set[str]] = defaultdict(set)
-    letters: Counter[str] = Counter()
-    for summary in summaries:
-        keys: Sequence[Any] = summary.settings if exact else summary.boards
-        boards.update(keys if exact else (tuple(key.split("|")) for key in keys))
-        for cell in summary.cells:
-            values[cell.paper, keys[cell.setting]].update(
-                cell.values.split() if exact else cell.canonical_values()
-            )
-        written = "".join(cell.values for cell in summary.cells)
-        letters.update({letter: written.count(letter) for letter in TYPE_LETTERS.values()})
-    tasks, trains, tests, metrics = (len({board[part] for board in boards} - {None, ""}) for part in range(4))
+    rows: list[Any]
+    if narrowed:  # the stored tallies are over all sources
+        rows = [(paper, *tally(index.cells_of_paper(paper))) for paper in index.papers_with_results()]
+    else:
+        rows = index.rows("SELECT * FROM tallies")
+    *types, written, canonical = (sum(row[column] for row in rows) for column in range(1, 7))
+    columns = WRITTEN_COLUMNS if exact else CANONICAL_COLUMNS
+    [(tasks, trains, tests, metrics, boards)] = index.rows(
+        "SELECT "
+        + "".join(f"COUNT(DISTINCT NULLIF({column}, '')), " for column in columns)
+        + f"COUNT(*) FROM (SELECT DISTINCT {', '.join(columns)} FROM settings)"
+    )
     return {
-        "papers": len({paper for paper, _ in values if not paper.startswith(NO_PAPER)}),
-        "results": letters.total(),
-        "distinct_results": sum(map(len, values.values())),
+        "papers": sum(not row[0].startswith(NO_PAPER) for row in rows),
+        "results": sum(types),
+        "distinct_results": written if exact else canonical,
         "tasks": tasks,
         "train_datasets": trains,
         "test_datasets": tests,
         "metrics": metrics,
-        "leaderboards": len(boards),
+        "leaderboards": boards,
         "experiment_types": {
-            kind or "unknown": letters[letter]
-            for kind, letter in TYPE_LETTERS.items()
-            if kind or letters[letter]
+            kind or "unknown": count for kind, count in zip(TYPE_LETTERS, types, strict=True) if kind or count
         },
     }
 
 
-def board_sizes(
-    summaries: Sequence[Summary], wanted: Collection[Any], *, exact: bool
-) -> dict[Any, tuple[int, int]]:
-    """(results, papers) of the wanted settings or board keys. Sources that agree on a result count it once."""
-    cells: dict[tuple[Any, str], list[list[str]]] = defaultdict(list)
-    for summary in summaries:
-        keys: Sequence[Any] = summary.settings if exact else summary.boards
-        own: dict[tuple[Any, str], list[str]] = defaultdict(list)
-        for cell in summary.cells:
-            if keys[cell.setting] in wanted:
-                own[keys[cell.setting], cell.paper] += (
-                    cell.values.split() if exact else cell.canonical_values()
-                )
-        for key, values in own.items():
-            cells[key].append(values)
-    sizes: dict[Any, tuple[int, int]] = {}
-    for (board, paper), by_source in cells.items():
-        results, papers = sizes.get(board, (0, 0))
-        sizes[board] = (results + _agreed_count(by_source), papers + (not paper.startswith(NO_PAPER)))
-    return sizes
+def board_size(cells: Iterable[IndexedCell], *, exact: bool) -> tuple[int, int]:
+    """(results, papers). Sources that agree on a result count it once."""
+    papers: dict[str, dict[int, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for cell in cells:
+        papers[cell.paper][cell.source] += cell.written if exact else cell.canonical
+    results = sum(_agreed_count(list(by_source.values())) for by_source in papers.values())
+    return results, sum(not paper.startswith(NO_PAPER) for paper in papers)
 
 
 def _agreed_count(by_source: list[list[str]]) -> int:
-    if len(by_source) == 1:
-        return len(by_source[0])
-    most: Counter[str] = Counter()
-    for values in by_source:
-        most |= Counter(values)
-    return most.total()
+    return len(by_source[0]) if len(by_source) == 1 else reduce(or_, map(Counter, by_source)).total()

@@ -1,19 +1,18 @@
 """Chooses the label of each shared thing among the spellings that the sources use."""
 
 from collections import Counter
-from collections.abc import Sequence
 from functools import cache
 from typing import Any, TypeVar
 
-from metalead_kg._graph.summary import Summary
+from metalead_kg._graph.index import Index
 from metalead_kg._names.things import Board, Dataset, Metric, Named
 
 _Thing = TypeVar("_Thing", Named, Metric)
 
 
 class Labels:
-    def __init__(self, summaries: Sequence[Summary]) -> None:
-        self._summaries = summaries
+    def __init__(self, index: Index) -> None:
+        self._index = index
         self.winner = cache(self._winner)
 
     def board(self, board: Board) -> Board:
@@ -31,11 +30,6 @@ class Labels:
         subset = dataset.subset and self._chosen("subset", dataset.subset, dataset.id)
         return dataset._replace(family=self._chosen("family", dataset.family), subset=subset)
 
-    def spellings(self, path: str) -> list[str] | None:
-        """The names as written of a task, dataset or metric; None if no source uses it."""
-        found = [summary.spellings[path] for summary in self._summaries if path in summary.spellings]
-        return sorted({name for names in found for name in names}) if found else None
-
     def _chosen(self, kind: str, thing: _Thing, key: str | None = None) -> _Thing:
         fields = self.winner(f"{kind}/{key or thing.id}")
         return type(thing)(*fields) if fields else thing
@@ -43,9 +37,8 @@ class Labels:
     def _winner(self, path: str) -> tuple[Any, ...] | None:
         """A listed label wins, then one that states a direction, then the commonest."""
         votes: Counter[tuple[Any, ...]] = Counter()
-        for summary in self._summaries:
-            for fields, count in summary.votes.get(path, ()):
-                votes[tuple(fields)] += count
+        for fields, count in self._index.votes(path):
+            votes[tuple(fields)] += count
 
         def weakness(fields: tuple[Any, ...]) -> tuple[Any, ...]:
             thing = Metric(*fields)

@@ -1,16 +1,17 @@
 """The triples of the things that sources share: papers, tasks, datasets, metrics, methods, settings, boards."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from metalead_kg._graph import terms
-from metalead_kg._graph.counts import board_sizes
+from metalead_kg._graph.counts import board_size
+from metalead_kg._graph.index import Index
 from metalead_kg._graph.labels import Labels
-from metalead_kg._graph.summary import Summary
 from metalead_kg._graph.terms import WrittenNames, iri, optional_text, outside_iri, statement, text
 from metalead_kg._names.folding import Names
 from metalead_kg._names.papers import Paper
-from metalead_kg._names.search import search_text
+from metalead_kg._names.search import search_keys, search_text
 from metalead_kg._names.things import Board, Dataset, Kind, Metric, Named
 from metalead_kg._names.vocabulary import find_term
 
@@ -32,60 +33,54 @@ class Scope:
     settings: set[WrittenNames] = field(default_factory=set)
 
     @classmethod
-    def of(cls, summaries: Iterable[Summary]) -> "Scope":
-        scope = cls()
-        for summary in summaries:
-            scope.papers.update(summary.papers)
-            scope.methods.update(summary.methods)
-            scope.settings.update(summary.settings)
-        return scope
+    def of(cls, index: Index) -> "Scope":
+        return cls(
+            set(index.column("SELECT paper FROM mentions")),
+            set(index.column("SELECT name FROM methods")),
+            set(index.rows("SELECT task, train, test, metric FROM settings")),
+        )
 
 
 class SharedGraph:
-    def __init__(self, summaries: Sequence[Summary], papers: Mapping[str, Paper], names: Names) -> None:
-        self._summaries = summaries
-        self._papers = papers
+    def __init__(self, index: Index, names: Names) -> None:
+        self._index = index
         self._names = names
-        self._used = Scope.of(summaries)
-        self.labels = Labels(summaries)
+        self.labels = Labels(index)
 
     def statements(self) -> Iterator[str]:
-        return (description for _, description in self.describe(self._used) if description)
+        return (description for _, description in self.describe(Scope.of(self._index)) if description)
 
     def describe(self, scope: Scope) -> Iterator[tuple[str, str | None]]:
         """The path of each thing in `scope` and what is said of it: nothing where no source uses it any more."""
         for paper_id in sorted(scope.papers):
-            yield (
-                f"paper/{paper_id}",
-                _paper(self._papers[paper_id]) if paper_id in self._used.papers else None,
-            )
+            paper = self._index.paper(paper_id)
+            yield f"paper/{paper_id}", _paper(paper) if paper else None
         for name in sorted(scope.methods):
             path = terms.method_path(name)
-            yield path, _labelled(path, "Method", name) if name in self._used.methods else None
-        ordered = sorted(scope.settings, key=lambda names: [name or "" for name in names])
-        settings = {names: self.labels.board(self._names.board(*names)) for names in ordered}
-        boards = {board.key: board for board in settings.values()}
+            yield path, _labelled(path, "Method", name) if self._index.has_method(name) else None
+        boards: dict[str, Board] = {}
+        settings: dict[str, list[WrittenNames]] = defaultdict(list)
+        for names in sorted(scope.settings, key=lambda names: [name or "" for name in names]):
+            board = self.labels.board(self._names.board(*names))
+            boards[board.key] = board
+            settings[board.key].append(names)
         yield from sorted(self._things(boards.values()).items())
-        sizes = board_sizes(self._summaries, boards, exact=False)
-        for key, board in sorted(boards.items()):
-            labels = (
-                board.task.label,
-                board.train and board.train.label,
-                board.test.label,
-                board.metric.label,
-            )
-            path = terms.board_path(key)
-            yield (
-                path,
-                _board(path, [("a", "mlkg:Leaderboard")], labels, board, sizes[key])
-                if key in sizes
-                else None,
-            )
-        sizes = board_sizes(self._summaries, settings, exact=True)
-        for names, board in settings.items():
+        for key in sorted(boards):
+            yield from self._board_and_settings(boards[key], settings[key])
+
+    def _board_and_settings(
+        self, board: Board, settings: list[WrittenNames]
+    ) -> Iterator[tuple[str, str | None]]:
+        cells = self._index.cells_of_board(board.key)
+        labels = (board.task.label, board.train and board.train.label, board.test.label, board.metric.label)
+        path = terms.board_path(board.key)
+        size = board_size(cells, exact=False)
+        yield path, _board(path, [("a", "mlkg:Leaderboard")], labels, board, size) if cells else None
+        pairs: _Pairs = [("a", "mlkg:Setting"), ("mlkg:foldsTo", iri(path))]
+        for names in settings:
             path = terms.setting_path(names)
-            pairs: _Pairs = [("a", "mlkg:Setting"), ("mlkg:foldsTo", iri(terms.board_path(board.key)))]
-            yield path, _board(path, pairs, names, board, sizes[names]) if names in sizes else None
+            size = board_size((cell for cell in cells if cell.names == names), exact=True)
+            yield path, _board(path, pairs, names, board, size) if size[0] else None
 
     def _things(self, boards: Iterable[Board]) -> dict[str, str | None]:
         things: dict[str, Named | Metric | Dataset] = {}
@@ -100,7 +95,7 @@ class SharedGraph:
     def _thing(self, path: str, thing: Named | Metric | Dataset) -> str | None:
         if path.startswith("family/"):
             return _labelled(path, "DatasetFamily", thing.label) if self.labels.winner(path) else None
-        spellings = self.labels.spellings(path)
+        spellings = self._index.spellings(path)
         if spellings is None:
             return None
         pairs: _Pairs = [("skos:altLabel", text(name)) for name in spellings if name != thing.label]
@@ -161,6 +156,7 @@ def _board(path: str, pairs: _Pairs, names: WrittenNames, board: Board, size: tu
             ("mlkg:trainTestRelation", optional_text(board.relation)),
             ("mlkg:isMainBoard", _boolean(board.is_main)),
             ("mlkg:searchText", text(search_text(task, test, metric, train))),
+            *(("mlkg:searchKey", text(key)) for key in search_keys(task, test, metric, train)),
             ("mlkg:resultCount", str(size[0])),
             ("mlkg:paperCount", str(size[1])),
         ],

@@ -39,24 +39,23 @@ class SourceGraph:
         self._corrections = rules.corrections.get(source.name, {})
         self._path = terms.source_path(source.name)
         self._iri = iri(self._path)
+        self._paper_ids = paper_ids
         self._mention_counts = Counter(paper_ids)
         self._settings: dict[WrittenNames, tuple[int, Board, str]] = {}
         self._uses: Counter[int] = Counter()
         self._method_path = cache(terms.method_path)
-        self._methods: set[str] = set()
-        self.summary = Summary(mention_clues(records), list(paper_ids))
+        self.summary = Summary()
 
     def statements(self) -> Iterator[str]:
         yield from self._about_source()
-        pairs = zip(self._records.mentions, self.summary.papers, strict=True)
+        pairs = zip(self._records.mentions, self._paper_ids, strict=True)
         yield from sorted(self._mention(mention, paper_id) for mention, paper_id in pairs)
         by_paper = results_by_paper(
-            self._source.name, self._records, self.summary.papers, self._names, self._corrections
+            self._source.name, self._records, self._paper_ids, self._names, self._corrections
         )
         for paper_id, results in by_paper:
             yield from self._paper_results(paper_id, results)
         yield from self._set_aside()
-        self.summary.methods = sorted(self._methods)
         self.summary.note_things(
             (names, board, self._uses[index]) for names, (index, board, _) in self._settings.items()
         )
@@ -152,7 +151,7 @@ class SourceGraph:
         record = result.record
         pairs = ""
         if record.method:
-            self._methods.add(record.method)
+            self.summary.methods.add(record.method)
             pairs += f" ; mlkg:method {iri(self._method_path(record.method))}"
         if result.converted:
             pairs += " ; mlkg:scaleConverted true"

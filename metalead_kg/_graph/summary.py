@@ -1,15 +1,12 @@
-"""What a source adds to the shared things, in brief. A write reads these instead of other sources' records."""
+"""What a source adds to the shared things, in brief: gathered while it is derived, and kept in the index."""
 
-import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from metalead_kg._graph.terms import WrittenNames
-from metalead_kg._names.papers import Clues
 from metalead_kg._names.things import Board, Metric, Named
 from metalead_kg._text import plain
 
@@ -25,32 +22,21 @@ class Cell(NamedTuple):
     converted: bool
     values: str  # for each result its type's letter and its score as written: "b90.1 p91.21"
 
-    def canonical_values(self) -> list[str]:
-        values = self.values.split()
-        return [value[0] + plain(Decimal(value[1:]) * 100) for value in values] if self.converted else values
+
+def canonical_values(written: list[str]) -> list[str]:
+    """The values of a converted cell, as percentages."""
+    return [value[0] + plain(Decimal(value[1:]) * 100) for value in written]
 
 
 @dataclass
 class Summary:
-    mentions: list[Clues] = field(default_factory=list)
-    papers: list[str] = field(default_factory=list)  # the paper id of each mention
     settings: list[WrittenNames] = field(default_factory=list)
     boards: list[str] = field(default_factory=list)  # the board key of each setting
-    methods: list[str] = field(default_factory=list)
+    methods: set[str] = field(default_factory=set)
     cells: list[Cell] = field(default_factory=list)
     # A thing's path -> [its fields as one spelling gives them, that spelling's uses]; and its names as written.
     votes: dict[str, list[tuple[Sequence[Any], int]]] = field(default_factory=dict)
     spellings: dict[str, list[str]] = field(default_factory=dict)
-
-    @classmethod
-    def load(cls, path: Path) -> "Summary":
-        summary = cls(**json.loads(path.read_bytes()))
-        summary.settings = [(a, b, c, d) for a, b, c, d in summary.settings]
-        summary.cells = list(map(Cell._make, summary.cells))
-        return summary
-
-    def save(self, path: Path) -> None:
-        path.write_text(json.dumps(vars(self), separators=(",", ":")), encoding="ascii")
 
     def note_things(self, uses: Iterable[tuple[WrittenNames, Board, int]]) -> None:
         votes: dict[str, Counter[Named | Metric]] = defaultdict(Counter)

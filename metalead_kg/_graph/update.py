@@ -1,5 +1,6 @@
 """One write to a store: sources come and go, rules change, and only what that touches is derived again."""
 
+import sqlite3
 import tempfile
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
@@ -10,15 +11,18 @@ from metalead_kg._assets import ASSETS
 from metalead_kg._graph import terms
 from metalead_kg._graph.catalogue import Catalogue, Source, derivation
 from metalead_kg._graph.counts import stats
+from metalead_kg._graph.index import INDEX_FILE, Index
+from metalead_kg._graph.index_writer import IndexWriter
 from metalead_kg._graph.labels import Labels
 from metalead_kg._graph.record_file import RecordFile
-from metalead_kg._graph.shared_graph import Scope, SharedGraph
+from metalead_kg._graph.shared_graph import SharedGraph
 from metalead_kg._graph.source_graph import SourceGraph, mention_clues
-from metalead_kg._graph.summary import Summary
+from metalead_kg._graph.terms import WrittenNames
 from metalead_kg._names.folding import Names
-from metalead_kg._names.papers import Clues, Paper, resolve
+from metalead_kg._names.papers import Paper
 from metalead_kg._namespaces import BASE, ONTOLOGY, SHARED_GRAPH
 from metalead_kg._store.base import Store, Transaction
+from metalead_kg.errors import StoreError
 
 
 @contextmanager
@@ -40,7 +44,7 @@ class Update:
         self.before = Catalogue.from_json(transaction.base.catalogue) if transaction.base else Catalogue()
         self.sources = dict(self.before.sources)
         self.rules = self.before.rules
-        self.papers: dict[str, list[Paper]] = {}  # after the commit: the paper of each source's mentions
+        self.papers: dict[str, list[Paper]] = {}  # after the commit: the papers of each new source's mentions
         self._added: dict[str, Path] = {}
         self._attached: dict[str, tuple[list[str], list[str]]] = {}
 
@@ -65,106 +69,106 @@ class Update:
 
     def commit(self) -> None:
         before = self.before
+        unchanged = self.sources == before.sources and self.rules == before.rules
+        if unchanged and not self._attached and not before.is_stale:
+            return
+        path = self._scratch / INDEX_FILE
+        try:
+            with IndexWriter(path, None if before.is_stale else self._stored(INDEX_FILE)) as index:
+                attachments = self._write_graphs(index)
+                index.finish()
+                counts = {"canonical": stats(index, exact=False), "exact": stats(index, exact=True)}
+        except sqlite3.Error as error:
+            raise StoreError(
+                f"Can't write the index in {self._scratch.parent}: {error}. The store is unchanged."
+            ) from None
+        self._transaction.put_file(INDEX_FILE, path)
+        for name in before.sources.keys() - self.sources.keys():
+            self._transaction.put_file(before.sources[name].records_file, None)
+        for name, records in self._added.items():
+            self._transaction.put_file(self.sources[name].records_file, records)
+        self._transaction.commit(
+            Catalogue(self.sources, self.rules, attachments, counts, derivation()).to_json()
+        )
+
+    def _write_graphs(self, index: IndexWriter) -> dict[str, list[str]]:
+        """Gives the attachments that the store then has."""
+        before, names = self.before, Names(self.rules)
         names_changed = (self.rules.aliases, self.rules.directions) != (
             before.rules.aliases,
             before.rules.directions,
         )
-        unchanged = self.sources == before.sources and self.rules == before.rules
-        if unchanged and not self._attached and not before.is_stale:
-            return
-        names = Names(self.rules)
-        old = (
-            {}
-            if before.is_stale
-            else {n: Summary.load(self._stored(s.summary_file)) for n, s in before.sources.items()}
-        )
-        self._identify_papers(old)
-        kept = {
-            name: old[name] for name in self.sources if self._holds(name, old.get(name), names, names_changed)
-        }
-        gone = [name for name in before.sources if name not in kept]
+        outdated = self._identify_papers(index) | self._newly_corrected()
+        if names_changed:
+            old_names = Names(before.rules)
+            outdated.update(
+                n for n in self.sources if _fold_otherwise(index.settings_of(n), names, old_names)
+            )
+        gone = {name for name in before.sources if name in outdated or name not in self.sources}
         attachments = {
             graph: sources
             for graph, sources in before.attachments.items()
-            if not (names_changed or graph in self._attached or set(sources) & set(gone))
+            if not (names_changed or graph in self._attached or gone.intersection(sources))
         }
-        afresh = names_changed or not kept
+        afresh = names_changed or outdated.issuperset(self.sources)
         dropped = {*map(terms.source_graph, gone), *(before.attachments.keys() - attachments.keys())}
         self._transaction.drop(dropped | ({SHARED_GRAPH, ONTOLOGY} if afresh else set()))
-        for name in before.sources.keys() - self.sources.keys():
-            self._transaction.put_file(before.sources[name].records_file, None)
-            self._transaction.put_file(before.sources[name].summary_file, None)
-
-        derived = [self._derive(source, names) for name, source in self.sources.items() if name not in kept]
-        summaries = [*kept.values(), *derived]
-        shared = SharedGraph(summaries, {p.id: p for papers in self.papers.values() for p in papers}, names)
+        for name in self.sources:
+            if name in outdated:
+                self._derive(self.sources[name], index, names)
+        shared = SharedGraph(index, names)
         if afresh:
             self._transaction.load(
                 ONTOLOGY, [(ASSETS / "ontology" / "metalead.ttl").read_text(encoding="utf-8")]
             )
             self._transaction.load(SHARED_GRAPH, terms.documents(shared.statements()))
         else:
-            self._refresh(shared, [*derived, *(old[name] for name in gone)], list(old.values()))
+            self._refresh(shared, index)
         for graph, (statements, sources) in self._attached.items():
             self._transaction.load(graph, terms.documents(statements))
             attachments[graph] = sources
-        counts = {"canonical": stats(summaries, exact=False), "exact": stats(summaries, exact=True)}
-        self._transaction.commit(
-            Catalogue(self.sources, self.rules, attachments, counts, derivation()).to_json()
-        )
+        return attachments
 
     def _stored(self, file: str) -> Path:
         assert self._transaction.base
         return self._transaction.base.file(file)
 
-    def _identify_papers(self, old: dict[str, Summary]) -> None:
-        clues: dict[str, list[Clues]] = {}
-        for name in self.sources:
+    def _identify_papers(self, index: IndexWriter) -> set[str]:
+        """Gives the sources that are new to the index, and those whose papers have changed."""
+        if not self.before.is_stale:
+            for name in self.before.sources.keys() - self.sources.keys():
+                index.remove(name)
+        new = [name for name in self.sources if name in self._added or self.before.is_stale]
+        for name in new:
             with self.records(name) as records:
-                clues[name] = (
-                    old[name].mentions if name in old and name not in self._added else mention_clues(records)
-                )
-        papers = iter(resolve([mention for mentions in clues.values() for mention in mentions]))
-        self.papers = {name: [next(papers) for _ in mentions] for name, mentions in clues.items()}
+                index.set_mentions(name, mention_clues(records))
+        papers, moved = index.identify_papers()
+        self.papers = {name: [papers[paper] for paper in index.papers_of(name)] for name in new}
+        return moved.union(new)
 
-    def _holds(self, name: str, summary: Summary | None, names: Names, names_changed: bool) -> bool:
-        """Whether a source's stored graph is still what its records would give."""
-        return (
-            summary is not None
-            and name not in self._added
-            and summary.papers == [paper.id for paper in self.papers[name]]
-            and self.rules.corrections.get(name) == self.before.rules.corrections.get(name)
-            and not (names_changed and _folds_otherwise(summary, names, Names(self.before.rules)))
-        )
+    def _newly_corrected(self) -> set[str]:
+        now, before = self.rules.corrections, self.before.rules.corrections
+        return {name for name in self.sources if now.get(name) != before.get(name)}
 
-    def _derive(self, source: Source, names: Names) -> Summary:
+    def _derive(self, source: Source, index: IndexWriter, names: Names) -> None:
+        index.drop_results(source.name)
         with self.records(source.name) as records:
-            graph = SourceGraph(
-                source, records, [paper.id for paper in self.papers[source.name]], names, self.rules
-            )
+            graph = SourceGraph(source, records, index.papers_of(source.name), names, self.rules)
             self._transaction.load(terms.source_graph(source.name), terms.documents(graph.statements()))
-        graph.summary.save(self._scratch / source.summary_file)
-        self._transaction.put_file(source.summary_file, self._scratch / source.summary_file)
-        if source.name in self._added:
-            self._transaction.put_file(source.records_file, self._added[source.name])
-        return graph.summary
+        index.add_results(source.name, graph.summary)
 
-    def _refresh(self, shared: SharedGraph, changed: list[Summary], old: list[Summary]) -> None:
+    def _refresh(self, shared: SharedGraph, index: IndexWriter) -> None:
         """Describes again the shared things that the changed sources use, and the boards that they relabel."""
-        scope = Scope.of(changed)
-        old_labels = Labels(old)
-        for path in {path for summary in changed for path in summary.votes}:
-            was, now = old_labels.winner(path), shared.labels.winner(path)
-            if was and now and was != now:
-                thing = path.partition("/")[2]
-                for summary in old:
-                    scope.settings.update(
-                        s for s, key in zip(summary.settings, summary.boards, strict=True) if thing in key
-                    )
-        described = dict(shared.describe(scope))
+        with Index.open(self._stored(INDEX_FILE)) as old:
+            old_labels = Labels(old)
+            for path in index.touched_things:
+                was, now = old_labels.winner(path), shared.labels.winner(path)
+                if was and now and was != now:
+                    index.touched.settings.update(index.settings_naming(path.partition("/")[2]))
+        described = dict(shared.describe(index.touched))
         self._transaction.forget(SHARED_GRAPH, (BASE + path for path in described))
         self._transaction.load(SHARED_GRAPH, terms.documents(filter(None, described.values())))
 
 
-def _folds_otherwise(summary: Summary, names: Names, old_names: Names) -> bool:
-    return any(names.board(*setting) != old_names.board(*setting) for setting in summary.settings)
+def _fold_otherwise(settings: Iterable[WrittenNames], names: Names, old_names: Names) -> bool:
+    return any(names.board(*setting) != old_names.board(*setting) for setting in settings)

@@ -68,6 +68,11 @@ def clues_of(mention: Mapping[str, Any]) -> Clues:
     return {kind: value for kind, value in clues.items() if value}
 
 
+def evidence_keys(clues: Clues) -> list[str]:
+    """Mentions can be one paper only if a chain of shared keys links them."""
+    return [f"{kind} {clues[kind]}" for kind, _ in _EVIDENCE if kind in clues]
+
+
 def resolve(mentions: Sequence[Clues]) -> list[Paper]:
     """The paper of each mention. Earlier mentions have the say on titles and other details."""
     groups = [[index] for index in range(len(mentions))]  # members of one paper share one list
@@ -100,11 +105,12 @@ def resolve(mentions: Sequence[Clues]) -> list[Paper]:
             for index in joined:
                 groups[index] = joined
 
-    papers = {id(group): _paper([mentions[index] for index in group]) for group in groups}
+    distinct = {id(group): group for group in groups}
+    papers = {key: paper_of([mentions[index] for index in group]) for key, group in distinct.items()}
     return [papers[id(group)] for group in groups]
 
 
-def _paper(mentions: list[Clues]) -> Paper:
+def paper_of(mentions: list[Clues]) -> Paper:
     details: Clues = {}
     for mention in reversed(mentions):
         details |= mention

@@ -1,11 +1,10 @@
 """Matches the words that a user types against the names of a board."""
 
-import re
-
 from metalead_kg._names.folding import Names
 from metalead_kg._names.keys import dataset_tokens, tokens
 
 FIELDS = ("task", "test", "metric", "train")
+_KEY_LENGTH = 4
 
 
 def search_text(*names: str | None) -> str:
@@ -14,19 +13,22 @@ def search_text(*names: str | None) -> str:
     return "|".join(";".join(f" {' '.join(words)} " for words in forms) for forms in spellings)
 
 
-def word_pattern(word: str, names: Names) -> str | None:
-    """A regular expression, for Python and SPARQL alike, that finds a word or the thing it is an alias of."""
+def search_keys(*names: str | None) -> list[str]:
+    """The starts of the names' tokens, by which a board is looked up."""
+    forms = (form for name in names if name for form in (tokens(name), dataset_tokens(name)))
+    return sorted({token[:_KEY_LENGTH] for form in forms for token in form})
+
+
+def word_options(word: str, names: Names) -> dict[str, set[str]]:
+    """Each way to find a word, or the thing it is an alias of: a part of the search text, and its keys."""
     forms = {tokens(word), dataset_tokens(word)} - {()}
-    if not forms:
-        return None
     # A longer word may be the start of one; a number or an abbreviation must be whole.
-    options = {_spaced(form) + ("" if form[-1].isalpha() and len(form[-1]) > 3 else " ") for form in forms}
+    options = {(form, form[-1].isalpha() and len(form[-1]) >= _KEY_LENGTH) for form in forms}
     dataset = names.dataset(word)
     for thing in (names.task(word), names.metric(word), None if dataset.subset else dataset.family):
-        if thing and thing.listed and dataset.split == "test":
-            options.add(f"{_spaced(tokens(thing.label))} ")
-    return "|".join(sorted(options))
-
-
-def _spaced(words: tuple[str, ...]) -> str:
-    return "".join(" " + re.sub(r"([\\.+*?^$()\[\]{}|])", r"\\\1", word) for word in words)
+        if forms and thing and thing.listed and dataset.split == "test" and tokens(thing.label):
+            options.add((tokens(thing.label), False))
+    return {
+        f" {' '.join(form)}{'' if is_start else ' '}": {token[:_KEY_LENGTH] for token in form}
+        for form, is_start in options
+    }
