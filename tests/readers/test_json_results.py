@@ -119,6 +119,7 @@ def test_a_bad_record_is_set_aside_with_its_place(write, change, reason):
         ('[{"Task": "\\ud800"}]', "surrogate"),
         ("%PDF-1.5", "metalead-kg extract"),
         (" \n", "empty"),
+        ("#" * 200 + "\nprose", ""),
     ],
     ids=lambda _: "",
 )

@@ -20,7 +20,7 @@ from metalead_kg.errors import InputError
 
 ORDER = 10
 _SUFFIXES = {".ttl", ".nt", ".nq", ".trig", ".n3", ".jsonld", ".rdf", ".owl"}
-_TURTLE_START = re.compile(r"(#.*\s*)*(@prefix|@base|PREFIX |BASE |<\w+:\S*>\s|_:)")
+_TURTLE_START = re.compile(r"(?:#.*+\s*+)*+(@prefix|@base|PREFIX |BASE |<\w+:\S*>\s|_:)")
 _TYPE = f"{PREFIXES['rdf']}type"
 _KINDS = {MLKG + term: kind for kind, term in TYPE_TERMS.items()}
 _IN_MEMORY_BYTES = 64 * 2**20
