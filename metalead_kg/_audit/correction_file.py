@@ -155,7 +155,12 @@ def _ids(value: object) -> tuple[str, ...]:
 def _text(value: object, what: str) -> str:
     if isinstance(value, Mapping | list | tuple):
         raise InputError(f"the {what} must be one value")
-    text = "" if value is None else tidy(str(value))
+    # JSON escapes some characters as two halves, which YAML's reader leaves apart.
+    text = (
+        ""
+        if value is None
+        else tidy(str(value).encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
+    )
     if not text:
         raise InputError(f"the {what} is missing")
     if len(text) > MAX_NAME_LENGTH:
