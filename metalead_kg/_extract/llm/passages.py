@@ -55,7 +55,7 @@ class Passages:
 
     def _rank(self, index: int, tables: Sequence[Table], query: set[str]) -> tuple[bool, bool, bool, float]:
         sentences = self._passages[index].sentences
-        cites = any(sentence.cites(table) for sentence in sentences for table in tables)
+        cites = any(table.number in sentence.tables for sentence in sentences for table in tables)
         first = sentences[0]
         return first.section is not None, not cites, first.is_about_others, -self._bm25(index, query)
 
