@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -27,13 +28,13 @@ def read_document(path: str | os.PathLike[str], *, appendix: bool = False) -> Do
     path = Path(path)
     data = source.read_bytes(path)
     with source.opened(data, path) as pdf:
-        pages = [Page.read(page) for page in source.intact_pages(pdf, path)]
-        _check_text(pages, path)
-        blank = Document(path.name, hashlib.sha256(data).hexdigest(), len(pages))
-        return _Reader(pages, appendix).fill(blank)
+        blank = Document(path.name, hashlib.sha256(data).hexdigest(), pdf.page_count)
+        # No name holds the pages, so that they are freed before the collector runs again.
+        return _Reader(_with_text(map(Page.read, source.intact_pages(pdf, path)), path), appendix).fill(blank)
 
 
-def _check_text(pages: list[Page], path: Path) -> None:
+def _with_text(read: Iterable[Page], path: Path) -> list[Page]:
+    pages = list(read)
     # A library stamps one notice on every page of a scan.
     text = "".join({re.sub(r"\d+", "0", line.text) for page in pages[:20] for line in page.lines})
     if len(text) < 100 * min(len(pages), 20) and any(page.drawings.pictures for page in pages[:20]):
@@ -42,6 +43,7 @@ def _check_text(pages: list[Page], path: Path) -> None:
         raise InputError(f"{path} has no text: its pages are blank. Check the file.")
     if 3 * text.count("\ufffd") > len(text) or 5 * sum(map(str.isalnum, text)) < len(text):
         raise InputError(f"{path} has text in fonts that map to no characters. Run OCR on it first.")
+    return pages
 
 
 def _whole_caption(table: Table, earlier: list[Table | UnreadTable]) -> str:

@@ -139,7 +139,19 @@ def _lines(raw: list[Any], turn: int) -> Iterator[Line]:
         yield _line(run, turn)
 
 
+def _plain_line(span: Any, turn: int) -> Line:
+    """Most lines are in one font, and have no marks to look for."""
+    x0, _, x1, _ = turn_box(Box(*span["bbox"]), turn)
+    marked, bold = clean(span["text"]), is_bold(span["font"], span["flags"])
+    base, italic = height_of(span["origin"], turn), bool(span["flags"] & 2)
+    return Line(
+        " ".join(marked.split()), x0, x1, base, span["size"], bold, italic, marked.strip(), bold, marked
+    )
+
+
 def _line(spans: list[Any], turn: int) -> Line:
+    if len(spans) == 1:
+        return _plain_line(spans[0], turn)
     inked = [span for span in spans if span["text"].strip()]
     largest = max(span["size"] for span in inked)
     main = max(inked, key=lambda span: len(span["text"]))

@@ -64,6 +64,8 @@ class Surroundings:
         ruled = sum(bool(band.rules) for band in bands)
         if not rows or (sum(band.is_tabular for band in rows) < 2 and ruled < 2):
             return None
+        if self._stands_beside(caption, around(band.box for band in bands)):
+            return None
         numeric = sum(any(re.search(r"\d\.\d", line.text) for line in band.lines) for band in rows)
         merit = (
             3 + 0.3 * min(ruled, 2) + 0.3 * min(numeric, 2) + vertical_overlap(bands[0].box, caption.box) / 25
@@ -71,6 +73,11 @@ class Surroundings:
         merit -= bool(met and not met.is_table) + self._has_picture(bands)
         self._take_in_turned(bands, lane)
         return Area(caption, side, bands, max(merit, 0.1))
+
+    def _stands_beside(self, caption: Caption, box: Box) -> bool:
+        """Whether the area is only the upper or lower end of a table that is level with the caption."""
+        level = (line for line in self.lines if vertical_overlap(line, caption.box) > -2)
+        return overlap(box, caption.box) < 0 and any(overlap(line, box) > 0 for line in level)
 
     def _has_picture(self, bands: list[Band]) -> bool:
         box = around(band.box for band in bands)

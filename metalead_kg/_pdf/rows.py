@@ -4,6 +4,8 @@ Such a line is a section's title, the rest of a wrapped label, or a label set be
 """
 
 import re
+from collections.abc import Iterator
+from itertools import pairwise
 
 from metalead_kg._pdf.boxes import around, centre, middle, overlap, width
 from metalead_kg._pdf.columns import column_of, find_columns
@@ -33,6 +35,7 @@ class Body:
         self.columns = find_columns(phrases, run.header, down)
         for row, line in zip(self._rows, lines, strict=True):
             self._put(row, line)
+        self._around = dict(self._outer_lines())
         for line in self._strays:
             self._place(line)
         for index in range(len(self.columns)):
@@ -71,8 +74,27 @@ class Body:
     def _is_ruled(self, x: float, a: float, b: float) -> bool:
         return any(min(a, b) < rule.y0 < max(a, b) and rule.x0 < x < rule.x1 for rule in self._across)
 
+    def _outer_lines(self) -> Iterator[tuple[Printed, Entry]]:
+        """The first and last line of each label of three, whose middle line stands on its row."""
+        for upper, lower in pairwise(line for line in self._strays if len(line.phrases) == 1):
+            first, last = upper.phrases[0], lower.phrases[0]
+            rows = [row for row in self._rows if upper.y < row.y < lower.y]
+            label = rows[0].cells.get(column_of(first, self.columns)) if len(rows) == 1 else None
+            if label and stacked(first, label) and stacked(label, last) and first.style == label.style:
+                # Two titles around a lone row would both start afresh.
+                runs_on = is_open(first.text) or is_open(label.text) or last.text[0].islower()
+                is_cut = self._is_ruled(centre(first), upper.y, lower.y)
+                is_others = any(
+                    stacked(row.cells[0], first) for row in self._rows if row.y < upper.y and 0 in row.cells
+                )
+                if (runs_on or _CONTINUATION.match(last.text)) and not (is_cut or is_others):
+                    yield from ((upper, rows[0]), (lower, rows[0]))
+
     def _place(self, line: Printed) -> None:
         first = line.phrases[0]
+        if row := self._around.get(line):
+            row.put(column_of(first, self.columns), first)
+            return
         if not self._looks_like_title(line):
             if any(stacked(first, other) and first.style == other.style for other in self._loose):
                 self._loose += line.phrases
