@@ -1,7 +1,7 @@
 """Learning what the short labels of a paper's tables stand for."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from metalead_kg._extract.clues import read_clues
 from metalead_kg._extract.lexicon import Dataset, Form, Lexicon
@@ -13,18 +13,21 @@ _MEASURE = re.compile(
     re.IGNORECASE,
 )
 _MEANS = "stands for|denotes|means|refers to|indicates|is short for"
+_OPENS = re.compile(r"\((?:[a-z ]+ as )?$")
+_CLOSES = re.compile(r" ?[),;↑↓]")
+_DEFINITION = re.compile(rf"[\"”’]?(?: ?[=:] ?| \(| (?:{_MEANS}) )(?:the )?([A-Za-z][\w’' /-]*)")
 _SMALL_WORDS = frozenset({"of", "the", "and", "for", "in", "per", "to", "with", "over"})
 _LONGEST = 12
 
 
-def learn_abbreviations(labels: Iterable[str], text: str, lexicon: Lexicon) -> None:
+def learn_abbreviations(labels: Iterable[str], text: str, corpora: set[str], lexicon: Lexicon) -> None:
     """The paper's definition wins over the lexicon's short forms."""
-    mentioned = {dataset.corpus for dataset in read_clues(text, lexicon, "prose").datasets}
-    text_words = set(words(text))
+    folded = text.casefold()
     options = [
         (dataset, words(benchmark.name))
         for dataset, benchmark in lexicon.benchmarks.items()
-        if dataset.corpus in mentioned or (not benchmark.tasks and set(words(benchmark.name)) <= text_words)
+        if dataset.corpus in corpora
+        or (not benchmark.tasks and all(word in folded for word in words(benchmark.name)))
     ]
     for label in labels:
         clues = read_clues(label, lexicon, "label")
@@ -35,20 +38,29 @@ def learn_abbreviations(labels: Iterable[str], text: str, lexicon: Lexicon) -> N
 
 def long_form(short: str, text: str) -> str | None:
     """What the paper says that an abbreviation stands for."""
-    if short not in text:
-        return None
-    name = re.escape(short)
-    for match in re.finditer(rf"\((?:[a-z ]+ as )?{name} ?[),;↑↓]", text):
-        before = re.split(r"[.,;:()]", text[max(0, match.start() - 100) : match.start()].rstrip())[-1].split()
-        for count in range(1, min(len(before), len(short) + 3) + 1):
-            if _abbreviates(short, " ".join(before[-count:])):
-                return " ".join(before[-count:])
-    defined = rf"{name}(?<![\w-]{name})[\"”’]?(?: ?[=:] ?| \(| (?:{_MEANS}) )"
-    for match in re.finditer(rf"{defined}(?:the )?([A-Za-z][\w’' /-]*)", text):
-        after = re.split(r" (?:and|while|which|on|for|in) ", match[1])[0].strip()
-        if len(after.split()) <= 6 and _abbreviates(short[0], after) and len(after) > len(short):
-            return after
+    for start in _places(short, text):
+        before, end = text[max(0, start - 100) : start], start + len(short)
+        if (opening := _OPENS.search(before)) and _CLOSES.match(text, end):
+            clause = re.split(r"[.,;:()]", before[: opening.start()].rstrip())[-1].split()
+            for count in range(1, min(len(clause), len(short) + 3) + 1):
+                if _abbreviates(short, " ".join(clause[-count:])):
+                    return " ".join(clause[-count:])
+        if match := _DEFINITION.match(text, end):
+            after = re.split(r" (?:and|while|which|on|for|in) ", match[1])[0].strip()
+            if len(after.split()) <= 6 and _abbreviates(short[0], after) and len(after) > len(short):
+                return after
     return None
+
+
+def _places(word: str, text: str) -> Iterator[int]:
+    start = -1
+    while (start := text.find(word, start + 1)) >= 0:
+        if not (
+            text[start - 1].isalnum()
+            or text[start - 1] == "-"
+            or text[start + len(word) : start + len(word) + 1].isalpha()
+        ):
+            yield start
 
 
 def _abbreviates(short: str, long: str) -> bool:

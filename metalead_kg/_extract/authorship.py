@@ -4,13 +4,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from functools import cache
-from os.path import commonprefix
+
+from rapidfuzz.distance import Prefix
 
 from metalead_kg._extract import labels
 from metalead_kg._extract.labels import Owner, bare_name, is_coined, without_size
 from metalead_kg._extract.mentions import count_mentions, names_in
 from metalead_kg._extract.paper import Paper
-from metalead_kg._extract.phrases import PhraseIndex, key, plain, tokenize
+from metalead_kg._extract.phrases import PhraseIndex, key, plain, words
 
 # What a mention of each kind adds to the belief that a name is the authors', and how many of them count.
 _EVIDENCE = {
@@ -72,13 +73,17 @@ class Authorship:
 
     def _has_own_name(self, label: str) -> bool:
         label = plain(label)
-        tokens = tokenize(label)
+        tokens = words(label)
         if any(any(self._own.starting_at(tokens, start)) for start in range(len(tokens))):
             return True
         # Subscripts and small capitals run into the name: BARTlarge.
         if any(len(key(name)) > 3 and key(label).startswith(key(name)) for name in self.names):
             return True
-        stems = (commonprefix([label, name]) for name in self.names if name.isalpha() and is_coined(name))
+        stems = (
+            label[: Prefix.similarity(label, name)]
+            for name in self.names
+            if name.isalpha() and is_coined(name)
+        )
         return any(len(stem) >= _FAMILY_PREFIX and self._is_new(stem) for stem in stems)
 
     def _is_new(self, stem: str) -> bool:

@@ -5,8 +5,9 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
-from metalead_kg._extract.clues import Clues, Register, read_clues
-from metalead_kg._extract.lexicon import Dataset, Lexicon
+from metalead_kg._extract.clues import Clues, Register
+from metalead_kg._extract.lexicon import Dataset
+from metalead_kg._extract.paper import Paper
 from metalead_kg._extract.phrases import plain
 from metalead_kg._extract.prose import split_sentences
 from metalead_kg._extract.quantities import other_quantity
@@ -54,10 +55,12 @@ class RowReading:
 
 
 class Axes:
-    def __init__(self, table: Table, lexicon: Lexicon) -> None:
+    def __init__(self, table: Table, paper: Paper) -> None:
         self.table = table
-        self.lexicon = lexicon
+        self.lexicon = paper.lexicon
+        self._read = paper.read
         self.said = cache(self._said)
+        self._header = cache(self._read_header)
         first, *others = split_sentences(table.caption) or [""]
         self.caption = (
             self.said("caption", first, "caption"),
@@ -68,12 +71,13 @@ class Axes:
             self._columns[row.part, cell.column].append(cell)
 
     def header(self, cell: Cell) -> Said:
+        return self._header(cell.header)
+
+    def _read_header(self, header: tuple[str, ...]) -> Said:
         """Under a dataset, `392k` is only its size."""
-        levels = [level for at, level in enumerate(cell.header) if not (at and _SIZE_ALONE.fullmatch(level))]
-        is_one = (
-            len(levels) < len(cell.header) and self.said("header", "\n".join(levels), "label").clues.datasets
-        )
-        return self.said("header", "\n".join(levels if is_one else cell.header), "label")
+        levels = [level for at, level in enumerate(header) if not (at and _SIZE_ALONE.fullmatch(level))]
+        is_one = len(levels) < len(header) and self.said("header", "\n".join(levels), "label").clues.datasets
+        return self.said("header", "\n".join(levels if is_one else header), "label")
 
     def column(self, row: Row, cell: Cell) -> list[Number]:
         return [n for other in self._columns[row.part, cell.column] for n in other.numbers if not n.bracketed]
@@ -121,16 +125,16 @@ class Axes:
     def _said(self, source: str, text: str, register: Register) -> Said:
         """Reads a text, keeping apart the datasets that it gives as training data."""
         text = plain(text)
-        clues = read_clues(text, self.lexicon, register)
+        clues = self._read(text, register)
         if register == "label" and len(sides := _ARROW.split(text)) == 2:
-            before, after = (read_clues(side, self.lexicon, register).datasets for side in sides)
+            before, after = (self._read(side, register).datasets for side in sides)
             if before and after:
                 return Said(source, replace(clues, datasets=after), before)
-        spans = " ; ".join(match[1] for match in _TRAINED_ON.finditer(text))
-        trained_on = read_clues(spans, self.lexicon, register).datasets
+        spans = " ; ".join(match[1] for match in _TRAINED_ON.finditer(text)) if clues.datasets else ""
+        trained_on = self._read(spans, register).datasets
         if not trained_on:
             return Said(source, clues)
-        return Said(source, read_clues(_TRAINED_ON.sub(" ", text), self.lexicon, register), trained_on)
+        return Said(source, self._read(_TRAINED_ON.sub(" ", text), register), trained_on)
 
     def _split_labels(self, row: Row) -> tuple[list[Cell], list[Said]]:
         """The labels of its system, and those of its setting."""
@@ -160,7 +164,10 @@ class Axes:
         settings.insert(-1, section)
         corner = self.said("header", "\n".join(text for cell in row.labels for text in cell.header), "label")
         settings.append(replace(corner, clues=replace(corner.clues, splits=(), rest="")))
-        return RowReading(system, name, tuple(settings), tuple(asides), condition)
+        telling = tuple(
+            s for s in asides if s.clues.names_something or s.trained_on or "shot" in s.clues.text
+        )
+        return RowReading(system, name, tuple(settings), telling, condition)
 
     def _is_training_data(self, cell: Cell, clues: Clues) -> bool:
         if _TRAINING_COLUMN.search(" ".join(cell.header[-1:])):

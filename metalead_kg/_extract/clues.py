@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, TypeVar
 
 from metalead_kg._extract.lexicon import Dataset, Form, Lexicon, edition_of
-from metalead_kg._extract.phrases import Token, plain, tokenize
+from metalead_kg._extract.phrases import Tokens, plain, tokenize
 
 T = TypeVar("T")
 Register = Literal["label", "caption", "prose"]
@@ -18,9 +18,11 @@ _SPLITS = {
     **dict.fromkeys(["train", "training"], "train"),
 }
 _SPLIT_IN_PROSE = re.compile(
-    r"\b(?:(?P<test>test[- ]dev|(?<=WSJ )section 23|test(?=[- ](?:set|data|split|result|score|acc|err|perpl|perf|portion|server))"
+    r"\b(?:(?P<test>test[- ]dev|(?<=WSJ )section 23"
+    r"|test(?=[- ](?:set|data|split|result|score|acc|err|perpl|perf|portion|server))"
     r"|(?<=\band )test|(?<=\bon )test)"
-    r"|(?P<dev>dev|val|minival|(?<=WSJ )section 22|(?:development|validation|valid)(?=[- ](?:set|data|split|result|score|acc|err"
+    r"|(?P<dev>dev|val|minival|(?<=WSJ )section 22"
+    r"|(?:development|validation|valid)(?=[- ](?:set|data|split|result|score|acc|err"
     r"|perpl|perf|portion|and test|F1|BLEU))|(?<=\bon )(?:validation|development)))(?![a-z])",
     re.IGNORECASE,
 )
@@ -86,6 +88,8 @@ def read_clues(text: str, lexicon: Lexicon, register: Register) -> Clues:
     text = _SERIES.sub(_spell_out, plain(text))
     reader = _Reader(text, tokenize(text), lexicon, register)
     found = reader.find_all()
+    if not found and register != "label":
+        return Clues(text, splits=_splits(text))
     _bind_languages(found, reader)
     forms = [form for item in found for form in item.forms]
     metrics = _unique(str(form.meaning) for form in forms if form.kind == "metric")
@@ -113,7 +117,7 @@ def _share_editions(datasets: list[Dataset]) -> Iterator[Dataset]:
         editions = {other.edition for other in relatives if other.edition}
         languages = {other.language for other in relatives if other.language}
         if "-" in dataset.language and not dataset.edition and len(editions) == 1:
-            yield replace(dataset, edition=editions.pop())
+            yield dataset._replace(edition=editions.pop())
         elif dataset.language or not any("-" in language for language in languages) or len(editions) != 1:
             yield dataset
 
@@ -123,6 +127,9 @@ def _unique(values: Iterable[T]) -> tuple[T, ...]:
 
 
 def _splits(text: str) -> tuple[str, ...]:
+    folded = text.casefold()
+    if not any(hint in folded for hint in ("test", "dev", "val", "section 2")):
+        return ()
     return _unique(match.lastgroup or "" for match in _SPLIT_IN_PROSE.finditer(text))
 
 
@@ -141,7 +148,7 @@ def _bind_languages(found: list[_Found], reader: "_Reader") -> None:
                 and reader.takes_language(other.datasets, item.language)
             ):
                 whole = [dataset for dataset in other.datasets if not dataset.language] or other.datasets[:1]
-                bound = [replace(dataset, language=item.language) for dataset in whole]
+                bound = [dataset._replace(language=item.language) for dataset in whole]
                 other.datasets = [dataset for dataset in other.datasets if dataset.language] + bound
                 # It stays as a dataset, so that the next of `WMT En-De and En-Fr` binds to it in turn.
                 item.datasets, item.language = bound, ""
@@ -150,7 +157,7 @@ def _bind_languages(found: list[_Found], reader: "_Reader") -> None:
 @dataclass
 class _Reader:
     text: str
-    tokens: Sequence[Token]
+    tokens: Tokens
     lexicon: Lexicon
     register: Register
 
@@ -188,16 +195,22 @@ class _Reader:
 
     def _find(self, *, short: bool) -> list[_Found]:
         found: list[_Found] = []
-        index = 0
-        while index < len(self.tokens):
-            item = self._pair(index) or self._phrase(index, short) or self._word(index)
-            if item:
+        keys = self.tokens.keys
+        starts = (
+            range(len(keys))
+            if self.register == "label"
+            else self.lexicon.phrases.starts(keys, self.lexicon.languages)
+        )
+        for index in starts:
+            is_taken = found and index < found[-1].end
+            if not is_taken and (
+                item := self._pair(index) or self._phrase(index, short) or self._word(index)
+            ):
                 found.append(item)
-            index = item.end if item else index + 1
         return found
 
     def _phrase(self, start: int, short: bool) -> _Found | None:
-        for end, meanings in reversed(list(self.lexicon.phrases.starting_at(self.tokens, start))):
+        for end, meanings in reversed(list(self.lexicon.phrases.starting_at(self.tokens.keys, start))):
             forms = [form for form in meanings if self._trusted(form, start, end, short)]
             if forms:
                 item = _Found(start, end, forms)
@@ -230,13 +243,13 @@ class _Reader:
             index += 3 if has_task else 1
             item.end = max(item.end, index)
         is_editioned = dataset.corpus in self.lexicon.yearly or self._known_editions(dataset)
-        item.datasets += [replace(dataset, edition=e) for e in editions if is_editioned] or [dataset]
+        item.datasets += [dataset._replace(edition=e) for e in editions if is_editioned] or [dataset]
 
     def _is_edition(self, dataset: Dataset, index: int, *, first: bool) -> bool:
         number, known = self._key(index), self._known_editions(dataset)
         if edition_of(number) in known:
             return True
-        gap = self.text[self.tokens[index - 1].end : self.tokens[index].start]
+        gap = self.text[self.tokens.end(index - 1) : self.tokens.start(index)]
         if not first or "(" in gap or "," in gap:
             return False
         is_year = re.fullmatch(r"(19|20)\d\d", number) is not None
@@ -256,7 +269,7 @@ class _Reader:
         language = self.lexicon.language_of(first, self._key(second)) if self._key(second) else ""
         if not language:
             return None
-        joint = self.text[self.tokens[start].end : self.tokens[second].start]
+        joint = self.text[self.tokens.end(start) : self.tokens.start(second)]
         # An arrow set in a mathematical font is often lost, which leaves a space.
         is_joined = _PAIR_JOINT.fullmatch(joint) or (joint.strip() in ("", "!") and len(first) == 2)
         return _Found(start, second + 1, language=language) if is_joined else None
@@ -278,21 +291,19 @@ class _Reader:
 
     def _is_apart(self, item: _Found) -> bool:
         """A metric's short form that closes a label as a word of its own: `Overall P`, `Slot (F)`."""
-        is_last = item.end == len(self.tokens) or self._line(item.end) != self._line(item.start)
-        before = self.text[: self.tokens[item.start].start][-1:]
+        is_last = item.end == len(self.tokens.keys) or self._line(item.end) != self._line(item.start)
+        before = self.text[: self.tokens.start(item.start)][-1:]
         return is_last and before in (" ", "(") and any(form.kind == "metric" for form in item.forms)
 
     def _unused(self, found: list[_Found]) -> list[int]:
         used = {index for item in found for index in range(item.start, item.end)}
-        return [
-            i for i, token in enumerate(self.tokens) if i not in used and not _FILLER.fullmatch(token.key)
-        ]
+        return [i for i, word in enumerate(self.tokens.keys) if i not in used and not _FILLER.fullmatch(word)]
 
     def _key(self, index: int) -> str:
-        return self.tokens[index].key if index < len(self.tokens) else ""
+        return self.tokens.keys[index] if index < len(self.tokens.keys) else ""
 
     def _span(self, start: int, end: int) -> str:
-        return self.text[self.tokens[start].start : self.tokens[min(end, len(self.tokens)) - 1].end]
+        return self.text[self.tokens.start(start) : self.tokens.end(min(end, len(self.tokens.keys)) - 1)]
 
     def _line(self, index: int) -> int:
-        return self.text.count("\n", 0, self.tokens[index].start)
+        return self.text.count("\n", 0, self.tokens.start(index))

@@ -19,8 +19,7 @@ _LANGUAGE = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True, order=True)
-class Dataset:
+class Dataset(NamedTuple):
     """A corpus, with its year or version and its language or language pair where those are known."""
 
     corpus: str
@@ -94,6 +93,7 @@ class Lexicon:
     languages: dict[str, str] = field(default_factory=dict)
     """Any spelling, in lower case, and its code."""
     language_names: dict[str, str] = field(default_factory=dict)
+    _editions: dict[str, tuple[Dataset, ...]] = field(default_factory=dict)
 
     def copy(self) -> "Lexicon":
         return replace(
@@ -102,6 +102,7 @@ class Lexicon:
             tasks=dict(self.tasks),
             metrics=dict(self.metrics),
             benchmarks=dict(self.benchmarks),
+            _editions=dict(self._editions),
             listed=set(self.listed),
             subsets={corpus: dict(subsets) for corpus, subsets in self.subsets.items()},
         )
@@ -139,7 +140,12 @@ class Lexicon:
             for meaning in dict.fromkeys(meanings)
         ]
         for dataset in datasets:
-            self.benchmarks.setdefault(dataset, replace(self.benchmark(dataset), name=name))
+            # A name that leaves the version out, like `SQuAD`, is no further version.
+            if not any(
+                dataset.covers(known) and (known.edition or known.language)
+                for known in self.editions(dataset.corpus)
+            ):
+                self._add(dataset, replace(self.benchmark(dataset), name=name))
         return datasets
 
     def benchmark(self, dataset: Dataset) -> Benchmark:
@@ -150,8 +156,8 @@ class Lexicon:
         known = self.benchmarks[relatives[0]] if relatives else Benchmark("")
         return replace(known, name=self._compose_name(dataset))
 
-    def editions(self, corpus: str) -> list[Dataset]:
-        return [dataset for dataset in self.benchmarks if dataset.corpus == corpus]
+    def editions(self, corpus: str) -> tuple[Dataset, ...]:
+        return self._editions.get(corpus, ())
 
     def language_of(self, first: str, second: str | None = None) -> str:
         """The code of a language or of a pair, or nothing."""
@@ -194,10 +200,15 @@ class Lexicon:
                 self.add_phrase(spelling, Form(meaning, kind, short=is_short))
         return meaning
 
+    def _add(self, dataset: Dataset, benchmark: Benchmark) -> None:
+        if dataset not in self.benchmarks:
+            self.benchmarks[dataset] = benchmark
+            self._editions[dataset.corpus] = (*self.editions(dataset.corpus), dataset)
+
     def _add_dataset(self, name: str) -> Dataset:
         corpus, edition, language = self.parse_dataset(name)
         dataset = Dataset(corpus, edition, language)
-        self.benchmarks.setdefault(dataset, Benchmark(name))
+        self._add(dataset, Benchmark(name))
         for spelling in spellings(corpus):
             self.add_phrase(spelling, Form(Dataset(corpus), "dataset"))
         return dataset

@@ -1,9 +1,10 @@
 """Linking each number of a paper's tables to its setting, or saying why it has none."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from metalead_kg._extract.axes import Axes
 from metalead_kg._extract.choosing import Anchors, Choice, Context
@@ -11,7 +12,6 @@ from metalead_kg._extract.naming import Setting, Unplaced
 from metalead_kg._extract.outcome import Place, places
 from metalead_kg._extract.paper import Experiment, Paper, Passage
 from metalead_kg._extract.qualifiers import QualifierReader
-from metalead_kg._extract.quantities import DIFFERENCE, SETTING
 from metalead_kg._extract.screening import (
     AVERAGE,
     HUMAN,
@@ -22,7 +22,6 @@ from metalead_kg._extract.screening import (
 )
 from metalead_kg._pdf import Table
 
-_CAN_BE_NEGATIVE = re.compile(r"Correlation|Tau|Kappa|SDR|BARTScore|COMET|BLEURT|BERTScore|ARI")
 _OVER_RUNS = re.compile(r"\b(?:max|best|std|min|median)\b", re.IGNORECASE)
 _SURE = 0.9
 
@@ -53,6 +52,14 @@ class Miss:
     may_be_result: bool
 
 
+class _Reading(NamedTuple):
+    setting: Setting
+    variant: str
+    confidence: float
+    is_sure: bool
+    sources: str
+
+
 def link_paper(paper: Paper) -> list[Link | Miss]:
     """Links twice: what the tables settle alone, then everything with the help of those scores."""
     linkers = [_TableLinker(paper, table) for table in paper.document.tables]
@@ -71,7 +78,7 @@ class _TableLinker:
     def __init__(self, paper: Paper, table: Table) -> None:
         self.paper = paper
         self.table = table
-        self.axes = Axes(table, paper.lexicon)
+        self.axes = Axes(table, paper)
         self.screen = Screen(self.axes)
 
     @cached_property
@@ -79,14 +86,35 @@ class _TableLinker:
         return self.paper.passages(self.table)
 
     def link(self, anchors: Anchors) -> Iterator[Link | Miss]:
+        readings: dict[Hashable, _Reading | Exception] = {}
         for place in places(self.table):
             try:
-                yield self._link(place, self._context(place, anchors))
+                self.screen.check(place)
+                situation = self._situation(place)
+                if situation not in readings:
+                    readings[situation] = self._attempt(place, anchors)
+                if isinstance(reading := readings[situation], Exception):
+                    raise reading
+                self.screen.check_value(place, reading.setting.metric)
+                yield self._link(place, reading)
             except (NoResult, Unplaced) as reason:
                 yield Miss(place, str(reason), may_be_result=isinstance(reason, Unplaced))
 
-    def _link(self, place: Place, context: Context) -> Link:
-        self.screen.check(place, [s.clues for s in context.said if s is context.said[0] or s.source == "row"])
+    def _situation(self, place: Place) -> Hashable:
+        """All that a number's setting depends on. Most numbers share it with the rest of their column."""
+        row = self.axes.row(place.row)
+        if self.axes.systems_in_columns:
+            return id(place.number), place.row.index, place.cell.column
+        slot = (_slot(place), place.cell.slots, place.number.bracketed)
+        return place.row.part, place.cell.column, slot, row.settings, row.asides, row.condition
+
+    def _attempt(self, place: Place, anchors: Anchors) -> _Reading | Exception:
+        try:
+            return self._read(place, self._context(place, anchors))
+        except (NoResult, Unplaced) as reason:
+            return reason
+
+    def _read(self, place: Place, context: Context) -> _Reading:
         chosen = context.experiment()
         experiment = chosen.value
         if not experiment.task:
@@ -103,20 +131,28 @@ class _TableLinker:
             train=context.train(experiment),
             is_zero_shot=context.is_zero_shot(),
         )
-        self._check_value(place, context, setting)
-        row = self.axes.row(place.row).name
-        name = row.name or self._numeric_label(place)
-        in_row = not (self.axes.systems_in_columns and extra.variant)
-        return Link(
-            place,
+        return _Reading(
             setting,
-            system=name if in_row else extra.variant,
-            variant=", ".join(filter(None, (row.detail, extra.variant) if in_row else (name, row.detail))),
-            group=row.group,
-            in_row=in_row,
+            extra.variant,
             confidence=chosen.confidence * metric.confidence * split.confidence * extra.confidence,
             is_sure=chosen.confidence > _SURE,
             sources=f"dataset: {chosen.source}; split: {split.source}; metric: {metric.source}",
+        )
+
+    def _link(self, place: Place, reading: _Reading) -> Link:
+        row = self.axes.row(place.row).name
+        name = row.name or self._numeric_label(place)
+        in_row = not (self.axes.systems_in_columns and reading.variant)
+        return Link(
+            place,
+            reading.setting,
+            system=name if in_row else reading.variant,
+            variant=", ".join(filter(None, (row.detail, reading.variant) if in_row else (name, row.detail))),
+            group=row.group,
+            in_row=in_row,
+            confidence=reading.confidence,
+            is_sure=reading.is_sure,
+            sources=reading.sources,
         )
 
     def _context(self, place: Place, anchors: Anchors) -> Context:
@@ -196,20 +232,6 @@ class _TableLinker:
             for each in context.said
         ]
         return replace(context, said=said).metric(experiment)
-
-    def _check_value(self, place: Place, context: Context, setting: Setting) -> None:
-        value = float(place.number.value)
-        largest = self.paper.lexicon.metrics[setting.metric].largest
-        if largest is not None and abs(value) > largest:
-            raise NoResult(f"too large for {setting.metric}")
-        if value < 0 and not _CAN_BE_NEGATIVE.search(setting.metric):
-            raise NoResult(DIFFERENCE)
-        header = context.said[0].clues
-        if header.text.casefold() in ("lr", "p") or (not header.metrics and (header.rest or not header.text)):
-            are_fractions = all(abs(number.value) <= 1 for number in self.axes.column(place.row, place.cell))
-            beside = (number for cell in place.row.cells for number in cell.numbers if "." in number.text)
-            if are_fractions and any(number.value > 5 for number in beside):
-                raise NoResult(SETTING)
 
     def _numeric_label(self, place: Place) -> str:
         """For a row without a name, its setting: `layers 4`."""

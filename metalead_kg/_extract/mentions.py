@@ -74,10 +74,10 @@ def count_mentions(paper: Paper, names: Iterable[str]) -> dict[str, Counter[str]
 def _occurrences(text: str, index: PhraseIndex[str]) -> Iterator[tuple[str, int, int]]:
     """The longest names, where they are not part of a longer hyphenated one."""
     tokens, reached = tokenize(text), 0
-    for at in index.starts(tokens):
-        if at >= reached and (found := list(index.starting_at(tokens, at))):
+    for at in index.starts(tokens.keys):
+        if at >= reached and (found := list(index.starting_at(tokens.keys, at))):
             reached, (name,) = found[-1]
-            start, end = tokens[at].start, tokens[reached - 1].end
+            start, end = tokens.start(at), tokens.end(reached - 1)
             goes_on = re.match(r"-[A-Z]{3}" if is_coined(text[start:end]) else r"-[a-z]", text[end : end + 4])
             if text[max(0, start - 1) : start] != "-" and not goes_on and "," not in text[start:end]:
                 yield name, start, end

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
@@ -125,6 +125,8 @@ class Namer:
             if options := listed.get(concept):
                 if concept != wanted[0]:
                     named.compromises.append(f"the paper's {kind} is {wanted[0]}")
+                if len(options) == 1:
+                    return options[0].name
                 # Where the list tells apart what the lexicon doesn't (BLEU, SacreBLEU), the paper decides.
                 printed = [option for option in options if key(option.canonical) in key(text)]
                 if printed:
@@ -146,7 +148,7 @@ class Namer:
                 return own_name.replace(family, _best_spelling(listed), 1)
             return own_name
         usual = next(iter(lexicon.subsets.get(part.dataset.corpus, {}).values()), "")
-        for near in (part, *_as_test_set(part), *(p for p in self._stand_ins(part) if p not in used)):
+        for near in (part, *_as_test_set(part), *(p for p in self._stand_ins(part, used) if p not in used)):
             for name in (subset, subset or usual):
                 if listed := self._datasets.get(near.dataset, {}).get((near.split, key(name))):
                     if near != part:
@@ -154,11 +156,11 @@ class Namer:
                     return _best_spelling(listed)
         raise Unplaced(f"the dataset '{own_name}' is not in the vocabulary")
 
-    def _stand_ins(self, part: Part) -> Iterator[Part]:
+    def _stand_ins(self, part: Part, used: Set[Part]) -> Iterator[Part]:
         """What a vocabulary that lacks a dataset's split may call it, nearest first."""
         dataset, split = part
         relative = dataset if dataset in self._datasets else self._relative(dataset)
-        if relative is None:
+        if relative is None or (relative != dataset and _is_shared(relative, dataset, used)):
             return
         yield Part(relative, split)
         if split != "train":
@@ -170,6 +172,11 @@ class Namer:
         both_ways = (dataset.language, "-".join(reversed(dataset.language.split("-"))))
         for matches in (
             [listed for listed in relatives if dataset.covers(listed)],
+            [
+                listed
+                for listed in relatives
+                if listed.covers(dataset) and dataset.language in ("", "en", listed.language)
+            ],
             [r for r in relatives if r.edition == dataset.edition and r.language in both_ways],
         ):
             if matches:
@@ -179,7 +186,9 @@ class Namer:
     def _training_variant(self, dataset: Dataset, wording: Wording) -> str:
         """A listed variant such as `10K examples`, if the row has its words, or the caption and no other row."""
         for kind, name in self._datasets.get(dataset, ()):
-            wanted = set(words(name)) - {"with", "examples"} if kind == "variant" else {""}
+            if kind != "variant":
+                continue
+            wanted = set(words(name)) - {"with", "examples"}
             is_by_row = wanted <= set(words(f"{wording.row} {wording.sections}"))
             if wanted <= set(words(wording.row if is_by_row else wording.caption)):
                 return name
@@ -190,11 +199,18 @@ class Namer:
         return self.closed and bool(parts) and all(subset for _, subset in parts)
 
 
+def _is_shared(vague: Dataset, dataset: Dataset, used: Set[Part]) -> bool:
+    """Whether a name like `SQuAD` would also be given to another of the paper's datasets."""
+    return any(
+        vague.covers(other) and other.edition != dataset.edition and other.edition for other, _ in used
+    )
+
+
 def _as_test_set(part: Part) -> list[Part]:
     """WMT'14 is tuned on the test set of WMT'13, and papers call that the development set of either year."""
     dataset = part.dataset
     is_tuning_set = dataset.corpus == "WMT" and part.split == "dev" and dataset.edition in (("13",), ("14",))
-    return [Part(replace(dataset, edition=("13",)), "test")] if is_tuning_set else []
+    return [Part(dataset._replace(edition=("13",)), "test")] if is_tuning_set else []
 
 
 def _best_spelling(options: Iterable[_Listed]) -> str:

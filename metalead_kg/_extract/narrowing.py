@@ -1,7 +1,6 @@
 """Which of a paper's experiments the words of a table allow."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from metalead_kg._extract.axes import Said
 from metalead_kg._extract.clues import Clues
@@ -19,7 +18,7 @@ def narrow(
     """The options left by each piece of the table, nearest first, and the first piece that had a say."""
 
     def names_subset(clues: Clues, option: Experiment) -> bool:
-        return key(clues.rest) in paper.lexicon.subsets.get(option.dataset.corpus, ())
+        return bool(clues.rest) and key(clues.rest) in paper.lexicon.subsets.get(option.dataset.corpus, ())
 
     options, source = dict(paper.experiments), ""
     tests: list[Callable[[Clues, Experiment], bool]] = [
@@ -29,10 +28,12 @@ def narrow(
         names_subset,
     ]
     for piece in said:
+        if not piece.clues.text:
+            continue
         if not source:
             options = _with_newcomers(paper, piece, options)
         options = _in_language(paper, piece, options) or options
-        for test in tests:
+        for test in tests if piece.clues.names_something else tests[-1:]:
             # A task that the header's metric rules out is mentioned in passing: "F1 with a language model".
             allowed = _measured_by(paper, said[0].clues, options) if test is names_task else options
             if kept := {option: weight for option, weight in allowed.items() if test(piece.clues, option)}:
@@ -101,7 +102,7 @@ def _in_language(paper: Paper, piece: Said, options: Options) -> Options:
     if siblings or language == "en":
         return siblings
     return {
-        option._replace(dataset=replace(option.dataset, language=language)): weight
+        option._replace(dataset=option.dataset._replace(language=language)): weight
         for option, weight in options.items()
         if "-" not in option.dataset.language
     }

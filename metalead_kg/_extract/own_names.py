@@ -9,7 +9,7 @@ from metalead_kg._extract.abbreviations import learn_abbreviations
 from metalead_kg._extract.clues import read_clues
 from metalead_kg._extract.lexicon import Form, Lexicon
 from metalead_kg._extract.phrases import key, plain, words
-from metalead_kg._extract.prose import split_sentences
+from metalead_kg._extract.prose import Sentence, split_sentences
 from metalead_kg._extract.quantities import is_summary, other_quantity
 from metalead_kg._pdf import Document, Table
 
@@ -19,12 +19,21 @@ _ASIDE = r"(?: ?(?:\([^()]{1,80}\)|\[[\d, ]+\]))*"
 _NAMES = rf"{_NAME}{_ASIDE}(?:(?:, and |, | and ){_NAME}{_ASIDE})*"
 _DATA = r"(?:data ?sets?|corpus|corpora|benchmarks?|database)"
 _INTRODUCED = r"(?::|,| \(|,? (?:called|named|namely|including|i\.e\.,?|which we call))"
+# Each with a quick test of whether a sentence is worth the slow search.
 _DATASET_MENTIONS = [
-    re.compile(rf"(?<![\w-])(?P<names>{_NAMES}) (?:{_DATA}|(?:test|validation|dev|development) sets?)\b"),
-    re.compile(rf"\b{_DATA}{_INTRODUCED} ?(?P<names>{_NAMES})"),
-    re.compile(rf"\b(?i:evaluate\w*|experiments?|results)(?: [\w-]+){{0,3}} on (?:the )?(?P<names>{_NAMES})"),
+    (re.compile(hint), re.compile(pattern))
+    for hint, pattern in [
+        (
+            f" (?:{_DATA}|sets?)",
+            rf"(?<![\w-])(?P<names>{_NAMES}) (?:{_DATA}|(?:test|validation|dev|development) sets?)\b",
+        ),
+        (_DATA, rf"\b{_DATA}{_INTRODUCED} ?(?P<names>{_NAMES})"),
+        (
+            " on ",
+            rf"\b(?i:evaluate\w*|experiments?|results)(?: [\w-]+){{0,3}} on (?:the )?(?P<names>{_NAMES})",
+        ),
+    ]
 ]
-_SPEAKS_OF_DATA = re.compile(r"data|corp|benchmark|sets?\b|[Ee]valuat|[Ee]xperiment|[Rr]esults")
 _NAMES_DATA = re.compile(rf"{_DATA}|subset|collected")
 _NOT_A_NAME = re.compile(
     r"^(?:(?:an?|all|and|as|both|each|every|fig(?:ure)?|for|from|in|it|of|on|one|other|our|section|tables?"
@@ -52,13 +61,14 @@ _DEEDS = {
 _DOING = re.compile(
     rf"({'|'.join(_DEEDS)})ing ([\w -]+?)(?= (?:in|with|from|using|by|via|on|for)\b|$)", re.IGNORECASE
 )
-_LEAD_IN = r"(?:^|(?<=[.\n] )|(?<=\n)){}[:.] "
 
 
-def learn_own_names(document: Document, lexicon: Lexicon) -> None:
-    """Adds to the lexicon what the paper's tables need, and nothing that they don't mention."""
+def learn_own_names(document: Document, body: list[Sentence], corpora: set[str], lexicon: Lexicon) -> None:
+    """Adds to the lexicon what the paper's tables need, and nothing else. `corpora` are the known ones that it names."""
     captions = [table.caption for table in document.tables]
-    text = plain("\n".join([document.text, *document.footnotes, *captions]))
+    asides = split_sentences("\n".join([*document.footnotes, *captions]))
+    sentences = [*(sentence.text for sentence in body), *asides]
+    text = "\n".join(sentences)
     rows = [row for table in document.tables for row in table.rows]
     headers = _cleaned(
         part for row in rows for cell in row.cells for line in cell.header for part in _parts(line)
@@ -66,15 +76,15 @@ def learn_own_names(document: Document, lexicon: Lexicon) -> None:
     labels = _cleaned(text for row in rows for text in (row.section, *(cell.text for cell in row.labels)))
     headings = " ".join([*headers, *captions, *(f"{row.section} {row.subcaption}" for row in rows)])
     in_headings, whole_labels = f" {' '.join(words(headings))} ", set(map(key, labels))
-    for name in dict.fromkeys(_dataset_names(text)):
+    for name in dict.fromkeys(_dataset_names(sentences)):
         if f" {' '.join(words(name))} " in in_headings or key(name) in whole_labels:
             _learn_dataset(name, lexicon)
     groups = _group_headers(document, lexicon)
     headers = [header for header in headers if header not in groups]
-    learn_abbreviations([*headers, *labels], text, lexicon)
+    learn_abbreviations([*headers, *labels], text, corpora, lexicon)
     for header in headers:
         _learn_lead_in(header, text, lexicon)
-    about_data = " ".join(sentence for sentence in split_sentences(text) if _NAMES_DATA.search(sentence))
+    about_data = " ".join(sentence for sentence in sentences if _NAMES_DATA.search(sentence))
     for table in document.tables:
         for heading, names in _lists(table):
             for name in _among_datasets(heading, [n for n in names if n not in groups], about_data, lexicon):
@@ -104,8 +114,8 @@ def own_task(document: Document, *, in_title: bool) -> str | None:
 
 def _learn_lead_in(label: str, text: str, lexicon: Lexicon) -> None:
     """`Biomedical: We use BC5CDR.` says what the header `Biomedical` stands for."""
-    if f"{label}:" in text and (match := re.search(_LEAD_IN.format(re.escape(label)), text)):
-        datasets = read_clues(split_sentences(text[match.end() :][:400])[0], lexicon, "prose").datasets
+    if (start := text.find(f"\n{label}: ")) >= 0:
+        datasets = read_clues(text[start + 1 :].partition("\n")[0], lexicon, "prose").datasets
         if len(datasets) == 1 and not read_clues(label, lexicon, "label").names_something:
             lexicon.phrases.put(label, Form(datasets[0], "dataset", short=True))
 
@@ -119,10 +129,11 @@ def _cleaned(labels: Iterable[str]) -> list[str]:
     return [label for label in dict.fromkeys(cleaned) if key(label)]
 
 
-def _dataset_names(text: str) -> Iterator[str]:
+def _dataset_names(sentences: list[str]) -> Iterator[str]:
     """The names that the text calls a dataset, or evaluates on."""
-    sentences = (sentence for sentence in split_sentences(text) if _SPEAKS_OF_DATA.search(sentence))
-    for sentence, pattern in product(sentences, _DATASET_MENTIONS):
+    for sentence, (hint, pattern) in product(sentences, _DATASET_MENTIONS):
+        if not hint.search(sentence):
+            continue
         for match in pattern.finditer(sentence):
             for written in re.split(r", and |, | and ", re.sub(_ASIDE, "", match["names"])):
                 name = _NOT_A_NAME.sub("", written)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from metalead_kg._extract.clues import Clues, Register, read_clues
 from metalead_kg._extract.lexicon import Dataset, Lexicon
 from metalead_kg._extract.own_names import learn_own_names, own_task
-from metalead_kg._extract.phrases import words
+from metalead_kg._extract.phrases import tokenize, words
 from metalead_kg._extract.prose import Sentence, headings_over, sentences_of
 from metalead_kg._pdf import Document, Section, Table
 
@@ -36,12 +36,23 @@ class Paper:
         self.document = document
         self.lexicon = lexicon.copy()
         self.sentences = sentences_of(document)
-        self._forget_foreign_metrics()
-        learn_own_names(document, self.lexicon)
         self.read = cache(self._read)
         self.usual_metrics = cache(self._usual_metrics)
         self.metrics_near = cache(self._metrics_near)
-        self._clues = [self.read(sentence.text, "prose") for sentence in self.sentences]
+        self._clues = [self._read(sentence.text, "prose") for sentence in self.sentences]
+        tables = (" . ".join([table.caption, *map(" . ".join, table.grid)]) for table in document.tables)
+        everything = [*self._clues, *(self._read(text, "prose") for text in (document.title, *tables))]
+        self._forget_foreign_metrics(everything)
+        corpora = {dataset.corpus for clues in everything for dataset in clues.datasets}
+        learn_own_names(document, self.sentences, corpora, self.lexicon)
+        self._read_again(self.lexicon.phrases.keys() - lexicon.phrases.keys())
+
+    def _read_again(self, new_phrases: set[str]) -> None:
+        """Only the sentences that have one of the paper's own names now read differently."""
+        for index, sentence in enumerate(self.sentences if new_phrases else ()):
+            joined = "".join(tokenize(sentence.text).keys)
+            if any(phrase in joined for phrase in new_phrases):
+                self._clues[index] = self._read(sentence.text, "prose")
 
     def _read(self, text: str, register: Register) -> Clues:
         return read_clues(text, self.lexicon, register)
@@ -156,20 +167,14 @@ class Paper:
         datasets = dict.fromkeys(named for clues, _ in self._mentions for named in clues.datasets)
         return Counter(task for dataset in datasets for task in self.lexicon.benchmark(dataset).tasks[:1])
 
-    def _forget_foreign_metrics(self) -> None:
+    def _forget_foreign_metrics(self, read: list[Clues]) -> None:
         """`PER` is an error rate in a paper on speech, and a kind of entity in one on tagging."""
-        document, lexicon = self.document, self.lexicon
-        tables = (" . ".join([table.caption, *map(" . ".join, table.grid)]) for table in document.tables)
-        clues = read_clues(" . ".join([document.title, document.text, *tables]), lexicon, "prose")
-        tasks = {
-            *clues.tasks,
-            *(task for named in clues.datasets for task in lexicon.benchmark(named).tasks[:1]),
-        }
-        likely = {
-            *_UNIVERSAL_METRICS,
-            *clues.metrics,
-            *(m for task in tasks for m in lexicon.tasks[task].metrics),
-        }
+        lexicon = self.lexicon
+        datasets = {dataset for clues in read for dataset in clues.datasets}
+        tasks = {task for clues in read for task in clues.tasks}
+        tasks |= {task for dataset in datasets for task in lexicon.benchmark(dataset).tasks[:1]}
+        likely = {*_UNIVERSAL_METRICS, *(metric for clues in read for metric in clues.metrics)}
+        likely |= {metric for task in tasks for metric in lexicon.tasks[task].metrics}
         lexicon.phrases.discard(
             lambda form: form.short and form.kind == "metric" and form.meaning not in likely
         )
@@ -213,7 +218,7 @@ class Paper:
     def _familiarity(self, dataset: Dataset, pool: list[Dataset]) -> float:
         """A bare `SST` is SST-2, and `WMT Zh-En` is of a year that is known for that pair."""
         listed = self.lexicon.listed
-        mirror = replace(dataset, language="-".join(reversed(dataset.language.split("-"))))
+        mirror = dataset._replace(language="-".join(reversed(dataset.language.split("-"))))
         if dataset.corpus in self.lexicon.yearly:
             return 1 if dataset in listed else 0.5 if mirror in listed else 0.05
         return (1 if dataset == pool[0] else 0.5) * (

@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
-from typing import Generic, NamedTuple, TypeVar
+from collections.abc import Callable, Container, Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import pairwise
+from typing import Generic, TypeVar
 
 T = TypeVar("T")
 
@@ -14,12 +15,22 @@ _A_PAPER = 4096
 """About how many different texts one paper has."""
 
 
-class Token(NamedTuple):
-    """A run of letters, or a number."""
+class Tokens:
+    """The runs of letters and the numbers of a text. Most texts are never asked where they are."""
 
-    key: str
-    start: int
-    end: int
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.keys = " ".join(_TOKEN.findall(text)).casefold().split()
+
+    @cached_property
+    def spans(self) -> list[tuple[int, int]]:
+        return [match.span() for match in _TOKEN.finditer(self.text)]
+
+    def start(self, index: int) -> int:
+        return self.spans[index][0]
+
+    def end(self, index: int) -> int:
+        return self.spans[index][1]
 
 
 def plain(text: str) -> str:
@@ -28,12 +39,12 @@ def plain(text: str) -> str:
 
 
 @lru_cache(maxsize=_A_PAPER)
-def tokenize(text: str) -> Sequence[Token]:
-    return [Token(match[0].casefold(), *match.span()) for match in _TOKEN.finditer(text)]
+def tokenize(text: str) -> Tokens:
+    return Tokens(text)
 
 
 def words(text: str) -> list[str]:
-    return [token.casefold() for token in _TOKEN.findall(plain(text))]
+    return Tokens(plain(text)).keys
 
 
 @lru_cache(maxsize=_A_PAPER)
@@ -69,15 +80,23 @@ class PhraseIndex(Generic[T]):
     def get(self, phrase: str) -> Sequence[T]:
         return self._meanings.get(key(phrase), ())
 
-    def starts(self, tokens: Sequence[Token]) -> list[int]:
-        """The tokens at which a phrase may begin."""
-        return [at for at, token in enumerate(tokens) if token.key in self._prefixes]
+    def keys(self) -> set[str]:
+        return set(self._meanings)
 
-    def starting_at(self, tokens: Sequence[Token], start: int) -> Iterator[tuple[int, Sequence[T]]]:
+    def starts(self, keys: Sequence[str], also: Container[str] = ()) -> list[int]:
+        """The tokens at which a phrase may begin, and those among `also`."""
+        whole, begun = self._meanings, self._prefixes
+        return [
+            at
+            for at, (first, second) in enumerate(pairwise([*keys, " "]))
+            if (first in begun and (first in whole or first + second in begun)) or first in also
+        ]
+
+    def starting_at(self, keys: Sequence[str], start: int) -> Iterator[tuple[int, Sequence[T]]]:
         """The phrases that begin at a token, each as the index after its last token and its meanings."""
         joined = ""
-        for end in range(start, len(tokens)):
-            joined += tokens[end].key
+        for end in range(start, len(keys)):
+            joined += keys[end]
             if joined not in self._prefixes:
                 return
             if joined in self._meanings:

@@ -19,8 +19,9 @@ from metalead_kg._extract.systems import System, owner_of
 _STUDIES = re.compile(
     r"\b(?:ablat\w+|effects?|effectiveness|impact|influence|importance|contributions?|sensitivity|varying"
     r"|variants?|variations?|choices?|alternatives?|with (?:and|or) without|components?|analys[ie]s|as a function"
-    r"|differently|as we|when (?:add|remov|us|vary|chang)ing|w\.r\.t|with respect to|(?:different|various)"
-    r"(?! (?:\w+ )?(?:models|methods|systems|approaches|data ?sets|tasks|languages|benchmarks|subsets|domains|genres)))\b",
+    r"|differently|as we|when (?:add|remov|us|vary|chang)ing|w\.r\.t|with respect to"
+    r"|(?:different|various)(?! (?:\w+ )?(?:models|methods|systems|approaches|data ?sets|tasks"
+    r"|languages|benchmarks|subsets|domains|genres)))\b",
     re.IGNORECASE,
 )
 _AGAINST_OTHERS = re.compile(
@@ -37,9 +38,9 @@ def cast_systems(tables: Sequence[list[System]], paper: Paper, authorship: Autho
 
     odds = {id(systems): _study_odds(systems, paper, authorship) for systems in tables}
 
-    def order(systems: list[System]) -> tuple[bool, bool, float]:
+    def order(systems: list[System]) -> tuple[bool, ...]:
         is_plain = odds[id(systems)] < -2
-        return not is_plain, is_plain and all(s.owner != "authors" for s in systems), odds[id(systems)]
+        return not is_plain, is_plain and all(s.owner != "authors" for s in systems), odds[id(systems)] > -1
 
     done: list[System] = []
     for systems in sorted(tables, key=order):

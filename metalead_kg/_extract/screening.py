@@ -25,6 +25,7 @@ class NoResult(Exception):
 HUMAN, AVERAGE = "human scores", "an average of other cells"
 SPEEDS, CONFUSION = "times or speeds", "a confusion matrix"
 
+_CAN_BE_NEGATIVE = re.compile(r"Correlation|Tau|Kappa|SDR|BARTScore|COMET|BLEURT|BERTScore|ARI")
 _DERIVED_ROW = re.compile(
     r"[Δ∆#]\s*(?!\d).*"
     r"|(?:\w+\.? )?(?:params?|parameters|time|speed\w*|gains?|improv\w+|diff\w*|delta|std\w*)\b.*",
@@ -80,21 +81,42 @@ class Screen:
     def __init__(self, axes: Axes) -> None:
         self._axes = axes
         self._caption = axes.caption[0].clues
+        self._kinds: dict[int, str | None] = {}
 
-    def check(self, place: Place, labels: list[Clues]) -> None:
-        """Raises `NoResult`. `labels` are the number's header, then its row's labels of settings."""
+    def check(self, place: Place) -> None:
+        """Raises `NoResult`, for all that can be told before the number's metric is known."""
+        if id(place.cell) not in self._kinds:
+            self._kinds[id(place.cell)] = self._by_cell(place)
+        if kind := _by_number(place) or self._kinds[id(place.cell)]:
+            raise NoResult(kind)
+
+    def check_value(self, place: Place, metric: str) -> None:
+        value, largest = place.number.value, self._axes.lexicon.metrics[metric].largest
+        if largest is not None and abs(value) > largest:
+            raise NoResult(f"too large for {metric}")
+        if value < 0 and not _CAN_BE_NEGATIVE.search(metric):
+            raise NoResult(DIFFERENCE)
+        header = self._axes.header(place.cell).clues
+        is_vague = header.text.casefold() in ("lr", "p") or (
+            not header.metrics and (header.rest or not header.text)
+        )
+        if is_vague and all(abs(number.value) <= 1 for number in self._axes.column(place.row, place.cell)):
+            beside = (number for cell in place.row.cells for number in cell.numbers if "." in number.text)
+            if any(number.value > 5 for number in beside):
+                raise NoResult(SETTING)
+
+    def _by_cell(self, place: Place) -> str | None:
+        in_row = (said.clues for said in self._axes.row(place.row).settings if said.source == "row")
+        labels = [self._axes.header(place.cell).clues, *in_row]
         names_metric = any(set(clues.metrics) - {"AVG"} for clues in labels)
-        kind = (
-            _by_number(place)
-            or self._by_caption(names_metric)
+        return (
+            self._by_caption(names_metric)
             or self._by_header(labels[0])
             or next(filter(None, (other_quantity(clues) for clues in labels[1:] if clues.rest)), None)
             or self._by_system(place)
             or self._by_neighbours(place, labels)
             or (None if names_metric else self._by_values(place))
         )
-        if kind:
-            raise NoResult(kind)
 
     def _by_caption(self, names_metric: bool) -> str | None:
         holds = self._holds

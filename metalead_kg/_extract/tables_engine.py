@@ -61,7 +61,7 @@ class TablesEngine:
 
     def _labels(self, link: Link, system: System, paper: Paper, used: set[Part]) -> Labels:
         table, row, cell, _ = link.place
-        sections = " ".join(dict.fromkeys(other.section for other in table.rows))
+        sections = " ".join({other.section: None for other in table.rows})
         wording = Wording(" ".join(cell.header), f"{row.label} {row.section}", table.caption, sections)
         named = self._namer.name(link.setting, paper.lexicon, wording, used)
         return Labels(
