@@ -20,6 +20,7 @@ _PAGES: dict[str, _Page] = {
     "papers": listings.papers,
     "search": listings.search,
     "analyses": queries.catalogue,
+    "audit": queries.audit,
     "query": queries.editor,
     DATASET_PATH: data.overview,
     "ontology": data.ontology,
@@ -33,6 +34,7 @@ _KINDS: dict[str, _Page] = {
 _FILES = {
     board.page: {*TABLE_FORMATS},
     queries.analysis: {*TABLE_FORMATS, ".svg"},
+    queries.audit: {*TABLE_FORMATS},
     listings.search: {".json"},
 }
 _PATH = re.compile(r"[\w.~+/-]*", re.ASCII)
@@ -68,4 +70,6 @@ def has_rdf(target: Target) -> bool:
 
 
 def may_be_slow(target: Target) -> bool:
-    return target.path.partition("/")[0] in ("analysis", "query", "dumps")
+    return target.path.partition("/")[0] in ("analysis", "audit", "dumps") or "query" in dict(
+        target.parameters
+    )

@@ -14,7 +14,7 @@ import pyoxigraph as ox
 from metalead_kg._answers.view import View
 from metalead_kg._namespaces import BASE, ONTOLOGY
 from metalead_kg._store.base import Limits
-from metalead_kg.errors import InputError
+from metalead_kg.errors import InputError, NotFoundError
 from metalead_kg.web._edition import Edition
 from metalead_kg.web._links import StaticLinks, Target
 from metalead_kg.web._request import Frame, Reply, Request, Site
@@ -50,13 +50,14 @@ class _Writer:
         self._edition = edition
         self._folder = folder
         self._site = Site(StaticLinks(self._want), Limits(), title, base)
+        self._resources = _minted(edition)
         self._known: set[Target] = set()
         self._waiting: list[Target] = []
         self._files = 0
 
     def write_all(self, progress: Callable[[int, int], None] | None) -> int:
         self._save("404.html", self._not_found())
-        for target in (*_STARTS, *map(Target, sorted(_minted(self._edition)))):
+        for target in (*_STARTS, *map(Target, sorted(self._resources))):
             self._want(target)
         while self._waiting:
             self._write(self._waiting.pop())
@@ -72,7 +73,11 @@ class _Writer:
             self._waiting.append(target)
 
     def _write(self, target: Target) -> None:
-        self._save(StaticLinks.file(target), respond(Request(self._site, target, self._edition)))
+        try:
+            self._save(StaticLinks.file(target), respond(Request(self._site, target, self._edition)))
+        except NotFoundError:
+            if target.path in self._resources:  # any other was linked to by a URL in someone's data
+                raise
 
     def _save(self, name: str, content: Reply) -> None:
         path = self._folder / name

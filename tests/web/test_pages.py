@@ -192,6 +192,13 @@ def test_the_catalogue_is_discovered_and_its_queries_answer(client):
     assert "No task matches 'zebra'" in read(client, "analysis/cross-domain?task=zebra").text
 
 
+def test_the_audit_leads_to_the_suspect_result(client):
+    page = read(client, "audit")
+    assert "The baseline 99 (Oracle) beats" in page.text
+    [suspect] = [link for link in page.links if "result/" in link and "Oracle" in read(client, link).text]
+    assert "99 F1 on ToyNER" in read(client, suspect).text
+
+
 def test_the_dumps_are_the_exports(client, toy):
     assert client.get("dumps/graph.ttl").text == toy.export(format="turtle")
     assert gzip.decompress(client.get("dumps/graph.nq.gz").content).decode() == toy.export(format="nquads")

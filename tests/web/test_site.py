@@ -105,7 +105,10 @@ def test_every_query_of_the_catalogue_has_a_page_and_none_fails(static, pages):
         if ("p", {"class": "note problem", "role": "alert"}) in page.tags
     ] == []
     plotted = {name for name, page in analyses.items() if f"../../analysis/{name}.svg" in page.loads}
-    assert plotted and all(map(has_plot, plotted))
+    assert plotted == {
+        name for name, page in analyses.items() if has_plot(name) and page.rows != [["No rows."]]
+    }
+    assert "Matplotlib" in (static.folder / "analysis" / "progress.svg").read_text()
 
 
 def test_publishing_again_gives_the_same_bytes_and_keeps_other_files(cli, kg, write, tmp_path, one_analysis):

@@ -9,8 +9,9 @@ from typing import Any
 
 from metalead_kg._answers.lookup import role_of
 from metalead_kg._answers.queries import QueryResult, bound_text, run_query
+from metalead_kg._audit import checks
 from metalead_kg._namespaces import TYPE_TERMS
-from metalead_kg._plots.queries import has_plot
+from metalead_kg._plots.queries import has_plot, plot_answer
 from metalead_kg._sparql.binding import with_usual_prefixes
 from metalead_kg._sparql.catalogue import Query, named_query, query_names
 from metalead_kg.errors import NotFoundError, QueryError, UsageError
@@ -43,7 +44,7 @@ def analysis(request: Request) -> Reply:
         raise nothing_at(request.path)
     query = named_query(name)
     given = {key: value for key, value in request.parameters.items() if key != "page"}
-    if request.target.suffix == ".svg":
+    if request.target.suffix == ".svg" and has_plot(name):
         return _plot(request, query, given)
     if request.target.suffix:
         return request.download(_answer(request, query, given))
@@ -60,7 +61,7 @@ def analysis(request: Request) -> Reply:
                 "paged": request.paged(answer, _ROWS),
                 "pages": _pages(request, answer),
             }
-            context["plotted"] = bool(answer) and has_plot(name) and _can_plot(request, query, given)
+            context["plotted"] = bool(answer) and has_plot(name)
     settings = dict.fromkeys(required, "NAME") | given
     command = ["metalead-kg", "query", name, *(w for k, v in settings.items() for w in ("-p", f"{k}={v}"))]
     return request.html(
@@ -75,6 +76,13 @@ def analysis(request: Request) -> Reply:
         ),
         **context,
     )
+
+
+def audit(request: Request) -> Reply:
+    findings = request.edition.answers.get("audit", lambda: checks.audit(request.whole_store))
+    if request.target.suffix:
+        return request.download(findings)
+    return request.html("audit", paged=request.paged(findings, _ROWS))
 
 
 def editor(request: Request) -> Reply:
@@ -112,20 +120,22 @@ def _answer(request: Request, query: Query, given: dict[str, str]) -> QueryResul
 
 
 def _plot(request: Request, query: Query, given: dict[str, str]) -> bytes:
+    def sibling(name: str) -> QueryResult:
+        other = named_query(name)
+        return _answer(
+            request, other, {key: value for key, value in given.items() if key in other.parameters}
+        )
+
     def draw() -> bytes:
         answer = _answer(request, query, given)
         with _DRAWING, tempfile.TemporaryDirectory(prefix="metalead-kg-") as folder:
-            answer.plot(path := Path(folder, "plot.svg"))
+            try:
+                plot_answer(query.name, answer, path := Path(folder, "plot.svg"), sibling)
+            except UsageError as error:  # the page doesn't wait for its plot, so the picture itself explains
+                return request.html("no_plot", message=str(error)).encode()
             return path.read_bytes()
 
     return request.edition.recent.get(("plot", query.name, *given.items()), draw)
-
-
-def _can_plot(request: Request, query: Query, given: dict[str, str]) -> bool:
-    try:
-        return bool(_plot(request, query, given))
-    except UsageError:
-        return False
 
 
 def _pages(request: Request, answer: QueryResult) -> dict[str, dict[str, str]]:
