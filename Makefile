@@ -14,11 +14,19 @@ demo: .venv/installed
 test: .venv/installed-dev
 	$(BIN)/python -m pytest -n auto $(ARGS)
 
+# The tests that use a store, again on each kind of server.
+test-remote: .venv/installed-dev
+	$(BIN)/python -m pytest -n auto -m "store and not optional" --backend oxigraph
+	$(BIN)/python -m pytest -n auto -m "store and not optional" --backend virtuoso
+
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: .venv/installed-dev
+	$(BIN)/python -m tests.docs.pages
 
 clean:
 	rm -rf .venv demo.store dist
