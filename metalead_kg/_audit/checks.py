@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
 
 from metalead_kg._answers.queries import catalogue_answer
 from metalead_kg._answers.view import View
@@ -30,12 +31,23 @@ def _scales(view: View) -> Iterator[Row]:
             "If it is a fraction, set its score as a percentage with `metalead-kg corrections`.",
             row,
         )
-    for row in () if view.exact else catalogue_answer(view, "converted-scores"):
+    if not view.exact:
+        yield from _conversions(view)
+
+
+def _conversions(view: View) -> Iterator[Row]:
+    """One finding a source, since some sources write all of their scores as fractions."""
+    for source, group in groupby(catalogue_answer(view, "converted-scores"), lambda row: row["source"]):
+        rows = list(group)
+        only = rows[0]["paper"] if len(rows) == 1 else None
+        whose = only or counted(len(rows), "paper")
+        span = {"least": min(row["least"] for row in rows), "most": max(row["most"] for row in rows)}
         yield finding(
-            row["paper"] or "paper unknown",
-            f"{counted(row['results'], 'score')} ({_range(row)}) taken for fractions and multiplied by 100.",
+            f"source {source}",
+            f"{counted(sum(row['results'] for row in rows), 'score')} of {whose} ({_range(span)}) taken for"
+            " fractions and multiplied by 100. `metalead-kg query converted-scores` lists the papers.",
             "None, if they are fractions. If not, set one with a percent sign (score: 0.8%) in a correction.",
-            row,
+            {"paper": only},
         )
 
 

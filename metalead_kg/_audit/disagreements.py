@@ -42,7 +42,7 @@ def _disputed(first: Sequence[Row], second: Sequence[Row]) -> tuple[list[Row], l
     pairs = [
         (a, b)
         for a, b in product(_unmatched(first, second), _unmatched(second, first))
-        if _comparable(a, b) and ((_is_own(a) and _is_own(b)) or (_method(a) and _method(a) == _method(b)))
+        if _comparable(a, b) and ((_is_own(a) and _is_own(b)) or _same_method(a, b))
     ]
     return list({a["id"]: a for a, _ in pairs}.values()), list({b["id"]: b for _, b in pairs}.values())
 
@@ -62,6 +62,10 @@ def _method(row: Row) -> str | None:
     return name_key(row["method"]) if row["method"] else None
 
 
+def _same_method(a: Row, b: Row) -> bool:
+    return _method(a) is not None and _method(a) == _method(b)
+
+
 def _is_own(row: Row) -> bool:
     return row["experiment_type"] in ("proposed", None)
 
@@ -73,7 +77,11 @@ def _comparable(a: Row, b: Row) -> bool:
 def _agree(a: Row, b: Row) -> bool:
     """Equal at the coarser precision: 92.61 and 92.6 are one score."""
     difference = abs(a["score"] - b["score"])
-    return _comparable(a, b) and (not difference or difference * 2 <= max(_step(a), _step(b)))
+    if not difference or not _comparable(a, b):
+        return _comparable(a, b)
+    # A paper quotes many baselines, and one of them easily rounds to another system's score.
+    alike = (a["experiment_type"] == "baseline") == (b["experiment_type"] == "baseline")
+    return (alike or _same_method(a, b)) and bool(difference * 2 <= max(_step(a), _step(b)))
 
 
 def _step(row: Row) -> Decimal:

@@ -195,3 +195,12 @@ def test_use_by_year_counts_every_result(ask, corpus):
         assert found == by_year
     assert len(set(columns(ask("datasets-by-year"), "dataset"))) == 75
     assert len(set(columns(ask("metrics-by-year"), "metric"))) == 25
+
+
+def test_papers_with_code_rows_pair_validation_with_test(kg, corpus):
+    kg.ingest([corpus / "pwc" / "ogb.json", corpus / "pwc" / "nlp-progress.json"])
+    assert set(columns(kg.query("accuracy-on-the-line"), "test", "n", "r")) >= {
+        ("ogbn-arxiv", 44, 0.9985),
+        ("ogbn-products", 27, 0.9186),
+        ("WikiText-103", 10, 0.9994),
+    }

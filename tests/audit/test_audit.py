@@ -25,12 +25,14 @@ def test_scales(kg, write):
         *(row("0.8%", A, **error), row(12, B, **error), row("0.3", C, **error)),
         *(row("0.6", A, test="Digits", **error), row("1.4", B, test="Digits", **error)),
         *(row("0.95", C), row(90, B)),
+        *(row(score, metric="Reward", test=f"Game {top}") for top in (18, 1520) for score in (0.1, top)),
+        row(-5, metric="Reward", test="Game 18"),
     ]
     kg.ingest(write("scales.json", rows))
     found = kg.audit("mixed-scales")
     assert columns(found, "paper", "metric") == [(A, "Accuracy"), (C, "Error Rate"), (C, None)]
     assert "1 score (0.931) on a board that reaches 92.4" in found[0]["reason"]
-    assert "1 score (0.95) taken for fractions" in found[2]["reason"]
+    assert "1 score of 2003.00003 (0.95) taken for fractions" in found[2]["reason"]
     assert columns(kg.audit("mixed-scales", names="exact"), "metric") == ["Accuracy", "Error Rate", "F1"]
 
     kg.correct([{"id": found[0]["ids"], "set": {"score": "93.1"}, "reason": "a fraction"}])
@@ -134,7 +136,7 @@ def test_near_duplicate_names(kg, cli, write):
 def test_sources_that_disagree(kg, write):
     bare = {"type": None, "train": None}
     cases = {
-        "Differs": ([row(91.71)], [row(91.24, **bare)]),
+        "Differs": ([row(91.71), row(91.2, type="baseline")], [row(91.24, **bare)]),
         "Named": ([row(80, type="baseline", method="CRF")], [row(81, type="baseline", method="crf")]),
         "Swapped": (
             [row(1.5, method="X"), row(2.5, method="Y")],
@@ -177,3 +179,14 @@ def test_the_known_faults_of_the_gold(gold):
     misfiled = {("1809.08370", 96.4), ("1908.08345", 31.24), ("2008.07772", 42.2), ("2002.03184", 20.5)}
     assert misfiled <= set(columns(found, "paper", "score"))
     assert 48.79 not in columns(found, "score")  # a low outlier, and a real ablation
+
+
+def test_where_papers_with_code_disagrees_with_the_gold(kg, corpus, write):
+    papers = ("1905.03197", "1709.04109", "1809.08370")
+    gold = json.loads((corpus / "metalead" / "gold.json").read_bytes())
+    some = write("gold.json", {name: paper for name, paper in gold.items() if name.startswith(papers)})
+    kg.ingest([some, corpus / "pwc" / "nlp-progress.json"])
+    reasons = {(f["paper"], f["metric"]): f["reason"] for f in kg.audit("sources-disagree")}
+    assert "38.45" in reasons["1905.03197", "ROUGE-1"] and "has 38.9 " in reasons["1905.03197", "ROUGE-1"]
+    assert "91.71" in reasons["1709.04109", "F1"] and "has 91.24 " in reasons["1709.04109", "F1"]
+    assert ("1809.08370", "F1") not in reasons  # 92.6 and 92.61

@@ -96,7 +96,7 @@ def test_where_reaches_every_source_and_a_correction_outlives_a_new_file(filled,
     assert len(board(filled)) == 2
 
     filled.ingest(write("run.json", ROWS[:2]), replace=True)
-    assert len(board(filled)) == 2
+    assert board(filled) == [("92.6", "proposed", "CVT")]
     stale = "none: the source no longer has this result"
     assert columns(filled.corrections(sources="run"), "change") == ["excluded", stale]
 
