@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 from metalead_kg._extract.clues import Clues, Register
+from metalead_kg._extract.labels import without_size
 from metalead_kg._extract.lexicon import Dataset
 from metalead_kg._extract.paper import Paper
 from metalead_kg._extract.phrases import plain
@@ -118,7 +119,11 @@ class Axes:
     def systems_in_columns(self) -> bool:
         """Whether the rows are datasets or metrics, and the headers name something else."""
         rows = [self.row(row) for row in self.table.rows]
-        named = [row for row in rows if not row.system and any(s.source == "row" for s in row.settings)]
+        named = [
+            row
+            for row in rows
+            if not without_size(row.system) and any(s.source == "row" for s in row.settings)
+        ]
         headers = [self.header(cells[0]).clues for cells in self._columns.values()]
         return 2 * len(named) > len(rows) and any(header.rest for header in headers)
 

@@ -52,13 +52,13 @@ class Anchors:
         distance = median(
             min(abs(value - score) for score in known) / max(abs(value), 1e-9) for value in values
         )
-        return 5 * self.repeats(numbers, experiment, metric) + 1.5 / (1 + (distance / 0.03) ** 2)
+        return 5 * bool(self.repeats(numbers, experiment, metric)) + 1.5 / (1 + (distance / 0.03) ** 2)
 
     def repeats(
         self, numbers: Sequence[Number], experiment: Experiment, metric: str = "", split: str = ""
-    ) -> bool:
+    ) -> int:
         known = self._known(experiment, metric, split)
-        return any(len(number.text) > 3 and float(number.value) in known for number in numbers)
+        return sum(len(number.text) > 3 and float(number.value) in known for number in numbers)
 
     def _known(self, experiment: Experiment, metric: str, split: str) -> set[float]:
         return {
@@ -96,16 +96,15 @@ class Context:
             return Choice(next(iter(options)), source)
         scores = self._weigh(options, 2, _mentions_experiment)
         for option in scores:
-            scores[option] += self.anchors.support(self.column, option) + 3 * self.anchors.repeats(
-                self.alike, option
-            )
+            is_repeated = self.anchors.repeats(self.alike, option) > 0
+            scores[option] += self.anchors.support(self.column, option) + 3 * is_repeated
         choice = _best(scores)
         if choice.confidence < _LEAST_SHARE:
             names = sorted({self.paper.lexicon.benchmark(option.dataset).name for option in options})
             raise Unplaced(f"nothing says which task and dataset it is on ({', '.join(names[:4])})")
         return choice
 
-    def split(self, experiment: Experiment) -> Choice[str]:
+    def split(self, experiment: Experiment, metric: str) -> Choice[str]:
         for said in self.said:
             splits = said.clues.splits
             if len(splits) == 1 and not (splits == ("train",) and said.clues.rest):
@@ -118,7 +117,10 @@ class Context:
         cited = {split for clues in self.passages[0].clues for split in clues.splits}
         paragraph = {split for clues in self.passages[2].clues for split in clues.splits}
         repeated = {
-            split for split in ("test", "dev") if self.anchors.repeats(self.alike, experiment, split=split)
+            split
+            for split in ("test", "dev")
+            if self.anchors.repeats(self.column, experiment, metric, split)
+            or self.anchors.repeats(self.alike, experiment, split=split) > 1
         }
         for source, splits_named in (
             ("citing sentence", cited),

@@ -118,8 +118,11 @@ def _is_headline(system: System, authorship: Authorship) -> bool:
 
 
 def _kin(system: System, other: System) -> bool:
-    first = words(labels.without_claim(system.stem))[:1]
-    return bool(first) and first == words(labels.without_claim(other.stem))[:1]
+    first, second = (
+        [word for word in words(labels.without_claim(each.stem)) if word.isalpha()][:1]
+        for each in (system, other)
+    )
+    return bool(first) and first == second
 
 
 def _is_base_of(system: System, other: System) -> bool:

@@ -1,6 +1,7 @@
 """Linking each number of a paper's tables to its setting, or saying why it has none."""
 
 import re
+from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -24,6 +25,7 @@ from metalead_kg._pdf import Table
 
 _OVER_RUNS = re.compile(r"\b(?:max|best|std|min|median)\b", re.IGNORECASE)
 _SURE = 0.9
+_CLASH = 0.55
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,8 +72,28 @@ def link_paper(paper: Paper) -> list[Link | Miss]:
         for link in first:
             if link.is_sure and link.place.table is not linker.table:
                 anchors.scores[link.setting].add(float(link.place.number.value))
-        linked += linker.link(anchors)
+        linked += _told_apart(list(linker.link(anchors)))
     return linked
+
+
+def _told_apart(linked: list[Link | Miss]) -> list[Link | Miss]:
+    """Where two columns seem to measure the same thing, something in their headers was not understood."""
+
+    def claim(link: Link) -> Hashable:
+        return link.place.row.part, link.place.row.index, link.setting, link.system, link.variant
+
+    headers: dict[Hashable, set[tuple[str, ...]]] = defaultdict(set)
+    for link in linked:
+        if isinstance(link, Link):
+            headers[claim(link)].add(link.place.cell.header)
+
+    def marked(link: Link) -> Link:
+        alike = headers[claim(link)]
+        own = [level for level in link.place.cell.header if not all(level in header for header in alike)]
+        variant = ", ".join(filter(None, (link.variant, " ".join(own))))
+        return replace(link, variant=variant, confidence=link.confidence * _CLASH) if own else link
+
+    return [marked(link) if isinstance(link, Link) else link for link in linked]
 
 
 class _TableLinker:
@@ -121,7 +143,7 @@ class _TableLinker:
             raise Unplaced("the paper names no task")
         extra = QualifierReader(self.paper, self.axes, place, context.said, experiment).read()
         metric = Choice(extra.metric, "header") if extra.metric else self._metric(place, context, experiment)
-        split = context.split(experiment)
+        split = context.split(experiment, metric.value)
         setting = Setting(
             task=context.task(experiment, metric.value),
             dataset=experiment.dataset,

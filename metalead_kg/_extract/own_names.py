@@ -64,7 +64,7 @@ _DOING = re.compile(
 
 
 def learn_own_names(document: Document, body: list[Sentence], corpora: set[str], lexicon: Lexicon) -> None:
-    """Adds to the lexicon what the paper's tables need, and nothing else. `corpora` are the known ones that it names."""
+    """Adds to the lexicon only what the paper's tables need. `corpora` are the known ones that it names."""
     captions = [table.caption for table in document.tables]
     asides = split_sentences("\n".join([*document.footnotes, *captions]))
     sentences = [*(sentence.text for sentence in body), *asides]

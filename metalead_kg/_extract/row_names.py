@@ -12,7 +12,8 @@ _SYSTEM_COLUMN = re.compile(r"model|method|system|approach|parser|tagger", re.IG
 _ROW_NUMBER = re.compile(r"[(#]?(?:\d{1,2}|[A-Za-z])[.)]?")
 _NUMBER_COLUMN = re.compile(r"#|no\.?|id|ind(?:ex)?|row|exp\.?|", re.IGNORECASE)
 _TICK = re.compile(r"[✓✔√☑+]|[Yy]es|Y")
-_CROSS = re.compile(r"[✗✘×✕•·–—−-]|[Nn]o|N|[Nn]one|[Nn]/[Aa]")
+_DASH = re.compile(r"[–—−-]+")
+_CROSS = re.compile(r"[✗✘×✕•·]|[Nn]o|N|[Nn]one|[Nn]/[Aa]")
 
 
 class RowName(NamedTuple):
@@ -25,11 +26,12 @@ class RowName(NamedTuple):
 
 def name_rows(rows: Sequence[Sequence[Cell]]) -> list[RowName]:
     """Each row is given as those of its labels that name no dataset, task or metric."""
+    rows = [[cell for cell in row if not _DASH.fullmatch(cell.text)] for row in rows]
     columns: dict[int, list[Cell]] = defaultdict(list)
     for cell in (cell for row in rows for cell in row):
         columns[cell.column].append(cell)
     if len(columns) < 2:
-        return [RowName(row[0].text if row else "") for row in rows]
+        return [RowName(_worded(row[0]) if row else "") for row in rows]
     ticks = {column for column, cells in columns.items() if all(map(_is_sign, cells))}
     worded = {c: cells for c, cells in columns.items() if c not in ticks and not _numbers_rows(cells)}
     main = max(worded, key=lambda column: _names_systems(worded[column]), default=-1)
@@ -80,4 +82,4 @@ def _ticked(row: Sequence[Cell], columns: set[int]) -> str:
 
 def _worded(cell: Cell) -> str:
     """A bare number needs its header: `Layers 24`."""
-    return cell.text if re.search(r"[^\W\d]{2}", cell.text) else " ".join([*cell.header[-1:], cell.text])
+    return cell.text if re.search(r"[^\W\d]", cell.text) else " ".join([*cell.header[-1:], cell.text])
