@@ -119,7 +119,7 @@ def _next_line(lines: list[Line], page: Page, layout: Layout, after_label: bool)
     ended = last.x1 < box.x1 - 3 * size and not centred and last.text.endswith(".")
     # A table with no rule at its head may start with a lone header.
     is_header = len(below) == 1 and len(below[0].text.split()) < 4 and not below[0].text.endswith((".", ")"))
-    ended = ended or (is_header and last.text.endswith(".") and span.x0 > box.x0 + 2 * size and not is_full)
+    ended = ended or (is_header and last.text.endswith(".") and not is_full)
     is_text = sum(map(width, below)) > 0.85 * width(span) and len(below) <= 3
     same_size = abs(below[0].size - size) < (0.25 if last.text.isupper() or after_label else 0.13) * size
     same_size = same_size and (below[0].bold <= last.bold or after_label)

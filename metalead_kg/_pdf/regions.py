@@ -71,6 +71,8 @@ class Surroundings:
             3 + 0.3 * min(ruled, 2) + 0.3 * min(numeric, 2) + vertical_overlap(bands[0].box, caption.box) / 25
         )
         merit -= bool(met and not met.is_table) + self._has_picture(bands)
+        # Numbers with no word among them are more likely a plot's ticks.
+        merit -= 1.5 * (not any(re.search(r"[^\W\d]", line.text) for band in rows for line in band.lines))
         self._take_in_turned(bands, lane)
         return Area(caption, side, bands, max(merit, 0.1))
 

@@ -79,16 +79,16 @@ class Body:
         for upper, lower in pairwise(line for line in self._strays if len(line.phrases) == 1):
             first, last = upper.phrases[0], lower.phrases[0]
             rows = [row for row in self._rows if upper.y < row.y < lower.y]
-            label = rows[0].cells.get(column_of(first, self.columns)) if len(rows) == 1 else None
-            if label and stacked(first, label) and stacked(label, last) and first.style == label.style:
-                # Two titles around a lone row would both start afresh.
-                runs_on = is_open(first.text) or is_open(label.text) or last.text[0].islower()
-                is_cut = self._is_ruled(centre(first), upper.y, lower.y)
-                is_others = any(
-                    stacked(row.cells[0], first) for row in self._rows if row.y < upper.y and 0 in row.cells
-                )
-                if (runs_on or _CONTINUATION.match(last.text)) and not (is_cut or is_others):
-                    yield from ((upper, rows[0]), (lower, rows[0]))
+            index = column_of(first, self.columns)
+            label = rows[0].cells.get(index) if len(rows) == 1 else None
+            if not (label and stacked(first, label) and stacked(label, last) and first.style == label.style):
+                continue
+            above = [row.cells[index] for row in self._rows if row.y < upper.y and index in row.cells]
+            if self._is_ruled(centre(first), upper.y, lower.y) or (above and stacked(above[-1], first)):
+                continue
+            # Two titles around a lone row would both start afresh.
+            if is_open(first.text) or label.text[0].islower() or _CONTINUATION.match(last.text):
+                yield from ((upper, rows[0]), (lower, rows[0]))
 
     def _place(self, line: Printed) -> None:
         first = line.phrases[0]

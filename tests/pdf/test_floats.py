@@ -141,3 +141,11 @@ def test_a_table_that_is_a_picture_is_reported(read):
 def test_a_gap_in_the_numbering_is_reported(read):
     paper = Paper("acl").table(FIRST).new_page().new_page().table(SECOND, number=3)
     assert [(table.number, table.page) for table in read(paper).unread] == [("2", 2)]
+
+
+def test_the_ticks_of_a_plot_are_no_table(read):
+    paper = Paper("neurips").new_page().tabular(FIRST, rules="none")
+    paper.y += 4
+    paper.caption("Tagging.", 1).y += 8
+    paper.tabular("0.75\n0.50\n0.25\n0.00", stretch=1.5)
+    assert captioned(read(paper)) == BOTH[:1]

@@ -210,3 +210,17 @@ def test_labels_as_long_as_lines_of_prose(read):
 def test_blank_rows_in_a_table_without_rules(read_table):
     source = "Model & R1 & R2\nAlpha & 41.2 & 19.6\nBeta & 42.2 & 20.6\n&\n&\nGamma & 43.2 & 21.6"
     assert [row.label for row in read_table(source, "acl", rules="none").rows] == ["Alpha", "Beta", "Gamma"]
+
+
+def test_labels_that_hang_under_their_scores(read_table):
+    source = """
+        Model & Remark & F1
+        ---
+        Alpha & Trained on the news and & 81.1
+        & on the web &
+        Beta & Trained on the books and & 82.1
+        & on the news &"""
+    assert [row.labels[1].text for row in read_table(source, align="llc").rows] == [
+        "Trained on the news and on the web",
+        "Trained on the books and on the news",
+    ]
