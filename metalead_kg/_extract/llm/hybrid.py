@@ -68,7 +68,7 @@ class LabelQuestion:
             tables="\n\n".join(sheet.text() for sheet in self.sheets),
         )
         lines = sum(len(sheet.rows) + 4 * len({spot.column for spot in sheet.spots}) for sheet in self.sheets)
-        return Request(self.paper, text, SCHEMA, 150 + 3 * lines)
+        return Request(self.paper, text, SCHEMA, 220 + 4 * lines)
 
     def split(self, end: End) -> list["LabelQuestion"]:
         if end not in (End.CUT_OFF, End.TOO_LONG):

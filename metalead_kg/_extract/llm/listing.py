@@ -26,7 +26,7 @@ from metalead_kg.errors import InputError
 
 PASSAGE_TOKENS = 1200
 _TABLE_TOKENS = 800
-_TOKENS_OF_A_RESULT = 60
+_TOKENS_OF_A_RESULT = 50
 # A model's word on evidence or confidence is not taken.
 _ASKED = ("task", "train", "test", "metric", "score", "experiment_type", "method")
 
