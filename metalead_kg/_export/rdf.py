@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import groupby
 from typing import Any, BinaryIO
 
@@ -82,9 +83,9 @@ def write_json_ld(statements: Iterable[ox.Quad], output: BinaryIO) -> None:
         values = defaultdict(list)
         for quad in about:
             if quad.predicate.value == _TYPE and isinstance(quad.object, ox.NamedNode):
-                values["@type"].append(_compact(quad.object.value))
+                values["@type"].append(compact(quad.object.value))
             else:
-                values[_compact(quad.predicate.value)].append(_json_ld_value(quad.object))
+                values[compact(quad.predicate.value)].append(_json_ld_value(quad.object))
         node = _json_ld_value(subject) | {
             key: found[0] if len(found) == 1 else found for key, found in values.items()
         }
@@ -95,15 +96,17 @@ def write_json_ld(statements: Iterable[ox.Quad], output: BinaryIO) -> None:
 
 def _json_ld_value(term: Any) -> Any:
     if not isinstance(term, ox.Literal):
-        return {"@id": _compact(term.value)}
+        return {"@id": compact(term.value)}
     if term.language:
         return {"@value": term.value, "@language": term.language}
     return (
         term.value
         if term.datatype.value == _STRING
-        else {"@value": term.value, "@type": _compact(term.datatype.value)}
+        else {"@value": term.value, "@type": compact(term.datatype.value)}
     )
 
 
-def _compact(iri: str) -> str:
+@lru_cache(maxsize=4096)
+def compact(iri: str) -> str:
+    """The prefixed name, where one of the usual prefixes fits."""
     return next((f"{p}:{iri[len(space) :]}" for p, space in PREFIXES.items() if iri.startswith(space)), iri)

@@ -58,7 +58,7 @@ def chart(rows: Sequence[Row], direction: str) -> Chart | None:
         points=sorted(_swarmed(map(placed, kept)), key=lambda point: _LAYERS[point.row["experiment_type"]]),
         records=frontier,
         labelled=_apart(frontier[::-1]),
-        years=[(across(year), year) for year in range(first, last + 2, math.ceil((last + 1 - first) / 6))],
+        years=[(across(year), year) for year in range(first, last + 2, math.ceil((last + 1 - first) / 7))],
         levels=[(down(level), level) for level in levels],
         undated=len(rows) - len(dated),
         off_scale=len(dated) - len(shown),

@@ -8,7 +8,8 @@ from functools import cache
 import jinja2
 from markupsafe import Markup, escape
 
-from metalead_kg._namespaces import BASE, PREFIXES
+from metalead_kg._export.rdf import compact
+from metalead_kg._namespaces import BASE
 from metalead_kg._output.formats import cell_text
 from metalead_kg._text import counted, shorten
 from metalead_kg._version import VERSION
@@ -30,7 +31,7 @@ def templates() -> jinja2.Environment:
         "cell": cell_text,
         "figure": figure,
         "month": month,
-        "compact": compact,
+        "compact": lambda iri: compact(iri).removeprefix(BASE),
         "code": with_code,
         "thousands": "{:,}".format,
     }
@@ -52,8 +53,3 @@ def month(date: str | None) -> str:
 def with_code(text: str) -> Markup:
     """A message, with what it has in backticks as code."""
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
-
-
-def compact(iri: str) -> str:
-    known = (f"{prefix}:{iri[len(space) :]}" for prefix, space in PREFIXES.items() if iri.startswith(space))
-    return next(known, iri.removeprefix(BASE))

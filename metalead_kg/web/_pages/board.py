@@ -91,6 +91,8 @@ def _training(
         trains.append(
             Option("All training data", joined(train="all"), together, sum(b["results"] for b in siblings))
         )
+    elif request.site.links.is_static:  # the one domain would only double the board's files
+        return {"trains": trains, "domains": []}
     domains = [
         Option(
             _DOMAINS[None],

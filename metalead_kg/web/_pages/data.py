@@ -1,8 +1,9 @@
 """The graph itself: its sources and dumps, its ontology, and any resource that has no page of its own kind."""
 
 import gzip
-from collections import defaultdict
+from collections import ChainMap, defaultdict
 from contextlib import nullcontext
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ from metalead_kg.web import _linked_data
 from metalead_kg.web._linked_data import DUMPS
 from metalead_kg.web._nodes import Node, local_name, name_of, nodes, nothing_at
 from metalead_kg.web._request import Reply, Request
+from metalead_kg.web._results import details
 from metalead_kg.web._templates import figure
 
 _SOURCES_A_PAGE = 100
@@ -52,11 +54,17 @@ def dump(request: Request) -> Reply:
     return request.edition.lasting.get(("dump", name), written)
 
 
-def ontology(request: Request) -> Reply:
+@cache
+def _terms() -> dict[str, Node]:
     terms: dict[str, Node] = {}
     for subject, predicate, value in _linked_data.ontology():
         node = terms.setdefault(subject.value, Node(subject.value))
         node.values[local_name(predicate.value)].append(python_value(value))
+    return terms
+
+
+def ontology(request: Request) -> Reply:
+    terms = _terms()
     own = {iri: node for iri, node in terms.items() if iri.startswith(MLKG)}
     classes = {iri: node for iri, node in own.items() if f"{PREFIXES['owl']}Class" in node.all("type")}
     members: dict[str | None, list[Node]] = defaultdict(list)
@@ -78,10 +86,19 @@ def resource(request: Request) -> Reply:
     linked = {v.value for *_, v in found if isinstance(v, ox.NamedNode) and v.value.startswith(BASE)}
     names = {other: name_of(edition, other) for other in linked if "#" not in other}
     node = nodes(edition, [iri])[iri]
-    title = node.name
-    if node["score"] is not None and node["onLeaderboard"]:
-        title = f"{figure(node['score'], node['printedScore'])} {names[node['metric']]} on {names[node['testedOn']]}"
-    return request.html("resource", node=node, title=title, tables=tables, names=names)
+    title, result = node.name, None
+    if node["onLeaderboard"]:
+        result = details(edition, [iri])[iri]
+        score = figure(result["score"], result["printed"])
+        title = f"{score} {names[node['metric']]} on {names[node['testedOn']]}"
+    return request.html(
+        "resource", node=node, title=title, result=result, tables=tables, names=ChainMap(names, _term_names())
+    )
+
+
+@cache
+def _term_names() -> dict[str, str]:
+    return {f"{PREFIXES['rdf']}type": "type"} | {iri: term.name for iri, term in _terms().items()}
 
 
 def _place(predicate: str) -> int:
