@@ -14,7 +14,7 @@ SERVERS = ("oxigraph", "virtuoso")
 LOGIN = {"METALEAD_KG_STORE_USER": "dba", "METALEAD_KG_STORE_PASSWORD": "dba"}
 INSTALL = {"oxigraph": "pip install oxigraph", "virtuoso": "apt-get install virtuoso-opensource-7-bin"}
 
-# The two limits under [SPARQL] are those that Debian ships.
+# The two limits under [SPARQL] are those that Debian ships. The last two under [Parameters] shorten planning.
 _VIRTUOSO_INI = """\
 [Database]
 DatabaseFile = virtuoso.db
@@ -32,6 +32,8 @@ DisableUnixSocket = 1
 CaseMode = 2
 DirsAllowed = .
 NumberOfBuffers = 40000
+StopCompilerWhenXOverRunTime = 1
+MaxOptimizeLayouts = 20
 [HTTPServer]
 ServerPort = 127.0.0.1:{port}
 ServerRoot = .

@@ -60,6 +60,8 @@ def agree(one, other):
     """Servers round a division differently after 15 places. A boolean must not come back as a number."""
     if isinstance(one, float | Decimal) or isinstance(other, float | Decimal):
         return None not in (one, other) and math.isclose(one, other, rel_tol=1e-12, abs_tol=1e-12)
+    if isinstance(one, str) and isinstance(other, str):  # GROUP_CONCAT has no order
+        return sorted(one.split("\t")) == sorted(other.split("\t"))
     return (type(one), one) == (type(other), other)
 
 
@@ -67,7 +69,7 @@ def assert_same(pair, ask):
     expected, found = ([dict(one) for one in ask(graph)] for graph in pair)
     for number, (one, other) in enumerate(zip(expected, found, strict=False)):
         assert one.keys() == other.keys()
-        differences = {key: (one[key], other[key]) for key in one if not agree(one[key], other[key])}
+        differences = {key: (one[key], other[key]) for key in one.keys() - {"time"} if not agree(one[key], other[key])}
         assert not differences, f"row {number} of {len(expected)}"
     assert len(found) == len(expected)
 

@@ -16,12 +16,12 @@ _DESCRIBED_AT_ONCE = 1000
 _BINDINGS_AT_ONCE = 1000
 
 
-def answer(answers: Answers, outline: Outline, places: dict[str, str]) -> Answer:
+def answer(answers: Answers, outline: Outline, places: dict[str, str], hint: str = "") -> Answer:
     """`places` says where on the server each visible graph is."""
     default, named = outline.dataset(list(places))
     named_places = {name: places[name] for name in named} if outline.uses("GRAPH") else {}
     scope = Scope(
-        [places[name] for name in default] or [_NOWHERE], [*named_places.values(), _NOWHERE], outline.prologue
+        [places[name] for name in default] or [_NOWHERE], [*named_places.values(), _NOWHERE], f"{hint} {outline.prologue}"
     )
     outline = outline.with_graphs_at(named_places, _NOWHERE)
     if answers.server.is_virtuoso:

@@ -5,6 +5,9 @@ from dataclasses import dataclass, replace
 
 from metalead_kg._store.outline import Outline, closing
 
+# The project's queries are written in the order that they should run in. Left to itself, Virtuoso spends
+# seconds on a plan, and for the longer ones finds one that runs into its time limit.
+AS_WRITTEN = 'DEFINE sql:select-option "order"'
 _MAX_VALUES = 4000
 
 
