@@ -1,7 +1,7 @@
 """Finds arXiv, ACL Anthology and DOI identifiers, and the dates they imply, in names and links."""
 
 import re
-from urllib.parse import unquote, urlsplit
+from urllib.parse import parse_qs, unquote, urlsplit
 
 _ARXIV = r"(\d\d(?:0[1-9]|1[0-2])\.\d{4,5}|[a-z-]+(?:\.[a-z]{2})?/\d\d(?:0[1-9]|1[0-2])\d{3})(?:v\d+)?"
 _ANTHOLOGY = r"([a-z]\d\d-\d{4}|(?:19|20)\d\d\.[a-z0-9]+-[a-z0-9]+\.\d+)(?:v\d+)?"
@@ -44,8 +44,8 @@ def link_key(url: str) -> str:
     parts = urlsplit(url)
     path = re.sub(r"\.(pdf|html?)$", "", parts.path.rstrip("/"), flags=re.IGNORECASE)
     host = parts.netloc.lower().removeprefix("www.")
-    if host == "openreview.net":
-        path = "/forum"
+    if host == "openreview.net" and (ids := parse_qs(parts.query).get("id")):
+        return f"{host}/forum?id={ids[0]}"
     match = _PMLR.fullmatch(host + path)
     return match[1] if match else host + path + (f"?{parts.query}" if parts.query else "")
 

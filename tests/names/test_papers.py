@@ -56,3 +56,9 @@ def test_a_mention_that_fits_two_papers_joins_neither():
 )
 def test_a_date_has_the_precision_that_is_known(mention, date):
     assert papers(mention)[0].date == date
+
+
+def test_openreview_links_are_one_paper_only_by_their_id():
+    paths = ("forum?id=a&noteId=b", "pdf?id=a", "pdf?id=c", "document/1", "document/2")
+    ids = [paper.id for paper in papers(*(f"https://openreview.net/{path}" for path in paths))]
+    assert [ids.index(paper) for paper in ids] == [0, 0, 2, 3, 4]
