@@ -42,7 +42,9 @@ class Names:
         board = Board(
             self.task(task), self.train(train) if train else None, self.dataset(test), self.metric(metric)
         )
-        return _in_context(board)
+        board = _in_context(board)
+        term = term_within("metric", board.metric.label, board.task.label)
+        return board._replace(metric=self.metric(term.label)) if term else board
 
     def _task(self, name: str) -> Named:
         name, chosen = self._alias("task", name)

@@ -23,7 +23,7 @@ class Term:
     subsets: dict[str, list[str]] = field(default_factory=dict)  # label -> other spellings
     standard_subsets: bool = False
     match: str | None = None  # a concept of another vocabulary
-    # Spellings that mean this term only beside another: a task's label for a dataset, and the reverse.
+    # Spellings that mean this term only beside another: a task for datasets and metrics, a dataset for tasks.
     within: dict[str, list[str]] = field(default_factory=dict)
     metric: str | None = None  # a benchmark's only metric
     hub: list[str] = field(default_factory=list)  # ids on the Hugging Face Hub

@@ -26,6 +26,7 @@ _NOT_A_SCORE = re.compile(
 _VAGUE = re.compile(r"%?\s*(?:scores?|results?|values?|performance)?\s*(?:\(?%\)?)?", re.IGNORECASE)
 # Headings that give only the kind of measure, which a table's title may make exact.
 _LOOSE = re.compile(r"(?:percentage )?error(?: rate)?|(?:model )?entropy", re.IGNORECASE)
+_QUALIFIERS = frozenset({"best", "mean", "max", "final", "overall", "total", "macro", "micro", "weighted"})
 _EDGES = " -–—_:,;/|"
 
 
@@ -57,7 +58,8 @@ def read_heading(text: str, *, any_dataset: bool = False) -> Heading:
         return Heading(split=split)
     if not listed_metric(rest):
         for metric, other in _cuts(rest):
-            if listed_metric(metric) and (any_dataset or is_listed_dataset(other)):
+            may_be_dataset = any_dataset and not listed_metric(other) and other.casefold() not in _QUALIFIERS
+            if listed_metric(metric) and (may_be_dataset or is_listed_dataset(other)):
                 return Heading(metric, other, split)
     return Heading(rest, None, split)
 
@@ -100,23 +102,37 @@ def with_subset(dataset: str, subset: str | None) -> str:
     """The name of a part of a dataset, unless one of the two names says it all."""
     if not subset or _contains(dataset, subset):
         return dataset
+    if dataset_tokens(subset) == ("en",) and is_listed_dataset(dataset):
+        return dataset  # the vocabulary names the language of every dataset that has several
     return subset if _contains(subset, dataset) else f"{dataset} ({subset})"
 
 
 def paired(heading: str, value: str) -> list[tuple[str, str]]:
     """Takes "EM/F1" and "80.1/88.2" apart. Anything else stays one heading and one value."""
-    if "/" not in value:
+    values = value_parts(value)
+    if len(values) == 1 or len(headings := heading_parts(heading)) != len(values):
         return [(heading, value)]
-    headings, values = [part.strip() for part in heading.split("/")], re.split(r"(?<!\+)/", value)
-    if len(headings) != len(values) or not re.search(r"\d", value):
-        return [(heading, value)]
-    if not all(part and part.count("(") == part.count(")") for part in headings):
-        return [(heading, value)]
-    stem = re.sub(r"[^\W_]+$", "", headings[0])  # ROUGE-1/2/L
-    whole = [
-        stem + part if not listed_metric(part) and listed_metric(stem + part) else part for part in headings
+    return list(zip(headings, values, strict=True))
+
+
+def value_parts(value: str) -> list[str]:
+    is_several = "/" in value and re.search(r"\d", value)
+    return [part.strip() for part in re.split(r"(?<!\+)/", value)] if is_several else [value]
+
+
+def heading_parts(heading: str) -> list[str]:
+    """ROUGE-1/2/L is ROUGE-1, ROUGE-2 and ROUGE-L, and MNLI-m/mm is MNLI-m and MNLI-mm."""
+    first, *rest = parts = [part.strip() for part in heading.split("/")]
+    if not all(part and part.count("(") == part.count(")") for part in parts):
+        return [heading]
+    stem = re.sub(r"[^\W_]{1,20}$", "", first)
+    return [
+        first,
+        *(
+            stem + part if listed_metric(stem + part) or is_listed_dataset(stem + part) else part
+            for part in rest
+        ),
     ]
-    return [(part, number.strip()) for part, number in zip(whole, values, strict=True)]
 
 
 def _contains(name: str, part: str) -> bool:

@@ -76,6 +76,10 @@ def test_splits_stay_apart(table, text):
 def test_subsets_stay_apart(table):
     found = table("Dataset,Language,Acc\nXNLI,de,1\nXNLI,fr,2\n", task="NLI")
     assert found.values("test") == ["XNLI (de)", "XNLI (fr)"]
+    found = table(
+        "Dataset,Language,Shots,Test set,Acc\nSNLI,English,0,test,1\nSNLI,English,5,dev,2\n", task="NLI"
+    )
+    assert found.values("test") == ["SNLI (0-shot)", "SNLI (5-shot) Dev"]
     found = table(",,Zero-shot,Few-shot\nModel,Dataset,Acc,Acc\nA,Toy,1,2\n", task="NLI")
     assert found.values("test") == ["Toy (Zero-shot)", "Toy (Few-shot)"]
 
@@ -85,6 +89,42 @@ def test_a_column_for_each_dataset(table):
     fields = ("method", "test", "metric", "score")
     assert table("Model,Metric,SST-2,Toy\nA,Acc,1,2\n", task="T").values(*fields) == expected
     assert table("Model,SST-2,Toy\nA,1,2\n", task="T", metric="Acc").values(*fields) == expected
+
+
+def test_an_average_over_datasets_is_no_result(table):
+    found = table("Model,SST-2,MNLI-m/mm,Avg.\nA,1,2/3,2\n", task="T")
+    assert found.values("test", "metric", "score") == [
+        ("SST-2", "Accuracy", 1),
+        ("MNLI-m", "Accuracy", 2),
+        ("MNLI-mm", "Accuracy", 3),
+    ]
+    assert found.said("boards apart: 'Avg.'")
+
+
+def test_a_title_with_commas_labels_no_columns(table):
+    with pytest.raises(InputError, match="no column gives the dataset"):
+        table("Tagging, chunking, and parsing\nModel,P,R,F1\nA,1,2,3\n", task="T")
+
+
+def test_a_header_that_looks_like_a_number(table):
+    assert table("Model,Dataset,1-1\nA,Toy,2\n", task="T").values("metric", "score") == [("1-1", 2)]
+
+
+@pytest.mark.parametrize(
+    ("cell", "date"),
+    [
+        ("24/03/2016", "2016-03-24"),
+        ("3/24/2016", "2016-03-24"),
+        ("04.03.2016", "2016-03-04"),
+        ("4 Mar 2016", "2016-03-04"),
+        ("March 2016", "2016-03"),
+        ("04/03/2016", "2016"),
+    ],
+)
+def test_dates(table, cell, date):
+    found = table(f"Paper,Date,F1\np,{cell},1\n", task="T", dataset="Toy")
+    assert found.entries[0].paper.date == date
+    assert found.said("only its year was taken") == (date == "2016")
 
 
 def test_a_column_for_each_method(table):
@@ -110,6 +150,20 @@ def test_metrics_that_share_a_cell(table):
 def test_a_spread_belongs_to_its_score(table, header):
     found = table(f"Model,{header}\nA,90,0.1,80,0.2\n", task="QA", dataset="Toy")
     assert found.values("metric", "score", "uncertainty") == [("F1", 90, 0.1), ("EM", 80, 0.2)]
+
+
+def test_one_score_under_two_metrics_is_set_aside(table):
+    found = table("Model,EM/F1\nA,1/2\nB,3\n", task="QA", dataset="Toy")
+    assert found.values("score") == [1, 2]
+    assert found.set_aside[0] == (
+        "line 3, EM",
+        "its header names 2 scores, and '3' doesn't say which it gives",
+    )
+
+
+def test_r_is_recall_only_beside_p(table):
+    assert table("Model,P,R\nA,1,2\n", task="T", dataset="Toy").values("metric") == ["P", "Recall"]
+    assert table("Model,MSE,R\nA,1,2\n", task="T", dataset="Toy").values("metric") == ["MSE", "R"]
 
 
 def test_a_row_of_units(table):
@@ -165,7 +219,7 @@ def test_tables_under_each_other_keep_their_own_headers(table):
 def test_sections_and_totals_are_no_results(table):
     found = table("Model,F1\nEarlier work\nA,1\nB,3\nAverage,2\n", task="T", dataset="Toy")
     assert found.values("method") == ["A", "B"]
-    assert found.set_aside == [("line 5", "it is a 'Average' of other rows, not a result")]
+    assert found.set_aside == [("line 5", "it sums up other rows ('Average'), and is no result")]
     assert found.said("'Earlier work' stands alone")
 
 

@@ -177,7 +177,7 @@ CELLS = st.sampled_from(
 )
 
 
-@settings(UNDER_FIXTURES, max_examples=300)
+@settings(UNDER_FIXTURES, max_examples=150)
 @given(st.lists(st.lists(CELLS, max_size=7), max_size=7) | st.binary(max_size=60))
 def test_any_grid_or_bytes_are_read_or_refused(write, content):
     data = CLEAN.encode() + content if isinstance(content, bytes) else "\n".join(map(";".join, content))

@@ -28,7 +28,8 @@ _CARD_START = re.compile(r"\s*(?:---|```\w*)[ \t]*\n")
 
 def matches(path: Path, head: str) -> bool:
     if head.startswith(("{", "[")):
-        return bool(_JSON_KEY.search(head)) or all(part.search(head) for part in _JSON_PARTS)
+        is_index = _JSON_KEY.search(head) or all(part.search(head) for part in _JSON_PARTS)
+        return bool(is_index) and '"TDMs"' not in head
     is_card = suffix_of(path) == ".md" and (head.startswith("---") or path.name.lower() == "readme.md")
     return bool(_YAML_KEY.search(head)) or is_card or suffix_of(path) in (".yaml", ".yml")
 

@@ -27,7 +27,7 @@ _NO_TITLE = re.compile(r"(?:\[[^\]]*\]|[^\w\[]|\d)*|link|paper|pdf|arxiv|code|he
 
 
 def matches(path: Path, head: str) -> bool:
-    return head.startswith(("{", "[")) and bool(_SIGNATURE.search(head))
+    return head.startswith(("{", "[")) and bool(_SIGNATURE.search(head)) and '"TDMs"' not in head
 
 
 def read(path: Path, options: ReadOptions) -> Iterator[Reading]:

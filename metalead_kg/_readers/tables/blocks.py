@@ -111,5 +111,6 @@ def _groups(row: Row, below: Row, names: HeaderNames) -> bool:
         return False
     first = next(index for index, cell in enumerate(below.cells) if cell)
     is_pair = labelled == [first, first + 1] and not names_scores(below.cells[first])
-    is_title = labelled == [first] and not names_scores(below.cells[first])
+    is_cut_up = len(row.cells) < len(below.cells) and labelled == list(range(len(row.cells)))  # at its commas
+    is_title = (is_cut_up or labelled == [first]) and not names_scores(below.cells[first])
     return row.cell(first) == below.cells[first] or not (is_pair or is_title)

@@ -20,6 +20,8 @@ class Column:
     groups: tuple[str, ...]  # the labels that span it, from the top
     profile: ColumnProfile
     unit: str = ""
+    part: int = 0  # which of a cell's `parts` scores is this column's, as under "EM/F1"
+    parts: int = 1
 
     @property
     def label(self) -> str:

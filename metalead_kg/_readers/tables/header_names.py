@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from itertools import islice
 
 from metalead_kg._names.datasets import take_split
 from metalead_kg._names.folding import listed_metric
@@ -13,12 +14,17 @@ from metalead_kg._records.fields import PAPER_KEYS, RECORD_KEYS, squash
 from metalead_kg.errors import UsageError
 
 IGNORE = "ignore"
+SUMMARY = re.compile(r"(?:(?:grand |sub-?)?totals?|sum|average|avg|mean|median|max|min)[.:]?", re.IGNORECASE)
 _METRIC_PREFIX = "metric:"
 _MORE_NAMES = {
-    "method": "approach algorithm architecture methods models systems modelid methodmodel modelmethod name runname",
-    "test": "datasets corpus data testcorpus evaldata evaluationset evaluationdata testingset benchmarks",
-    "train": "traincorpus trainingcorpus trainsplit finetunedon",
-    "score": "scores values performance metricscore mean",
+    "method": "approach algorithm architecture methods models systems modelid methodmodel modelmethod name runname"
+    " modell methode modèle méthode modelo método",
+    "test": "datasets corpus data testcorpus evaldata evaluationset evaluationdata testingset benchmarks"
+    " evaluatedon targetdataset targetdomain datensatz jeudedonnées",
+    "train": "traincorpus trainingcorpus finetunedon sourcedataset sourcedomain",
+    "score": "scores values performance metricscore mean wert ergebnis valeur résultat valor resultado",
+    "task": "aufgabe tâche tarea",
+    "metric": "metrik métrique métrica",
     "uncertainty": "standarddeviation stderr stddeviation standarderror sem plusminus",
     "experiment_type": "kind methodtype",
     "key": "reference ref citation publication papersource bibkey article",
@@ -26,6 +32,7 @@ _MORE_NAMES = {
     "code_links": "github repo repository",
     "split": "split datasetsplit evalsplit testsplit partition set",
     "subset": "subset subdataset config datasetconfig language lang languagepair langpair domain",
+    "shots": "shots nshot nshots numshots numfewshot",
 }
 # A squashed header -> its field. Of two headers for one field, the earlier one here wins.
 FIELDS = {
@@ -81,7 +88,8 @@ class HeaderNames:
     def count(self, row: Row) -> int:
         """How much a row looks like a header: 2 for each field that it names, 1 for each metric or dataset."""
         cells = dict.fromkeys(row.filled[:200])
-        if any(is_number(cell) and not self.is_chosen(cell) for cell in cells):
+        has_numbers = any(is_number(cell) and not self.is_chosen(cell) for cell in reversed(cells))
+        if has_numbers and not all(map(self.labels_rows, islice(cells, 2))):  # as in "Model, Dataset, 1-1"
             return 0
         return sum(2 if self.field(cell) or self.is_chosen(cell) else names_scores(cell) for cell in cells)
 

@@ -1,8 +1,10 @@
 """Decides which of a table's columns hold which field, and checks that every result gets what it needs."""
 
+import re
 from collections import Counter
 from contextlib import suppress
 
+from metalead_kg._names.datasets import take_split
 from metalead_kg._readers.headings import is_listed_dataset, is_not_a_score, only_metric
 from metalead_kg._readers.tables.blocks import Header
 from metalead_kg._readers.tables.columns import Column, columns_of, listing
@@ -15,6 +17,9 @@ from metalead_kg.errors import InputError
 
 _RANK = {name: rank for rank, name in enumerate(FIELDS)}
 _BOARD_FIELDS = ("task", "test", "train", "metric")
+_DERIVED = re.compile(
+    r"(?:[Δ∆]|delta|diff(?:erence)?|gain|improvement)(?:\b.*|_.*)?|(?:is|has)_.+|p[ _-]?value", re.IGNORECASE
+)
 _VAGUE_TYPE_HEADERS = ("type", "role", "kind", "methodtype")
 
 
@@ -61,7 +66,7 @@ class Layout:
                 raise InputError(
                     f"two columns are headed '{column.header}'. Put tables under each other, not side by side"
                 )
-            elif field != IGNORE and (column.profile.words or (column.profile.numbers and column.header)):
+            elif field != IGNORE and (column.profile.words or (column.profile.numbers and column.index)):
                 self.others.append(column)
         return sorted(numeric, key=lambda column: column.index)
 
@@ -78,6 +83,12 @@ class Layout:
             return self._unnamed_field(profile) if is_first and profile.words > profile.numbers else None
         if field in ("test", "train") and names_scores(column.header) and profile.is_numeric:
             return None  # the scores on that split
+        if (
+            field in ("test", "train")
+            and profile.values
+            and not any(take_split(v)[0] for v in profile.values)
+        ):
+            return "split" if field == "test" else None  # its cells say "dev" or "train", and name no dataset
         if field == "experiment_type" and name in _VAGUE_TYPE_HEADERS:
             return field if _holds_types(profile) else None
         if field == "score" and profile.words and not profile.numbers and name not in ("score", "result"):
@@ -91,7 +102,7 @@ class Layout:
     def _may_hold_scores(self, column: Column) -> bool:
         if self._names.is_chosen(column.header):
             return True
-        if not column.header or is_not_a_score(column.header):
+        if not column.header or is_not_a_score(column.header) or _DERIVED.fullmatch(column.header):
             return False
         profile = column.profile
         return profile.is_numeric or (

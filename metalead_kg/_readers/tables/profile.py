@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
+from metalead_kg._readers.headings import value_parts
 from metalead_kg._readers.tables.numbers import DecimalMarks, is_blank, is_number
 from metalead_kg._readers.tables.sheets import Row
 
@@ -16,6 +17,7 @@ class ColumnProfile:
     numbers: int = 0
     words: int = 0
     empty: int = 0
+    slashed: int = 0  # cells such as 84.6/83.4
     repeats: int = 0  # cells that say what the last filled one said
     last: str = ""
     values: Counter[str] = field(default_factory=Counter)  # the first distinct words
@@ -45,6 +47,7 @@ class ColumnProfile:
         self.last = cell
         if is_number(cell):
             self.numbers += 1
+            self.slashed += len(value_parts(cell)) > 1
             self.marks.note(cell)
         elif not is_blank(cell):
             self.words += 1

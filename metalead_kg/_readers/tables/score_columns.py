@@ -1,12 +1,13 @@
 """What each column of numbers measures. Long form is the case of one such column that says nothing."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from metalead_kg._names.folding import listed_metric
-from metalead_kg._readers.headings import Heading, read_heading
+from metalead_kg._readers.headings import Heading, heading_parts, is_listed_dataset, read_heading
 from metalead_kg._readers.tables.columns import Column, listing
-from metalead_kg._readers.tables.header_names import HeaderNames, names_scores
+from metalead_kg._readers.tables.header_names import SUMMARY, HeaderNames, names_scores
 from metalead_kg._records.fields import squash
 from metalead_kg._text import shorten
 from metalead_kg.errors import InputError
@@ -43,7 +44,8 @@ class ScoreColumns:
         taken = {column.index for column in columns}
         self.others = [column for column in candidates if column.index not in taken]
         self._alone = len(columns) == 1
-        self.scores = [self._read(column) for column in columns]
+        self.scores = [self._read(part) for column in columns for part in self._parts(column)]
+        self._take_r_for_recall()
         self._drop_idle_groups()
         for column in spreads:
             if owner := self._owner_of(column):
@@ -62,12 +64,29 @@ class ScoreColumns:
 
     def _scores_among(self, columns: list[Column]) -> list[Column]:
         """In long form, other numbers beside the score are settings, unless their header says otherwise."""
+        measured = [column for column in columns if not SUMMARY.fullmatch(column.header) or column.groups]
+        if measured and "test" not in self._given:
+            columns = measured  # an average over datasets is no dataset's result
         if "metric" not in self._fields or not any(map(self._is_plain, columns)):
             return columns
         chosen = [column for column in columns if self._names.is_chosen(column.header)]
         if any(map(self._is_plain, chosen)):
             return chosen
         return [c for c in columns if self._is_plain(c) or c in chosen or names_scores(c.header)]
+
+    def _parts(self, column: Column) -> list[Column]:
+        headers = heading_parts(self._names.heading(column.header))
+        if len(headers) == 1 or not column.profile.slashed:
+            return [column]
+        return [
+            replace(column, header=name, part=part, parts=len(headers)) for part, name in enumerate(headers)
+        ]
+
+    def _take_r_for_recall(self) -> None:
+        """Alone, R may be a correlation. Next to P it is recall."""
+        for left, score in pairwise(self.scores):
+            if (left.says.metric, score.says.metric) == ("P", "R"):
+                score.says = score.says._replace(metric="Recall")
 
     def _read(self, column: Column) -> ScoreColumn:
         header = _MEAN.sub("", self._names.heading(column.header))
@@ -115,11 +134,10 @@ class ScoreColumns:
 
     def _drop_idle_groups(self) -> None:
         """A label such as "Quality" over some metrics tells nothing apart, so it names no subset."""
-        grouped = [score for score in self.scores if score.subset]
-        if grouped and len({(score.says, score.method) for score in self.scores}) == len(self.scores):
-            labels = ", ".join(dict.fromkeys(f"'{score.subset}'" for score in grouped))
-            self.remarks.append(f"the labels above the metrics were not used: {labels}")
-            for score in grouped:
+        labels = [score.subset for score in self.scores if score.subset]
+        if labels and len({(score.says, score.method) for score in self.scores}) == len(self.scores):
+            self.remarks.append(f"the labels above the metrics were not used: {_quoted(labels)}")
+            for score in self.scores:
                 score.subset = None
 
     def _owner_of(self, spread: Column) -> ScoreColumn | None:
@@ -138,8 +156,14 @@ class ScoreColumns:
                 f" (--column '{unlisted[0].header}=ignore' leaves one out)"
             )
         if methods := [score.method for score in guessed if score.method]:
-            self.remarks.append(
-                "read as methods: " + shorten(", ".join(f"'{m}'" for m in dict.fromkeys(methods)), 200)
-            )
+            self.remarks.append(f"read as methods: {_quoted(methods)}")
+        if datasets := [
+            s.says.dataset for s in guessed if s.says.dataset and not is_listed_dataset(s.says.dataset)
+        ]:
+            self.remarks.append(f"read as datasets: {_quoted(datasets)}")
         if "test" in self._fields and any(score.says.dataset for score in guessed):
             self.remarks.append("where a header names a dataset, that is its scores' test dataset")
+
+
+def _quoted(names: list[str]) -> str:
+    return shorten(", ".join(f"'{name}'" for name in dict.fromkeys(names)), 200)
