@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from metalead_kg._names.datasets import DatasetReader, as_training_data
+from metalead_kg._names.datasets import DatasetReader, as_training_data, take_split
 from metalead_kg._names.keys import name_key, slug_of_key, without_acronym
 from metalead_kg._names.rules import Rules
 from metalead_kg._names.things import Board, Dataset, Direction, Kind, Metric, Named
@@ -30,13 +30,24 @@ class Names:
         self._aliases = {kind: self._alias_table(kind) for kind in kinds}
         self._datasets = DatasetReader(lambda name: self._alias("dataset", name))
         self.task = cache(self._task)
-        self.dataset = cache(self._datasets.read)
+        self.dataset = cache(self._test_data)
         self.metric = cache(self._metric)
         self.board = cache(self._board)
         self._directions = {self._plain_metric(name).id: way for name, way in self._rules.directions.items()}
 
     def train(self, name: str) -> Dataset:
-        return as_training_data(self.dataset(name))
+        return as_training_data(self._datasets.read(name))
+
+    def _test_data(self, name: str) -> Dataset:
+        """Scores on "Zork (5-shot)" are on its test split, though as training data the name is a train subset."""
+        dataset = self._datasets.read(name)
+        if (
+            dataset.split == "train"
+            and dataset.subset
+            and take_split(self._alias("dataset", name)[0])[1] is None
+        ):
+            return dataset._replace(split="test")
+        return dataset
 
     def _board(self, task: str, train: str | None, test: str, metric: str) -> Board:
         board = Board(

@@ -129,6 +129,25 @@ def test_methods_and_papers(write):
     assert found.said("T > Toy, row 4: it names no paper")
 
 
+def test_a_citation_is_no_title_that_joins_papers(write, kg):
+    rows = [
+        entry({"F1": 1}, paper_url=f"https://example.org/{name}", paper_title="Chen et al. '17")
+        for name in "ab"
+    ]
+    assert kg.ingest(write("a.json", [task("T", dataset("Toy", *rows))]))[0].papers == 2
+
+
+def test_a_reason_that_recurs_is_told_once(write, cli):
+    rows = [entry({"F1": 90, "Params": 5})] * 12 + [entry({"F1": "high"})]
+    told = cli("ingest", write("a.json", [task("T", dataset("Toy", *rows))])).stderr.splitlines()
+    assert told[1:] == [
+        "13 records set aside:",
+        "  T > Toy, row 1, Params and 11 more: the column holds a size or a setting, not a score",
+        "  T > Toy, row 13, F1: the score 'high' is not a number",
+        "  `sources --set-aside` lists them",
+    ]
+
+
 def test_a_size_does_not_come_back_as_a_result(write, kg, tmp_path):
     kg.ingest(write("a.json", [task("T", dataset("Toy", entry({"F1": 90, "Number of params": 5000})))]))
     found = read(write("export.json", kg.export(format="metalead")))
@@ -183,6 +202,8 @@ def test_a_misshapen_part_loses_nothing_else(write, odd):
         (("Re-identification", "Toy", "R-1"), ("Re-identification", "Toy", "ROUGE-1"), False),
         (("NER", "Toy", "F-score"), ("NER", "Toy", "F1"), True),
         (("WSI", "Toy", "F-score"), ("WSI", "Toy", "F1"), False),
+        (("T", "Toy (5-shot)", "Acc"), ("T", "Toy test 5-shot", "Acc"), True),
+        (("T", "Toy (5-shot)", "Acc"), ("T", "Toy", "Acc"), False),
         (("T", "Toy", "ndcg_at_20"), ("T", "Toy", "nDCG@20"), True),
         (("T", "Toy", "P@10%"), ("T", "Toy", "P@10"), False),
     ],

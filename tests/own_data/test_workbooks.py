@@ -164,11 +164,13 @@ def appended(rows):
             "5,000,000 cells",
         ),
         (lambda: ods([[1]], 'table:number-rows-repeated="3000"'), "too large|over the limit"),
+        (appended(b"<row>" + b"<c/>" * 200_000 + b"</row>"), "rows and columns that a sheet can have"),
+        (appended(b'<row r="900000000"/>'), "rows and columns that a sheet can have"),
         (lambda: workbook()[:900], "is damaged"),
         (lambda: b"\xd0\xcf\x11\xe0" + bytes(600), "is damaged"),
         (lambda: zipped({"results.csv": "a,b"}), "a zip archive, not a workbook"),
     ],
-    ids=["expansion", "cells", "repeated cells", "cut off", "old format", "zip"],
+    ids=["expansion", "cells", "repeated cells", "long row", "far row", "cut off", "old format", "zip"],
 )
 def test_refusals(write, make, message):
     with pytest.raises(InputError, match=message):

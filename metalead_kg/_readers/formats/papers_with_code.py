@@ -22,8 +22,12 @@ ORDER = 30
 _SIGNATURE = re.compile(r'"sub_?(?:tasks|datasets)"\s*:\s*\[|"sota"\s*:\s*\{', re.IGNORECASE)
 _MARKS = re.compile(r"\s*[♦◊♠♣†‡]+")
 _CITED_YEAR = re.compile(r"\((?:[^()]*[ ,])?((?:19[89]|20[0-4])\d)[a-z]?\)$")
-# "[7] [11]" and "Link" label a link. As titles they would make different papers one.
-_NO_TITLE = re.compile(r"(?:\[[^\]]*\]|[^\w\[]|\d)*|link|paper|pdf|arxiv|code|here|website", re.IGNORECASE)
+# "[7] [11]", "Link" and a site's name only label a link. As titles they would make different papers one.
+_NO_TITLE = re.compile(
+    r"(?:\[[^\]]*\]|[^\w\[]|\d)*|link|paper|pdf|arxiv|code|here|website|wayback machine|forum . openreview",
+    re.IGNORECASE,
+)
+_CITATION = re.compile(r".{0,60}(?:et al\.?,? \(?(?:19|20)\d\d| ['’]\d\d)[a-z]?\)?")  # Chen et al. '17
 
 
 def matches(path: Path, head: str) -> bool:
@@ -117,8 +121,8 @@ class _Archive:
 
 
 def _paper_fields(row: Mapping[str, Any]) -> dict[str, Any]:
-    title = _title(row)
-    fields = {"PaperURL": text_of(row.get("paperurl")), "Title": title}
+    url, title = text_of(row.get("paperurl")), _title(row)
+    fields = {"PaperURL": url, "Cited-As" if url and _CITATION.fullmatch(title) else "Title": title}
     if any(fields.values()):
         cited = _CITED_YEAR.search(text_of(row.get("modelname")))
         fields["Date"] = (title and text_of(row.get("paperdate"))) or (cited[1] if cited else "")

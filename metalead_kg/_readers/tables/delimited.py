@@ -7,7 +7,7 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from itertools import islice
 from pathlib import Path
 
@@ -107,7 +107,7 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
             if len(cells) > MAX_COLUMNS:
                 raise InputError(f"line {number:,} has more than the limit of {MAX_COLUMNS:,} columns.")
             if number > 1 or not _STATED_SEPARATOR.fullmatch(taken[0]):
-                yield Row(number, [_without_guard(tidy(cell)) for cell in cells])
+                yield Row(number, [_cell_text(cell) for cell in cells])
             number += len(taken)
             taken.clear()
     except csv.Error:
@@ -117,8 +117,10 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
         ) from None
 
 
-def _without_guard(cell: str) -> str:
+@lru_cache(maxsize=4096)
+def _cell_text(written: str) -> str:
     """Undoes what keeps a spreadsheet from computing with a text: '=A1 and ="1603.01360"."""
+    cell = tidy(written)
     if cell[:1] == "'" and re.match(r"'+\s*[=+\-@]", cell):
         return cell[1:]
     return cell[2:-1] if cell[:2] == '="' and cell[-1] == '"' and cell.count('"') == 2 else cell

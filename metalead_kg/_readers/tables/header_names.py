@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from itertools import islice
 
 from metalead_kg._names.datasets import take_split
@@ -15,6 +16,7 @@ from metalead_kg.errors import UsageError
 
 IGNORE = "ignore"
 SUMMARY = re.compile(r"(?:(?:grand |sub-?)?totals?|sum|average|avg|mean|median|max|min)[.:]?", re.IGNORECASE)
+_MOST_CELLS = 200
 _METRIC_PREFIX = "metric:"
 _MORE_NAMES = {
     "method": "approach algorithm architecture methods models systems modelid methodmodel modelmethod name runname"
@@ -45,13 +47,14 @@ PAPER_FIELDS = frozenset(PAPER_KEYS.values())
 KEYS = {field: name for name, field in reversed(FIELDS.items())}
 _REMARK = re.compile(r"\s*[(\[][^()\[\]]*[)\]]$")
 _OPTION_FIELDS = (
-    "task, dataset, train, split, subset, metric, score, std, method, type, paper, title, url, year"
+    "task, dataset, train, split, subset, shots, metric, score, std, method, type, paper, title, url, year"
 )
 
 
 class HeaderNames:
     def __init__(self, options: ReadOptions) -> None:
         self._chosen = {_key(header): _checked(header, target) for header, target in options.columns.items()}
+        self.labels_rows = lru_cache(maxsize=4096)(self._labels_rows)
         self.defaults = _default_fields(options.defaults)
 
     def is_chosen(self, header: str) -> bool:
@@ -73,7 +76,7 @@ class HeaderNames:
         field = FIELDS.get(squash(_REMARK.sub("", header)))
         return None if field in ("score", "test", "train", "uncertainty") else field
 
-    def labels_rows(self, header: str) -> bool:
+    def _labels_rows(self, header: str) -> bool:
         """Whether it names a field of words. "Test" may instead head the scores on the test split."""
         field = self.field(header)
         return field not in (None, "score", "uncertainty") and not names_scores(header)
@@ -87,7 +90,7 @@ class HeaderNames:
 
     def count(self, row: Row) -> int:
         """How much a row looks like a header: 2 for each field that it names, 1 for each metric or dataset."""
-        cells = dict.fromkeys(row.filled[:200])
+        cells = dict.fromkeys(row.filled[:_MOST_CELLS])
         has_numbers = any(is_number(cell) and not self.is_chosen(cell) for cell in reversed(cells))
         if has_numbers and not all(map(self.labels_rows, islice(cells, 2))):  # as in "Model, Dataset, 1-1"
             return 0

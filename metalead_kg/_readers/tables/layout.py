@@ -57,6 +57,7 @@ class Layout:
         numeric = []
         for column in sorted(self.columns, key=self._preference):
             field = self._field_of(column)
+            is_row_number = column.index == 0 and not column.header
             rival = self.fields.get(field or "")
             if field in ("score", "uncertainty") or (field is None and self._may_hold_scores(column)):
                 numeric.append(column)
@@ -66,7 +67,7 @@ class Layout:
                 raise InputError(
                     f"two columns are headed '{column.header}'. Put tables under each other, not side by side"
                 )
-            elif field != IGNORE and (column.profile.words or (column.profile.numbers and column.index)):
+            elif field != IGNORE and (column.profile.words or (column.profile.numbers and not is_row_number)):
                 self.others.append(column)
         return sorted(numeric, key=lambda column: column.index)
 

@@ -15,6 +15,7 @@ _DECIMAL_MARK = re.compile(r"\d([.,])\d+(?![\d.,])")
 _SHORTENED_ARXIV = re.compile(r"((?:0[7-9]|[1-3]\d|[7-9])(?:0[1-9]|1[0-2]))[.,](\d{2,5})")
 
 
+@lru_cache(maxsize=65536)
 def is_blank(cell: str) -> bool:
     """Empty, or one of the marks that stand for no value."""
     return bool(_BLANK.fullmatch(cell))
@@ -39,6 +40,8 @@ class DecimalMarks:
     comma: bool = False
 
     def note(self, cell: str) -> None:
+        if "," not in cell and (self.point or "." not in cell):
+            return
         for mark in _DECIMAL_MARK.findall(_EITHER_WAY.sub("", cell)):
             self.point |= mark == "."
             self.comma |= mark == ","

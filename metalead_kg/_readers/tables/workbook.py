@@ -18,11 +18,13 @@ from metalead_kg._readers.tables.cells import (
     too_large,
 )
 from metalead_kg._readers.tables.other_workbooks import other_sheets
-from metalead_kg._readers.tables.sheets import Row, Sheet
+from metalead_kg._readers.tables.sheets import MAX_COLUMNS, Row, Sheet
 from metalead_kg._text import counted
 from metalead_kg.errors import InputError
 
 _FREE_BYTES = 16 * 2**20
+_MOST_TAGS_A_CELL = 8
+_FAR_ROW = re.compile(rb'row [^<>]{0,200}?\br="\d{8}')
 _MERGED = re.compile(rb'<(?:\w+:)?mergeCell\s[^<>]*?ref="([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})"')
 _FORMULA_WITHOUT_VALUE = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
 _EMPTY_TEXT_FORMULA = re.compile(rb't="str"[^<>]*><f[^<]*</f>(?:<v ?/>|<v></v>)</c>')
@@ -59,7 +61,6 @@ def _is_xlsx(content: bytes) -> bool:
 def _xlsx_sheets(content: bytes) -> Iterator[Sheet]:
     """Read with openpyxl, which alone tells that 0.052 is shown as 5.2%."""
     from openpyxl import load_workbook
-    from openpyxl.utils import range_boundaries
 
     book: Any = load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
     budget = Budget()
@@ -67,6 +68,8 @@ def _xlsx_sheets(content: bytes) -> Iterator[Sheet]:
         if sheet.sheet_state != "visible":
             yield merged_sheet(sheet.title, [], [], ["it is hidden, and was not read"], budget)
             continue
+        with sheet._get_source() as source:
+            spans, uncomputed = _survey(source.read())
         sheet.reset_dimensions()  # the stated size is often wrong
         rows = []
         for number, cells in enumerate(sheet.iter_rows(), 1):
@@ -77,10 +80,16 @@ def _xlsx_sheets(content: bytes) -> Iterator[Sheet]:
             budget.spend(0, sum(map(len, texts)))
             if any(texts):
                 rows.append(Row(number, texts))
-        # The streaming reader reports neither merged cells nor formulas.
-        with sheet._get_source() as source:
-            xml = source.read()
-        spans: list[Any] = [range_boundaries(span.decode()) for span in _MERGED.findall(xml)]
-        uncomputed = len(_FORMULA_WITHOUT_VALUE.findall(xml)) - len(_EMPTY_TEXT_FORMULA.findall(xml))
         warning = f"{counted(uncomputed, 'formula')} with no saved value; open and save it in a spreadsheet"
         yield merged_sheet(sheet.title, rows, spans, [f"it has {warning}"] if uncomputed > 0 else [], budget)
+
+
+def _survey(xml: bytes) -> tuple[list[Any], int]:
+    """A sheet's merged cells and its count of uncomputed formulas, which the streaming reader doesn't report."""
+    from openpyxl.utils import range_boundaries
+
+    rows = xml.partition(b"/sheetData>")[0].split(b"row>")
+    if _FAR_ROW.search(xml) or any(row.count(b"<") > _MOST_TAGS_A_CELL * MAX_COLUMNS for row in rows):
+        raise too_large("rows and columns that a sheet can have")
+    spans = [range_boundaries(span.decode()) for span in _MERGED.findall(xml)]
+    return spans, len(_FORMULA_WITHOUT_VALUE.findall(xml)) - len(_EMPTY_TEXT_FORMULA.findall(xml))

@@ -1,3 +1,4 @@
+from collections import defaultdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -66,17 +67,26 @@ def tell(report: "IngestReport") -> None:
         say(f"Nothing added: the source '{report.source}' already holds this content ({size}), unchanged.")
     else:
         say(f"{report.status.capitalize()} the source '{report.source}': {size}.")
-    for heading, lines, more in (
-        (
-            f"{counted(len(report.set_aside), 'record')} set aside",
-            report.set_aside,
-            "; `sources --set-aside` lists them",
-        ),
-        (counted(len(report.notices), "note"), report.notices, ""),
-    ):
-        if lines:
-            say(f"{heading}:")
-        for place, reason in lines[:_MOST_LINES]:
+    if report.set_aside:
+        say(f"{counted(len(report.set_aside), 'record')} set aside:")
+        _list(report.set_aside, "`sources --set-aside` lists them")
+    if report.notices:
+        say(f"{counted(len(report.notices), 'note')}:")
+        _list(report.notices)
+
+
+def _list(lines: list[tuple[str, str]], where_all_are: str = "") -> None:
+    """A long list gives each reason once, so that the rare ones are seen."""
+    if len(lines) <= _MOST_LINES:
+        for place, reason in lines:
             say(f"{place}: {reason}", indent=2)
-        if len(lines) > _MOST_LINES:
-            say(f"and {len(lines) - _MOST_LINES:,} more{more}", indent=2)
+        return
+    places = defaultdict(list)
+    for place, reason in lines:
+        places[reason].append(place)
+    shown = list(places.items())[:_MOST_LINES]
+    for reason, (first, *others) in shown:
+        say(f"{first} and {len(others):,} more: {reason}" if others else f"{first}: {reason}", indent=2)
+    left_out = len(lines) - sum(len(found) for _, found in shown)
+    if ending := "; ".join(filter(None, (f"and {left_out:,} more" if left_out else "", where_all_are))):
+        say(ending, indent=2)
