@@ -32,7 +32,9 @@ def learn_abbreviations(labels: Iterable[str], text: str, corpora: set[str], lex
     for label in labels:
         clues = read_clues(label, lexicon, "label")
         form = _defined(label, text, lexicon) if len(label) <= (_LONGEST if clues.rest else 3) else None
-        if form := form or (None if clues.names_something else _shortened(label, options, lexicon)):
+        if not (form or clues.names_something):
+            form = _shortened(label, options, lexicon) or _contracted(label, folded, lexicon)
+        if form:
             lexicon.phrases.put(label, form)
 
 
@@ -88,6 +90,24 @@ def _defined(label: str, text: str, lexicon: Lexicon) -> Form | None:
     if _MEASURE.search(long):
         return Form(lexicon.learn_metric(f"{long.title()} ({label})", alone=True), "metric", short=True)
     return None
+
+
+def _contracted(label: str, text: str, lexicon: Lexicon) -> Form | None:
+    """`Chnk` for chunking or `Summ.` for summarization, where the paper speaks of just one such task."""
+    short = key(label)
+    if not (3 < len(short) < 8 and short.isalpha() and label[1:].islower()) or f" {short} " in text:
+        return None
+    fits = {
+        task
+        for task in lexicon.tasks
+        for word in words(task)
+        if word in text and (word.startswith(short) or _consonants(word).startswith(short))
+    }
+    return Form(fits.pop(), "task", short=True) if len(fits) == 1 else None
+
+
+def _consonants(word: str) -> str:
+    return word[0] + re.sub("[aeiou]", "", word[1:])
 
 
 def _shortened(label: str, options: list[tuple[Dataset, list[str]]], lexicon: Lexicon) -> Form | None:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 
 from rapidfuzz.distance import Prefix
@@ -33,20 +33,28 @@ _FAMILY_PREFIX = 6
 
 
 class Authorship:
-    def __init__(self, paper: Paper, standings: Mapping[str, float]) -> None:
-        """`standings` has each label of the tables, with the largest share of its rivals that it beats."""
+    def __init__(self, paper: Paper, tables: Sequence[Mapping[str, float]]) -> None:
+        """Each table is given as its labels, with the share of its rivals that each beats."""
         self._paper = paper
         self._labels: dict[str, dict[str, float]] = defaultdict(dict)
+        self._beside_ours: set[str] = set()
         written: dict[str, str] = {}
-        for label, standing in standings.items():
-            for name in names_in(label):
-                self._labels[key(name)][plain(label)] = standing
-                written.setdefault(key(name), name)
+        for standings in tables:
+            has_ours = any(map(labels.is_bare_claim, standings))
+            for label, standing in standings.items():
+                for name in names_in(label):
+                    known = self._labels[key(name)]
+                    known[plain(label)] = max(standing, known.get(plain(label), 0))
+                    written.setdefault(key(name), name)
+                    if has_ours:  # A table that has "Ours" has no need of a name for it.
+                        self._beside_ours.add(key(name))
         self._mentions = count_mentions(paper, written.values())
-        self._cited = {key(bare_name(label)) for label in standings if _is_credited(plain(label))}
+        self._cited = {
+            key(bare_name(label)) for table in tables for label in table if _is_credited(plain(label))
+        }
         self.beliefs = {name: self._belief(name) for name in written.values()}
         self.names = [name for name, belief in self.beliefs.items() if belief >= _ENOUGH]
-        if not self.names:
+        if not (self.names or self._beside_ours):
             coined = (
                 n for n, belief in self.beliefs.items() if belief >= _FOR_WANT_OF_BETTER and is_coined(n)
             )
@@ -123,12 +131,13 @@ class Authorship:
         is_in_prior_work = any(_is_credited(label) and "+" not in label for label in rows)
         return (
             sum(weight * min(mentions[kind], most) for kind, (weight, most) in _EVIDENCE.items())
-            + 3 * is_claimed
+            + is_claimed * (3 if any(key(label).startswith(key(name)) for label in claimed) else 1.5)
             + 3 * (max(rows.values()) - 0.7)
             + (0.5 * is_coined(name) if is_capitalised else -2.5)
             - 3 * mentions["rival"] / (mentions["any"] + 1)
             - 4 * (self._is_cited(key(name)) + labels.is_known_model(name))
             - 1.5 * labels.is_made_of_architectures(name)
+            - 2 * (key(name) in self._beside_ours)
             - 6 * is_in_prior_work
         )
 

@@ -85,11 +85,11 @@ class Context:
     """The numbers of the table that measure the same thing."""
     alike: Sequence[Number]
     """Those that are on the same data."""
-    beside: tuple[str, ...]
-    """The metrics that the table's other columns name."""
+    beside: Clues
+    """The datasets and metrics that the table's other columns name."""
 
     def experiment(self) -> Choice[Experiment]:
-        options, source = narrow(self.paper, self.said, self.asides, self.beside)
+        options, source = narrow(self.paper, self.said, self.asides, self.beside.metrics)
         if not options:
             raise Unplaced("the paper names no dataset that is known or that it calls one")
         if len(options) == 1 and source:
@@ -98,6 +98,8 @@ class Context:
         for option in scores:
             is_repeated = self.anchors.repeats(self.alike, option) > 0
             scores[option] += self.anchors.support(self.column, option) + 3 * is_repeated
+            if self.said[0].clues.tasks and names_dataset(self.beside, option):
+                scores[option] /= 4  # `NER` beside `OntoNotes` is on other data.
         choice = _best(scores)
         if choice.confidence < _LEAST_SHARE:
             names = sorted({self.paper.lexicon.benchmark(option.dataset).name for option in options})

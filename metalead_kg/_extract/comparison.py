@@ -1,13 +1,15 @@
 """The experiment types of a table that sets the authors' systems beside those of others."""
 
+import re
 from itertools import groupby
 
 from metalead_kg._extract import labels
 from metalead_kg._extract.authorship import Authorship
 from metalead_kg._extract.phrases import key, plain, words
-from metalead_kg._extract.systems import System
+from metalead_kg._extract.systems import System, was_compared
 
 _LEANS_OWN = 0.6
+_COMBINES = re.compile(r"=|ensembl|glove|extra|external|additional|augment|back.?transl", re.IGNORECASE)
 
 
 def cast_comparison(systems: list[System], done: list[System], authorship: Authorship) -> None:
@@ -19,7 +21,9 @@ def cast_comparison(systems: list[System], done: list[System], authorship: Autho
     inferred = _beside_own(systems, authorship) if own else _likely_own(systems, authorship)
     own = [s for s in systems if s in own or s in inferred or (s.parent in inferred and s.owner == "unknown")]
     varying = [system for system in own if _varies(system, own, systems, authorship)]
-    if len(varying) == len(own):
+    if _is_follow_up(systems, own, done):
+        varying += [system for system in own if not _is_established(system, done, authorship)]
+    elif len(varying) == len(own):
         varying = sorted(varying, key=lambda system: system.standing)[:-1]
     for system in systems:
         sure = 1 if system.owner != "unknown" else 0.8
@@ -31,6 +35,17 @@ def cast_comparison(systems: list[System], done: list[System], authorship: Autho
             system.cast("variation", 0.65 * sure, "changes the authors' system")
         else:
             system.cast("proposed", (0.97 if len(own) == 1 else 0.85) * sure, "the authors' system, compared")
+
+
+def _is_follow_up(systems: list[System], own: list[System], done: list[System]) -> bool:
+    """Whether it sets new versions of the proposed method beside rivals that have mostly been seen."""
+    newcomers = {s.stem for s in systems if s not in own and not (s.repeated(done) or s.namesake(done))}
+    return len(newcomers) < 2 and was_compared(systems, done)
+
+
+def _is_established(system: System, done: list[System], authorship: Authorship) -> bool:
+    twin = system.repeated(done) or system.namesake(done)
+    return twin.role == "proposed" if twin else authorship.is_own_name(system.label) or not authorship.names
 
 
 def _beside_own(systems: list[System], authorship: Authorship) -> list[System]:
@@ -49,9 +64,11 @@ def _beside_own(systems: list[System], authorship: Authorship) -> list[System]:
         # Where the authors come first, the rows after theirs are the rivals.
         if systems[0].owner != "authors" or is_theirs_alone:
             found += block[block.index(stated[-1]) :]
-    return [
-        s for s in found if s.owner == "unknown" and s.in_row and not labels.is_plain_architecture(s.label)
-    ]
+    return [s for s in found if s.owner == "unknown" and s.in_row and not _is_common(s.label)]
+
+
+def _is_common(label: str) -> bool:
+    return labels.is_plain_architecture(label) or labels.starts_with_known_model(label)
 
 
 def _likely_own(systems: list[System], authorship: Authorship) -> list[System]:
@@ -66,9 +83,8 @@ def _likely_own(systems: list[System], authorship: Authorship) -> list[System]:
     def likelihood(system: System) -> float:
         place = systems.index(system) / len(systems) + (system.row.block not in mixed)
         is_bold = any(cell.bold for cell in system.row.labels)
-        is_common = labels.is_plain_architecture(system.label) or labels.starts_with_known_model(system.label)
         said = _is_headline(system, authorship) + authorship.leaning(system.label)
-        return system.standing + said + 0.5 * place + 0.3 * (is_bold - is_common)
+        return system.standing + said + 0.5 * place + 0.3 * (is_bold - _is_common(system.label))
 
     best = max(options, key=likelihood)
     block = [system for system in systems if system.row.block == best.row.block]
@@ -86,7 +102,9 @@ def _varies(system: System, own: list[System], systems: list[System], authorship
     """Whether a row of the authors' takes something from their method, or adds something to it."""
     label = plain(labels.bare_name(system.label))
     if system.continues and not authorship.has_own_name(label) and labels.says(label) != "authors":
-        return system.parent in own or any(map(authorship.has_own_name, system.headings))
+        if system.parent and system.parent in own:
+            return not _improves(system, system.parent, label)
+        return any(map(authorship.has_own_name, system.headings))
     if _lacks(system, systems) and not all(_lacks(other, systems) for other in own):
         return not _is_headline(system, authorship)
     if labels.continues(system.variant) and not _is_condition(system, systems):
@@ -95,9 +113,16 @@ def _varies(system: System, own: list[System], systems: list[System], authorship
         name = plain(labels.bare_name(other.label))
         added = label.removeprefix(name) if authorship.is_own_name(name) and label.startswith(name) else ""
         if key(labels.without_size(added)) and not added[0].isupper():
-            is_lesser = system.standing < other.standing and not authorship.is_own_name(label)
-            return labels.adds(added) or is_lesser
+            if labels.adds(added):
+                return not _improves(system, other, added)
+            return system.standing < other.standing and not authorship.is_own_name(label)
     return False
+
+
+def _improves(system: System, base: System, addition: str) -> bool:
+    """An addition that helps is part of the method, unless it makes an ensemble or a hybrid."""
+    is_hybrid = _COMBINES.search(addition) or any(map(labels.is_known_model, words(addition)))
+    return system.standing >= base.standing and not (is_hybrid or labels.removes(addition))
 
 
 def _lacks(system: System, systems: list[System]) -> bool:

@@ -31,7 +31,7 @@ _SIZE = re.compile(
 )
 _CONTINUES = re.compile(r"\s*\(?(?:[-+–−—↪⊢└]|w/|w\.|(?:with|without|no|minus|plus)\b)", re.IGNORECASE)
 _REMOVES = re.compile(
-    r"\bw/o|\bw\.o\b|\b(?:without|wo|no|only|minus|ablat\w+|remov\w+|replac\w+)\b"
+    r"w/o|\bw\.o\b|\b(?:without|wo|no|only|minus|ablat\w+|remov\w+|replac\w+)\b"
     r"|(?:^|\()[-–−] ?[A-Za-z]|\s[-–−][A-Za-z]",
     re.IGNORECASE,
 )
@@ -63,6 +63,11 @@ def says(label: str) -> Owner:
     if _OURS.search(label):
         return "others" if theirs and not _ADDS.search(label) else "authors"
     return "others" if theirs or has_citation(label) else "unknown"
+
+
+def is_bare_claim(label: str) -> bool:
+    """`Ours`, `Our model`, `This work`."""
+    return says(label) == "authors" and not key(without_claim(label))
 
 
 def has_citation(label: str) -> bool:

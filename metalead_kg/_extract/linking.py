@@ -1,14 +1,16 @@
 """Linking each number of a paper's tables to its setting, or saying why it has none."""
 
 import re
-from collections import defaultdict
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
 from metalead_kg._extract.axes import Axes
 from metalead_kg._extract.choosing import Anchors, Choice, Context
+from metalead_kg._extract.clues import Clues
+from metalead_kg._extract.consistency import on_one_scale, on_one_split, told_apart
+from metalead_kg._extract.links import Link, Miss, Sources
 from metalead_kg._extract.naming import Setting, Unplaced
 from metalead_kg._extract.outcome import Place, places
 from metalead_kg._extract.paper import Experiment, Paper, Passage
@@ -25,33 +27,6 @@ from metalead_kg._pdf import Table
 
 _OVER_RUNS = re.compile(r"\b(?:max|best|std|min|median)\b", re.IGNORECASE)
 _SURE = 0.9
-_CLASH = 0.55
-
-
-@dataclass(frozen=True, slots=True)
-class Link:
-    """A number and its setting."""
-
-    place: Place
-    setting: Setting
-    system: str
-    """The label of its row, or of its column where the columns are the systems."""
-    variant: str
-    """What the other axis adds to that: `beam 5`."""
-    group: str
-    """A label that its row shares with its neighbours."""
-    in_row: bool
-    confidence: float
-    is_sure: bool
-    """Whether its dataset is so little in doubt that other tables can be placed by its score."""
-    sources: str
-
-
-@dataclass(frozen=True, slots=True)
-class Miss:
-    place: Place
-    reason: str
-    may_be_result: bool
 
 
 class _Reading(NamedTuple):
@@ -59,7 +34,7 @@ class _Reading(NamedTuple):
     variant: str
     confidence: float
     is_sure: bool
-    sources: str
+    sources: Sources
 
 
 def link_paper(paper: Paper) -> list[Link | Miss]:
@@ -72,28 +47,8 @@ def link_paper(paper: Paper) -> list[Link | Miss]:
         for link in first:
             if link.is_sure and link.place.table is not linker.table:
                 anchors.scores[link.setting].add(float(link.place.number.value))
-        linked += _told_apart(list(linker.link(anchors)))
-    return linked
-
-
-def _told_apart(linked: list[Link | Miss]) -> list[Link | Miss]:
-    """Where two columns seem to measure the same thing, something in their headers was not understood."""
-
-    def claim(link: Link) -> Hashable:
-        return link.place.row.part, link.place.row.index, link.setting, link.system, link.variant
-
-    headers: dict[Hashable, set[tuple[str, ...]]] = defaultdict(set)
-    for link in linked:
-        if isinstance(link, Link):
-            headers[claim(link)].add(link.place.cell.header)
-
-    def marked(link: Link) -> Link:
-        alike = headers[claim(link)]
-        own = [level for level in link.place.cell.header if not all(level in header for header in alike)]
-        variant = ", ".join(filter(None, (link.variant, " ".join(own))))
-        return replace(link, variant=variant, confidence=link.confidence * _CLASH) if own else link
-
-    return [marked(link) if isinstance(link, Link) else link for link in linked]
+        linked += told_apart(on_one_split(list(linker.link(anchors))))
+    return on_one_scale(linked)
 
 
 class _TableLinker:
@@ -158,7 +113,7 @@ class _TableLinker:
             extra.variant,
             confidence=chosen.confidence * metric.confidence * split.confidence * extra.confidence,
             is_sure=chosen.confidence > _SURE,
-            sources=f"dataset: {chosen.source}; split: {split.source}; metric: {metric.source}",
+            sources=Sources(chosen.source, split.source, metric.source),
         )
 
     def _link(self, place: Place, reading: _Reading) -> Link:
@@ -193,8 +148,13 @@ class _TableLinker:
             said = [replace(each, clues=each.clues.slot(position, slots)) for each in said]
         same = [number for number in column if number.position == place.number.position and not number.delta]
         alike = column if self.axes.systems_in_columns else self.axes.alike(place.row, place.cell)
-        others = self.axes.neighbours(place.row, place.cell)
-        beside = tuple(metric for cell in others for metric in self.axes.header(cell).clues.metrics)
+        others = [self.axes.header(cell).clues for cell in self.axes.neighbours(place.row, place.cell)]
+        beside = Clues(
+            datasets=tuple(
+                dataset for clues in others for dataset in clues.datasets if not header.clues.datasets
+            ),
+            metrics=tuple(metric for clues in others for metric in clues.metrics),
+        )
         return Context(self.paper, said, asides, self.passages, anchors, same, alike, beside)
 
     def _metric(self, place: Place, context: Context, experiment: Experiment) -> Choice[str]:

@@ -52,6 +52,7 @@ _TASK_PHRASE = re.compile(
 _TASK_WORDS = re.compile(
     rf"\b(?!(?:the|this|for|and|our|that|with|feature|model)\b)[a-z]{{3,}} (?:{_ACTIVITY})\b"
 )
+_LONGEST_LEAD_IN = 60
 _DEEDS = {
     **{verb: f"{verb}ion" for verb in ("detect", "predict", "extract", "generat", "estimat")},
     "classify": "classification",
@@ -82,8 +83,7 @@ def learn_own_names(document: Document, body: list[Sentence], corpora: set[str],
     groups = _group_headers(document, lexicon)
     headers = [header for header in headers if header not in groups]
     learn_abbreviations([*headers, *labels], text, corpora, lexicon)
-    for header in headers:
-        _learn_lead_in(header, text, lexicon)
+    _learn_lead_ins(headers, sentences, lexicon)
     about_data = " ".join(sentence for sentence in sentences if _NAMES_DATA.search(sentence))
     for table in document.tables:
         for heading, names in _lists(table):
@@ -112,12 +112,16 @@ def own_task(document: Document, *, in_title: bool) -> str | None:
     return next((phrase.title() for phrase, count in phrases.most_common(1) if count > 1), None)
 
 
-def _learn_lead_in(label: str, text: str, lexicon: Lexicon) -> None:
+def _learn_lead_ins(headers: list[str], sentences: list[str], lexicon: Lexicon) -> None:
     """`Biomedical: We use BC5CDR.` says what the header `Biomedical` stands for."""
-    if (start := text.find(f"\n{label}: ")) >= 0:
-        datasets = read_clues(text[start + 1 :].partition("\n")[0], lexicon, "prose").datasets
-        if len(datasets) == 1 and not read_clues(label, lexicon, "label").names_something:
-            lexicon.phrases.put(label, Form(datasets[0], "dataset", short=True))
+    for sentence in sentences:
+        lead, _, rest = sentence.partition(": ")
+        for header in headers if rest and len(lead) < _LONGEST_LEAD_IN else ():
+            is_led = header == lead or f"({header})" in lead
+            if is_led and not read_clues(header, lexicon, "label").names_something:
+                datasets = read_clues(rest, lexicon, "prose").datasets
+                if len(datasets) == 1:
+                    lexicon.phrases.put(header, Form(datasets[0], "dataset", short=True))
 
 
 def _parts(header: str) -> list[str]:

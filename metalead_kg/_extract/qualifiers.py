@@ -52,6 +52,7 @@ class QualifierReader:
             if said.source not in ("header", "row", "section row") or not said.clues.text:
                 continue
             rest = self._less_subset(self._less_column_word(said.clues, found), found)
+            rest = "" if self._echoes_task(rest) else rest
             if said is self.said[0] and not rest and self._is_stray_code(said.clues):
                 rest = said.clues.text
             if rest and said is self.said[0]:
@@ -60,6 +61,11 @@ class QualifierReader:
                 raise Unplaced(f"'{said.clues.text}' names no known dataset, task or metric")
         found.subset = found.subset or self._subset_of_slot()
         return found
+
+    def _echoes_task(self, rest: str) -> bool:
+        """`Parse` and `Translate` say nothing new of parsing and translation."""
+        stem = key(rest)[:-1]
+        return len(stem) > 3 and any(word.startswith(stem) for word in words(self.experiment.task))
 
     def _is_stray_code(self, header: Clues) -> bool:
         """`NE` looks like a language's code, but is not that of its dataset."""

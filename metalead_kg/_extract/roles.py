@@ -13,15 +13,22 @@ from metalead_kg._extract.authorship import Authorship
 from metalead_kg._extract.comparison import cast_comparison
 from metalead_kg._extract.paper import Paper
 from metalead_kg._extract.prose import split_sentences
+from metalead_kg._extract.row_names import SYSTEM_COLUMN
 from metalead_kg._extract.study import cast_study
-from metalead_kg._extract.systems import System, owner_of
+from metalead_kg._extract.systems import System, owner_of, was_compared
 
 _STUDIES = re.compile(
     r"\b(?:ablat\w+|effects?|effectiveness|impact|influence|importance|contributions?|sensitivity|varying"
     r"|variants?|variations?|choices?|alternatives?|with (?:and|or) without|components?|analys[ie]s|as a function"
-    r"|differently|as we|when (?:add|remov|us|vary|chang)ing|w\.r\.t|with respect to"
+    r"|differently|as we|when (?:add|remov|us|vary|chang)ing|(?:is|are) (?:replaced|removed|varied)"
+    r"|w\.r\.t|with respect to"
     r"|(?:different|various)(?! (?:\w+ )?(?:models|methods|systems|approaches|data ?sets|tasks"
     r"|languages|benchmarks|subsets|domains|genres)))\b",
+    re.IGNORECASE,
+)
+_PART = re.compile(
+    r"embedding|feature|setting|setup|config|variant|encoder|decoder|loss|objective|component|module|layer"
+    r"|strateg|input|init|pooling|function|ablation|classifier|mechanism",
     re.IGNORECASE,
 )
 _AGAINST_OTHERS = re.compile(
@@ -59,8 +66,10 @@ def _study_odds(systems: list[System], paper: Paper, authorship: Authorship) -> 
     prior = sum(s.owner == "others" and authorship.is_prior_work(s.label) and not s.continues for s in rows)
     introduction = [*paper.headings(table), *(sentence.text for sentence in paper.citing(table)[:1])]
     has_rival = any(s.owner != "authors" and not _is_setting(s) for s in systems)
+    is_called_study = _STUDIES.search(first_sentence) is not None
     return (
-        3.5 * (_STUDIES.search(first_sentence) is not None)
+        3.5 * is_called_study
+        + 2.0 * _lists_parts(systems[0])
         + 1.0 * any(map(_STUDIES.search, introduction))
         + 2.5 * fmean(map(_is_setting, systems))
         + 0.5 * all(link.setting.split == "dev" for system in systems for link in system.links)
@@ -68,18 +77,23 @@ def _study_odds(systems: list[System], paper: Paper, authorship: Authorship) -> 
         - min(prior, 3) * (0.5 + prior / len(rows))
         - 0.5 * min(3, sum(_names_rival(system) for system in rows))
         - 1.0 * any(system.owner == "others" for system in systems)
-        - 1.0 * (_AGAINST_OTHERS.search(first_sentence) is not None)
+        - (1.0 if is_called_study else 2.5) * (_AGAINST_OTHERS.search(first_sentence) is not None)
         - 1.5 * (has_rival and any(authorship.has_own_name(system.label) for system in systems))
     )
 
 
 def _revisits(systems: list[System], done: list[System]) -> float:
     """A paper compares once on each dataset, so a further table on it is likelier a study."""
-    compared = {s.dataset for system in done if system.role == "proposed" for s in system.settings}
-    if any(setting.dataset not in compared for system in systems for setting in system.settings):
+    if not was_compared(systems, done):
         return 0
     repeated = (system.repeated(done) for system in systems)
     return 1.75 + 0.5 * any(other is not None and other.role == "proposed" for other in repeated)
+
+
+def _lists_parts(system: System) -> bool:
+    """Whether the labels are headed by a part of a model, such as `Embeddings`, and none by `Model`."""
+    headers = [" ".join(cell.header) for cell in system.row.labels]
+    return system.in_row and any(map(_PART.search, headers)) and not any(map(SYSTEM_COLUMN.search, headers))
 
 
 def _names_rival(system: System) -> bool:

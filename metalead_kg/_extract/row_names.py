@@ -8,7 +8,7 @@ from typing import NamedTuple
 from metalead_kg._extract import labels
 from metalead_kg._pdf import Cell
 
-_SYSTEM_COLUMN = re.compile(r"model|method|system|approach|parser|tagger", re.IGNORECASE)
+SYSTEM_COLUMN = re.compile(r"model|method|system|approach|parser|tagger", re.IGNORECASE)
 _ROW_NUMBER = re.compile(r"[(#]?(?:\d{1,2}|[A-Za-z])[.)]?")
 _NUMBER_COLUMN = re.compile(r"#|no\.?|id|ind(?:ex)?|row|exp\.?|", re.IGNORECASE)
 _TICK = re.compile(r"[✓✔√☑+]|[Yy]es|Y")
@@ -60,7 +60,7 @@ def _tidied(name: RowName, ticked: str) -> RowName:
 def _names_systems(cells: list[Cell]) -> tuple[bool, bool, int]:
     texts = {cell.text for cell in cells if cell.text[0].isalpha() or labels.has_citation(cell.text)}
     return (
-        _SYSTEM_COLUMN.search(" ".join(cells[0].header)) is not None,
+        SYSTEM_COLUMN.search(" ".join(cells[0].header)) is not None,
         any(map(labels.has_citation, texts)),
         sum(not labels.continues(text) for text in texts),
     )

@@ -60,8 +60,10 @@ def _is_setting_of(system: System, other: System) -> bool:
 def _full(options: list[System], done: list[System], authorship: Authorship) -> System | None:
     """The system that a study's others are variations of, where it isn't a repeat."""
     proposed = [system for system in done if system.role == "proposed"]
+    is_among_rivals = not all(system.owner == "authors" for system in options)
     tests: list[Callable[[System], object]] = [
         lambda system: system.namesake(proposed) or authorship.is_own_name(system.label),
+        lambda system: is_among_rivals and authorship.has_own_name(system.label),
         lambda system: _WHOLE.search(system.label) or labels.says(system.label) == "authors",
         lambda system: any(other.parent is system and labels.removes(other.label) for other in options),
         # Of versions tuned on other data than the comparison's, the best went on to the test set.

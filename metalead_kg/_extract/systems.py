@@ -11,7 +11,7 @@ from statistics import fmean
 from metalead_kg._extract import labels
 from metalead_kg._extract.authorship import Authorship
 from metalead_kg._extract.labels import Owner, bare_name
-from metalead_kg._extract.linking import Link
+from metalead_kg._extract.links import Link
 from metalead_kg._extract.naming import Setting
 from metalead_kg._extract.phrases import key, plain
 from metalead_kg._names.folding import Names
@@ -102,13 +102,19 @@ def systems_by_table(links: Sequence[Link]) -> list[list[System]]:
     return [_systems_of(list(group)) for _, group in groupby(links, lambda link: id(link.place.table))]
 
 
-def label_standings(tables: Sequence[Sequence[System]]) -> dict[str, float]:
-    """Each label, with how well its systems do at best."""
+def label_standings(systems: Sequence[System]) -> dict[str, float]:
+    """Each label of a table, with how well its systems do at best."""
     standings: dict[str, float] = {}
-    for system in (system for systems in tables for system in systems):
+    for system in systems:
         for label in filter(None, (system.label, system.variant, *system.headings)):
             standings[label] = max(standings.get(label, 0), system.standing)
     return standings
+
+
+def was_compared(systems: Sequence[System], done: Sequence[System]) -> bool:
+    """Whether each of a table's datasets already has a proposed method."""
+    compared = {s.dataset for system in done if system.role == "proposed" for s in system.settings}
+    return all(setting.dataset in compared for system in systems for setting in system.settings)
 
 
 def owner_of(system: System, authorship: Authorship) -> Owner:

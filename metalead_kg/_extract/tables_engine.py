@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
 from metalead_kg._extract.authorship import Authorship
-from metalead_kg._extract.linking import Link, Miss, link_paper
+from metalead_kg._extract.linking import link_paper
+from metalead_kg._extract.links import Link, Miss
 from metalead_kg._extract.naming import Namer, Part, Unplaced, Wording
 from metalead_kg._extract.outcome import Labels, Leftover, Outcome, paper_of, to_record, unread_tables
 from metalead_kg._extract.paper import Experiment, Paper
@@ -32,7 +33,7 @@ class TablesEngine:
         misses = [miss for miss in linked if isinstance(miss, Miss)]
         links = [link for link in linked if isinstance(link, Link)]
         tables = systems_by_table(links)
-        authorship = Authorship(paper, label_standings(tables))
+        authorship = Authorship(paper, [label_standings(systems) for systems in tables])
         cast_systems(tables, paper, authorship)
         system_of = {id(link): system for systems in tables for system in systems for link in system.links}
         used = {link.setting.part for link in links}
