@@ -1,0 +1,45 @@
+"""Writes the reference part of docs/queries.md from the queries' headers."""
+
+import textwrap
+
+from metalead_kg._plots.queries import has_plot
+from metalead_kg._sparql.catalogue import named_query, query_names
+
+MARK = "<!-- `make docs` writes the rest from the queries' headers. -->\n"
+# The first tag of an analysis, or the group of any other query -> its heading
+SECTIONS = {
+    "cross-domain": "Cross-domain",
+    "transparency": "Transparency",
+    "field": "The field",
+    "leaderboards": "Leaderboards",
+    "graph": "Names",
+    "evaluation": "Evaluation",
+    "audit": "Audit",
+}
+
+
+def catalogue_page(page):
+    entries = {section: [] for section in SECTIONS}
+    for query in map(named_query, query_names()):
+        section = query.header["tags"][0] if query.group == "analyses" else query.group
+        entries.setdefault(section, []).append(_entry(query))
+    sections = (f"\n## {SECTIONS.get(key, key.title())}\n{''.join(texts)}" for key, texts in entries.items())
+    return page.partition(MARK)[0] + MARK + "".join(sections)
+
+
+def _entry(query):
+    header = query.header
+    parameters = ", ".join(_parameter(query, parameter) for parameter in query.parameters.values())
+    usage = [f"Parameters: {parameters}." if parameters else "", "It has a plot." * has_plot(query.name)]
+    notes = [note for note in header.get("notes", ()) if "boards=all" not in note]  # said once, above
+    paragraphs = ([f"{header['summary']}.", header.get("description", ""), *notes], usage)
+    filled = (textwrap.fill(" ".join(filter(None, p)), 120, break_on_hyphens=False) for p in paragraphs)
+    return f"\n### {query.name}\n" + "".join(f"\n{text}\n" for text in filled if text)
+
+
+def _parameter(query, parameter):
+    name, default = parameter.name, query.defaults.get(parameter.name)
+    others = [f"`{choice}`" for choice in query.choices.get(name, ()) if choice != default]
+    if default is None:
+        return f"`{name}`" if parameter.optional else f"`{name}` (required)"
+    return f"`{name}={default}`" + (f" (or {', '.join(others)})" if others else "")
