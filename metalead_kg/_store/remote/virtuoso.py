@@ -1,13 +1,13 @@
 """Rewrites legal SPARQL that Virtuoso refuses or answers wrongly into SPARQL of the same meaning."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from metalead_kg._store.outline import Outline, closing
 
 # The project's queries are written in the order that they should run in. Left to itself, Virtuoso spends
 # seconds on a plan, and for the longer ones finds one that runs into its time limit.
-AS_WRITTEN = 'DEFINE sql:select-option "order"'
+AS_WRITTEN = 'DEFINE sql:select-option "order, hash"'
 _MAX_VALUES = 4000
 
 
@@ -16,7 +16,7 @@ class _Bracket:
     is_expression: bool
     function: str = ""
     commas: int = 0
-    words: set[str] = field(default_factory=set)
+    has_separator: bool = False
 
 
 def rewritten(outline: Outline) -> Outline:
@@ -36,7 +36,10 @@ def _mended(tokens: list[str]) -> Iterator[str]:
             starts_expression = before[-1] in ("FILTER", "BIND") or before[-2] == "FILTER"
             brackets.append(_Bracket(inner.is_expression or starts_expression, before[-1]))
         elif token in ("}", ")") and len(brackets) > 1:
-            yield _ending(brackets.pop())
+            if brackets.pop().function == "GROUP_CONCAT" and not inner.has_separator:
+                yield '; separator=" "'
+        elif token == ";":
+            inner.has_separator = True
         elif word == "SELECT":
             inner.is_expression = True
         elif token == "/" and inner.is_expression:
@@ -47,17 +50,8 @@ def _mended(tokens: list[str]) -> Iterator[str]:
             quote = token[0] * (3 if token.startswith(token[0] * 3) else 1)
             token = f"{quote}{token[len(quote) : -len(quote)]}(){quote}"
         if not token.isspace():
-            inner.words.add(word)
             before = [before[-1], word]
         yield token
-
-
-def _ending(bracket: _Bracket) -> str:
-    if bracket.function == "GROUP_CONCAT" and ";" not in bracket.words:
-        return '; separator=" "'
-    # Virtuoso loses rows when it joins into a subquery that groups, unless a LIMIT keeps the join out.
-    groups = "SELECT" in bracket.words and bracket.words & {"DISTINCT", "GROUP"}
-    return " LIMIT 2000000000 " if groups and not bracket.words & {"LIMIT", "ORDER", "VALUES"} else ""
 
 
 def _has_alternatives(token: str) -> bool:
