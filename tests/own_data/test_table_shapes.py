@@ -216,6 +216,17 @@ def test_tables_under_each_other_keep_their_own_headers(table):
     ]
 
 
+def test_what_titles_say_of_their_tables(table):
+    def stacked(one, other, **defaults):
+        return table(f"{one}\nModel,Acc\nA,1\n\n{other}\nModel,Acc\nA,2\n", task="NLI", **defaults)
+
+    assert stacked("SNLI", "RTE").values("test") == ["SNLI", "RTE"]
+    assert stacked("Dev results", "Test set", dataset="Toy").values("test") == ["Toy Dev", "Toy"]
+    assert stacked("Frozen", "Tuned", dataset="Toy").said(
+        "line 6: 'Tuned' doesn't tell this table's boards from"
+    )
+
+
 def test_sections_and_totals_are_no_results(table):
     found = table("Model,F1\nEarlier work\nA,1\nB,3\nAverage,2\n", task="T", dataset="Toy")
     assert found.values("method") == ["A", "B"]

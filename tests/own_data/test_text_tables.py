@@ -88,8 +88,15 @@ def test_code_pages_are_read_and_named(write, method, encoding):
     assert found.said(f"read as {encoding}")
 
 
-def scores(write, *cells):
-    return read(write("t.csv", "Task;Dataset;PPL\n" + "".join(f"LM;Toy;{cell}\n" for cell in cells)))
+def scores(write, *cells, separator="\t"):
+    text = "Task;Dataset;PPL\n" + "".join(f"LM;Toy;{cell}\n" for cell in cells)
+    return read(write("t.csv", text.replace(";", separator)))
+
+
+def test_semicolons_imply_a_decimal_comma(write):
+    found = scores(write, "91,234", "88,100", "1.234", separator=";")
+    assert found.values("score") == [91.234, 88.1, 1.234]
+    assert found.said("line 2: commas in scores are taken as decimal marks")
 
 
 def test_the_other_scores_settle_a_doubtful_mark(write):

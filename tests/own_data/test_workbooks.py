@@ -130,6 +130,11 @@ def test_a_sheet_for_each_dataset(write):
     assert read(own, task="NLI", dataset="Toy {sheet}").values("test") == ["Toy North", "Toy South"]
 
 
+def test_a_sheet_named_test_changes_no_split(write):
+    content = workbook(test=[["Dataset", "Acc"], ["Toy dev", 1]])
+    assert read(write("a.xlsx", content), task="NLI").values("test") == ["Toy dev"]
+
+
 def test_cells_that_hold_no_score(write):
     rows = [
         ["Model", "F1"],

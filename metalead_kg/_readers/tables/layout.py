@@ -5,7 +5,7 @@ from collections import Counter
 from contextlib import suppress
 
 from metalead_kg._names.datasets import take_split
-from metalead_kg._readers.headings import is_listed_dataset, is_not_a_score, only_metric
+from metalead_kg._readers.headings import is_listed_dataset, is_not_a_score, only_metric, read_heading
 from metalead_kg._readers.tables.blocks import Header
 from metalead_kg._readers.tables.columns import Column, columns_of, listing
 from metalead_kg._readers.tables.header_names import FIELDS, IGNORE, HeaderNames, names_scores
@@ -13,6 +13,7 @@ from metalead_kg._readers.tables.numbers import DecimalMarks
 from metalead_kg._readers.tables.profile import ColumnProfile, Profile
 from metalead_kg._readers.tables.score_columns import ScoreColumns
 from metalead_kg._records.fields import experiment_type_from, squash
+from metalead_kg._text import shorten
 from metalead_kg.errors import InputError
 
 _RANK = {name: rank for rank, name in enumerate(FIELDS)}
@@ -32,6 +33,7 @@ class Layout:
         self.fields: dict[str, Column] = {}
         self.others: list[Column] = []
         self.remarks: list[str] = []
+        self.unused_titles: list[str] = []
         self.defaults = {
             field: value.replace("{sheet}", sheet_name) for field, value in names.defaults.items()
         }
@@ -111,21 +113,23 @@ class Layout:
         )
 
     def _take_stated_fields(self, header: Header, sheet_name: str) -> None:
-        """What stands once for a whole table: "Task: NER" above it, or a listed dataset as its sheet's name."""
-        for row in header.above:
-            name, _, value = map(str.strip, ":".join(cell.strip("#: ") for cell in row.filled).partition(":"))
-            field = FIELDS.get(squash(name))
-            if field in _BOARD_FIELDS and len(row.filled) <= 2 and value and not self._has(field):
-                self.defaults[field] = value
-                self.remarks.append(f"every row takes its {name.lower()}, '{value}', from above the header")
+        """What stands once for a whole table, in a title or as its sheet's name."""
+        titles = [
+            ":".join(cell.strip("#: ") for cell in row.filled) for row in header.above if len(row.filled) <= 2
+        ]
         labels = (label for column in self.columns for label in (column.header, *column.groups) if label)
-        if (
-            sheet_name
-            and not self._has("test")
-            and is_listed_dataset(sheet_name)
-            and not any(map(is_listed_dataset, labels))
-        ):
-            self.defaults["test"] = sheet_name
+        by_column = {"test"} if any(map(is_listed_dataset, labels)) else set()
+        for title in filter(None, (*reversed(titles), sheet_name)):
+            field, value = _stated_by(title)
+            if (field, value) == ("split", "test"):
+                continue  # a bare name is the test split already, and a row that says "dev" must stay so
+            if field and not self._has(field) and field not in by_column:
+                self.defaults[field] = value
+                self.remarks.append(
+                    f"every row takes its {'dataset' if field == 'test' else field} from '{shorten(title)}'"
+                )
+            else:
+                self.unused_titles.append(title)
 
     def _check(self) -> None:
         headers = listing([column for column in self.columns if column.header])
@@ -160,3 +164,14 @@ def _holds_types(profile: ColumnProfile) -> bool:
         with suppress(InputError):
             known += count * bool(experiment_type_from(value))
     return 2 * known >= profile.values.total()
+
+
+def _stated_by(title: str) -> tuple[str | None, str]:
+    """The field that "Task: NER", "Dev results" or a listed dataset gives, and its value."""
+    name, _, value = map(str.strip, title.partition(":"))
+    if value and FIELDS.get(squash(name)) in (*_BOARD_FIELDS, "split"):
+        return FIELDS[squash(name)], value
+    metric, dataset, split = read_heading(title)
+    return (
+        (None, "") if metric else ("test", dataset) if dataset else ("split", split) if split else (None, "")
+    )

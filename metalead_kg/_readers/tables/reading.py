@@ -11,7 +11,7 @@ from metalead_kg._readers.tables.layout import Layout
 from metalead_kg._readers.tables.profile import Profile
 from metalead_kg._readers.tables.rows import RowReader
 from metalead_kg._readers.tables.sheets import Sheet
-from metalead_kg._text import not_found
+from metalead_kg._text import not_found, shorten
 from metalead_kg.errors import InputError
 
 _NO_HEADER = (
@@ -44,6 +44,7 @@ def read_sheets(format: str, sheets: list[Sheet], options: ReadOptions) -> Itera
             for table in tables:
                 raise InputError(f"{sheet.place(table.header.main)}: {table.layout}.")
         raise InputError(f"{_NO_HEADER}.")
+    _own_up_to_titles(layouts)
     column = _source_column(layouts)
     sources = _values_under(column, found, names) if column else []
     if column and len(sources) > 1:  # kept apart, a result that they agree on still counts once
@@ -84,6 +85,19 @@ def _check_chosen_headers(headers: list[Header], options: ReadOptions, names: He
     for header in options.columns:
         if cells and not any(names.is_same(header, cell) for cell in cells):
             raise InputError(f"--column: {not_found('header', header, cells)}")
+
+
+def _own_up_to_titles(layouts: list[Layout]) -> None:
+    """Tables that differ only in a title, such as "Zero-shot" and "Fine-tuned", would share their boards."""
+    titles_of: dict[str, list[str]] = {}
+    for layout in layouts:
+        shape = repr(([column.label for column in layout.columns], layout.defaults))
+        first = titles_of.setdefault(shape, layout.unused_titles)
+        if own := [title for title in layout.unused_titles if title not in first]:
+            layout.remarks.append(
+                f"'{shorten(own[0])}' doesn't tell this table's boards from an earlier one's;"
+                " a Subset column would, or for sheets --default 'subset={sheet}'"
+            )
 
 
 def _source_column(layouts: list[Layout]) -> Column | None:

@@ -12,7 +12,7 @@ from metalead_kg._readers.tables.columns import Column
 from metalead_kg._readers.tables.dates import iso_date
 from metalead_kg._readers.tables.header_names import FIELDS, KEYS, PAPER_FIELDS, SUMMARY
 from metalead_kg._readers.tables.layout import Layout
-from metalead_kg._readers.tables.numbers import is_blank, is_number, whole_arxiv_id
+from metalead_kg._readers.tables.numbers import DecimalMarks, is_blank, is_number, whole_arxiv_id
 from metalead_kg._readers.tables.score_columns import ScoreColumn
 from metalead_kg._readers.tables.sheets import Row, Sheet
 from metalead_kg._records.fields import paper_from, record_from, squash
@@ -31,6 +31,9 @@ _DITTO = frozenset({"〃", "''", '"', "ditto"})
 class RowReader:
     def __init__(self, sheet: Sheet, layout: Layout) -> None:
         self._separator, self._layout = sheet.separator, layout
+        # Spreadsheets separate with semicolons where the comma is the decimal mark.
+        self._mark_implied = sheet.separator == ";" and layout.marks == DecimalMarks()
+        self._marks = DecimalMarks(comma=True) if self._mark_implied else layout.marks
         self._above: dict[str, str] = {}
         self._said: set[str] = set()
         self._stated: dict[str, str] = {}
@@ -72,7 +75,7 @@ class RowReader:
             where = f"{place}, {shorten(score.column.label)}" if len(layout.scores) > 1 and scored else place
             shared = others | _record_fields(fields, score)
             if score.spread is not None and not is_blank(spread := row.cell(score.spread)):
-                shared[KEYS["uncertainty"]] = layout.marks.settle(spread)[0]
+                shared[KEYS["uncertainty"]] = self._settle(spread)[0]
             yield from self._results(shared, score.column, row.cell(score.column.index), where)
 
     def _results(self, shared: dict[str, Any], column: Column, cell: str, place: str) -> Iterator[Item]:
@@ -138,7 +141,7 @@ class RowReader:
             yield from self._once(place, "no column names a paper; --default paper=ID gives all rows one")
 
     def _result(self, shared: dict[str, Any], metric: str, cell: str, place: str) -> Iterator[Item]:
-        number, as_thousands = self._layout.marks.settle(cell)
+        number, as_thousands = self._settle(cell)
         printed = shared.get(KEYS["printed"]) or cell
         raw = shared | {KEYS["metric"]: metric, KEYS["score"]: number, KEYS["printed"]: printed}
         try:
@@ -148,8 +151,15 @@ class RowReader:
                 self._paper, place, str(error), {key: value for key, value in raw.items() if value}
             )
         else:
+            if self._mark_implied and "," in cell and "," not in number:
+                yield from self._once(
+                    place, "commas in scores are taken as decimal marks, going by the semicolons"
+                )
             if as_thousands:
                 yield Notice(place, f"'{cell}' was read as {number}, going by the other scores' decimal mark")
+
+    def _settle(self, cell: str) -> tuple[str, bool]:
+        return (self._layout.marks if "." in cell else self._marks).settle(cell)
 
     def _once(self, place: str, message: str) -> Iterator[Notice]:
         if message not in self._said:
