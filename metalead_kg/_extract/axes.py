@@ -26,7 +26,7 @@ _SETTING_COLUMN = re.compile(
     r"(?:target|test|eval\w*|data ?sets?|corpus|tasks?|metrics?|split|benchmark|lang\w*|domain)\b", re.I
 )
 _RESOURCE_COLUMN = re.compile(
-    r"extra|external|resource|additional|aux|pre-?train|unlabel|feature", re.IGNORECASE
+    r"extra|external|resource|additional|aux|pre-?train|unlabel|feature|loss|objective|reward|criterion", re.IGNORECASE
 )
 _CONDITION_COLUMN = re.compile(r"(?:up)?scal(?:e|ing)(?: factor)?|noise(?: level)?|genre", re.IGNORECASE)
 _SIZE_ALONE = re.compile(r"\(?(?:[\d.,]+[kKM]|-)\)?")
@@ -167,7 +167,8 @@ class Axes:
             asides.append(section)
             section = replace(section, clues=replace(section.clues, tasks=()))
         settings.insert(-1, section)
-        corner = self.said("header", "\n".join(text for cell in row.labels for text in cell.header), "label")
+        above = (text for cell in row.labels for text in cell.header if not _RESOURCE_COLUMN.search(text))
+        corner = self.said("header", "\n".join(above), "label")
         settings.append(replace(corner, clues=replace(corner.clues, splits=(), rest="")))
         telling = tuple(
             s for s in asides if s.clues.names_something or s.trained_on or "shot" in s.clues.text

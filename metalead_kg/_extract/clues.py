@@ -26,6 +26,11 @@ _SPLIT_IN_PROSE = re.compile(
     r"|perpl|perf|portion|and test|F1|BLEU))|(?<=\bon )(?:validation|development)))(?![a-z])",
     re.IGNORECASE,
 )
+# The development set is spoken of as what a model was chosen on, and not as what a table reports.
+_TUNING = re.compile(
+    r"(?<!fine-)(?<!fine)\b(?:tuned?|tuning|chosen|choose|selected|select|picked|early.stop\w*|checkpoint)\b",
+    re.IGNORECASE,
+)
 _FILLER = re.compile(
     r"scores?|results?|performance|sets?|data(?:sets?)?|corpus|tasks?|benchmark|metrics?|value|measure|rate"
     r"|eval(?:uation)?|split|v|version|on|of|the|in|for|and"
@@ -130,7 +135,8 @@ def _splits(text: str) -> tuple[str, ...]:
     folded = text.casefold()
     if not any(hint in folded for hint in ("test", "dev", "val", "section 2")):
         return ()
-    return _unique(match.lastgroup or "" for match in _SPLIT_IN_PROSE.finditer(text))
+    splits = _unique(match.lastgroup or "" for match in _SPLIT_IN_PROSE.finditer(text))
+    return tuple(split for split in splits if split != "dev" or not _TUNING.search(text))
 
 
 def _bind_languages(found: list[_Found], reader: "_Reader") -> None:

@@ -1,5 +1,6 @@
 """What a paper as a whole says: which tasks it runs on which datasets, and what it says of each table."""
 
+import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
@@ -99,7 +100,9 @@ class Paper:
 
     @cached_property
     def row_words(self) -> list[frozenset[str]]:
-        labels = {row.label for table in self.document.tables for row in table.rows}
+        """The words of each row that has a decimal number, and so may be a system's."""
+        rows = (row for table in self.document.tables for row in table.rows)
+        labels = {row.label for row in rows if any(re.match(r"\d*\.\d", cell.text) for cell in row.cells)}
         return [frozenset(words(label)) for label in labels]
 
     @cached_property
