@@ -7,7 +7,7 @@ from itertools import combinations
 
 from metalead_kg._evaluate import metrics
 from metalead_kg._evaluate.options import Options
-from metalead_kg._evaluate.pairing import Gold, pair
+from metalead_kg._evaluate.pairing import Gold, about_side, pair
 from metalead_kg._evaluate.scoring_graph import ScoringGraph
 from metalead_kg._evaluate.sides import Side, SideName, opening_sides
 from metalead_kg._evaluate.tuples import Tuples
@@ -31,7 +31,7 @@ def agreement(store: Store, first: SideName, second: SideName | None, options: O
             if second is None
             else _of_sources(one, sides.open(second), options, notes)
         )
-        table = Table(_COLUMNS, list(rows), notes)
+        table = Table(_COLUMNS, list(rows), [*notes, *sides.notes(exact=options.exact)])
     if any(row["kappa"] is None for row in table):
         table.notes.append("Kappa is undefined where there is no such core, or all of them have one type.")
     return table
@@ -42,6 +42,7 @@ def _of_sources(one: Gold, other: Side, options: Options, notes: list[str]) -> I
     if "type" in pairing.ignored:
         untyped = one.side if "type" in one.absent else other
         raise InputError(f"{untyped.given} has no experiment types, so there is nothing to agree on.")
+    notes += (f"{other.source.name}: {note}" for note in about_side(other, other.results(other.papers)))
     if pairing.ignored:
         notes.append("One side has no train datasets, so cores are compared without them.")
     figures = metrics.agreement(ScoringGraph(one.papers, one.tuples, pairing.tuples), pairing.ignored)

@@ -31,7 +31,7 @@ class Gold:
         self.absent = absent_fields(self.results.values())
         self.maker = TupleMaker(self.results, exact=options.exact)
         self.tuples = self.maker.tuples(self.results, self.papers)
-        self.notes = [f"{side.source.name}: {note}" for note in _about_side(side, self.results)]
+        self.notes = [f"{side.source.name}: {note}" for note in about_side(side, self.results)]
         if empty := [p for p in side.labels if p not in self.results and (chosen is None or p in chosen)]:
             self.notes.append(
                 f"{counted(len(empty), 'paper')} with no result in the gold can't be scored:"
@@ -74,7 +74,7 @@ def pair(gold: Gold, side: Side, name: str, options: Options) -> Pairing:
     )
     pairing.seen_gold = any(run.get("seen_gold") for paper, run in runs if paper in gold.tuples)
     notes = [
-        *_about_side(side, results),
+        *about_side(side, results),
         *_about_papers(pairing, len(gold.papers)),
         *_about_fields(pairing, absent),
     ]
@@ -97,7 +97,7 @@ def _keep_gold_tasks(pairing: Pairing, gold: Gold) -> None:
         pairing.other_task_results += len(found) - len(pairing.tuples[paper])
 
 
-def _about_side(side: Side, results: dict[str | None, list[Result]]) -> Iterator[str]:
+def about_side(side: Side, results: dict[str | None, list[Result]]) -> Iterator[str]:
     if first := next(side.records.set_aside(), None):
         count = counted(side.source.set_aside, "record")
         yield f"{count} can't be read, and can't be scored. The first is {first.place}: {first.reason}."

@@ -23,7 +23,7 @@ from metalead_kg._names.rules import Rules
 from metalead_kg._readers import read_file
 from metalead_kg._readers.files import stem_of
 from metalead_kg._readers.model import Entry, Reading, SetAside
-from metalead_kg._store.base import Store
+from metalead_kg._store.base import Store, missing
 from metalead_kg._text import not_found, tidy
 from metalead_kg.errors import InputError, NotFoundError, StoreError
 
@@ -89,12 +89,13 @@ class Sides:
         self._store = store
         self._stack = stack
         self._scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="metalead-kg-")))
-        self.store_problem: StoreError | None = None
+        self._store_problem: StoreError | None = None
         try:
             with store.read() as snapshot:  # unlike a view, this never migrates the store
                 self._catalogue = Catalogue.from_json(snapshot.catalogue)
         except StoreError as error:
-            self._catalogue, self.store_problem = Catalogue(), error
+            self._catalogue, self._store_problem = Catalogue(), error
+        self._shadowed: set[str] = set()
         self.rules = self._catalogue.rules
         self._names = Names(self.rules)
 
@@ -104,6 +105,8 @@ class Sides:
     def open(self, name: SideName) -> Side:
         given = os.fspath(name)
         if self.is_source(name):
+            if Path(given).is_file():
+                self._shadowed.add(given)
             source = self._view.catalogue.source(given)
             records = self._stack.enter_context(self._view.records(source))
             return Side(given, source, records, self._names, self.rules, self._view.papers_of(source))
@@ -120,7 +123,11 @@ class Sides:
         return any(triple.object == ox.Literal(text) for triple in self._view.snapshot.triples(graph))
 
     def notes(self, *, exact: bool) -> Iterator[str]:
-        """What the store has added to the scores of files."""
+        """How the store bears on the scores, where that is not plain from the command."""
+        for name in sorted(self._shadowed):
+            yield f"'{name}' is both a source and a file. The source is scored; for the file, write ./{name}."
+        if self._store_problem and str(self._store_problem) != str(missing(self._store.location)):
+            yield f"The store's aliases and metric directions are not applied. {self._store_problem}"
         if self.rules.directions or (not exact and any(self.rules.aliases.values())):
             yield f"The {'' if exact else 'aliases and '}metric directions of {self._store.location} apply."
 
@@ -129,8 +136,10 @@ class Sides:
         return self._stack.enter_context(open_view(self._store))
 
     def _missing(self, name: str) -> NotFoundError:
-        if self.store_problem:
-            return NotFoundError(f"There is no file {name}, and no source of that name. {self.store_problem}")
+        if self._store_problem:
+            return NotFoundError(
+                f"There is no file {name}, and no source of that name. {self._store_problem}"
+            )
         return not_found("file or source", name, self._catalogue.sources)
 
 

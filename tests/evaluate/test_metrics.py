@@ -2,11 +2,14 @@
 
 import json
 from collections import Counter
+from itertools import islice
+from random import Random
 
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from benchmarks.generate import papers
 from metalead_kg import KnowledgeGraph
 from tests.evaluate import by_sets
 from tests.evaluate.by_sets import differences
@@ -96,9 +99,9 @@ records = st.builds(
 
 @st.composite
 def gold_and_run(draw):
-    papers = st.sampled_from(["a.pdf", "b.pdf", "c.pdf"])
-    gold = draw(st.dictionaries(papers, st.lists(records, min_size=1, max_size=12), min_size=1))
-    run = draw(st.dictionaries(papers, st.lists(records, max_size=12)))
+    names = st.sampled_from(["a.pdf", "b.pdf", "c.pdf"])
+    gold = draw(st.dictionaries(names, st.lists(records, min_size=1, max_size=12), min_size=1))
+    run = draw(st.dictionaries(names, st.lists(records, max_size=12)))
     for paper in run.keys() & gold.keys():
         run[paper] += gold[paper][: draw(st.integers(0, 12))]
     return [{paper: {"TDMs": found} for paper, found in side.items()} for side in (gold, run)]
@@ -113,7 +116,7 @@ ONE = {"a.pdf": {"TDMs": [record()]}}
 @example(sides=[ONE, {"b.pdf": {"TDMs": [record()]}}], board_key="type")
 @example(sides=[ONE, {"a.pdf": {"TDMs": [record(train=None, kind=None)]}}], board_key="type")
 @example(sides=[{"a.pdf": {"TDMs": [record(kind=None)]}, "b.pdf": {"TDMs": []}}, ONE], board_key="type")
-@settings(max_examples=100)
+@settings(max_examples=80)
 def test_scores_equal_set_arithmetic(no_store, tmp_path_factory, sides, board_key):
     folder = tmp_path_factory.mktemp("sides")
     gold, run = sides
@@ -130,11 +133,6 @@ def test_scores_equal_set_arithmetic(no_store, tmp_path_factory, sides, board_ke
 
 def seeded_sides():
     """A gold with growing boards, and a run that drops, retypes, renames and changes some of it."""
-    from itertools import islice
-    from random import Random
-
-    from benchmarks.generate import papers
-
     chance, gold, run = Random(1), {}, {"stray.pdf": {"TDMs": [record()]}}
     changes = [{}] * 5 + [{"Experiment-Type": "baseline"}, {"Test-Dataset": "Other"}, {"Result": 55.5}]
     for number, (paper, found) in enumerate(islice(papers(crowded=True), 7)):

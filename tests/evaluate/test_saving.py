@@ -1,5 +1,7 @@
 """Evaluations of stored sources are kept in the graph, and never outlive their data."""
 
+from dataclasses import replace
+
 import pytest
 
 from metalead_kg._graph.update import updating
@@ -94,3 +96,35 @@ def test_a_busy_store_still_gives_the_scores(stored, store):
         evaluation = stored.evaluate("gold", "gold")
     assert evaluation[0]["tuples"]["f1"] == 100
     assert "not saved in the store" in evaluation.notes[0]
+
+
+def test_a_name_that_is_also_a_file_is_the_source_and_says_so(kg, write, monkeypatch):
+    kg.ingest(write("gold.json", GOLD))
+    monkeypatch.chdir(write("gold", TAGGER).parent)
+    evaluation = kg.evaluate(["gold", "./gold"], "gold", save=False)
+    assert [scores["tuples"]["f1"] for scores in evaluation] == [100, 80]
+    assert "'gold' is both a source and a file" in evaluation.notes[0]
+
+
+def test_a_corrected_source_is_scored_as_corrected(kg, store, write):
+    kg.ingest([write("gold.json", GOLD), write("tagger.json", TAGGER)])
+    kg.evaluate("tagger", "gold")
+    (wrong,) = kg.query("SELECT ?result { ?result mlkg:score ?score FILTER (?score = 30) }")
+    with updating(open_store(store)) as update:
+        correction = {wrong["result"].rpartition("/")[2]: {"reason": "not in the paper", "exclude": True}}
+        update.rules = replace(update.rules, corrections={"gold": correction})
+    assert saved(kg) == []
+    evaluation = kg.evaluate("tagger", "gold")
+    assert evaluation[0]["tuples"]["f1"] == 100
+    assert evaluation.notes == ["gold: it is scored with the store's 1 correction to it."]
+
+
+@pytest.mark.embedded_only
+def test_files_are_scored_beside_a_damaged_store(kg, store, write):
+    gold = write("gold.json", GOLD)
+    kg.ingest(gold)
+    for path in store.rglob("catalogue.json"):
+        path.write_text("{")
+    evaluation = kg.evaluate(gold, gold, names="canonical")
+    assert evaluation[0]["tuples"]["f1"] == 100
+    assert "aliases and metric directions are not applied" in evaluation.notes[0]

@@ -73,8 +73,8 @@ def command(
 ) -> None:
     """Score runs against gold, with every metric of the METALEAD paper.
 
-    Each RUN is a source's name or a file; files are scored without a store. Several runs are set side by side
-    and tested against each other. For kappa between annotators, see `agreement`.
+    Each RUN is a source's name, a file, or - for standard input; files need no store. Several runs are set side
+    by side and tested against each other. For kappa between annotators, see `agreement`.
 
     \b
     Example:
@@ -88,7 +88,9 @@ def command(
         raise click.UsageError(
             "The paper publishes no breakdown, so --published can't go with --by or --errors."
         )
-    evaluation = graph().evaluate(runs, papers=papers or None, **options)
+    evaluation = graph().evaluate(
+        ["/dev/stdin" if run == "-" else run for run in runs], papers=papers or None, **options
+    )
     if plot_confusion:
         evaluation.plot_confusion(plot_confusion)
     if plot:
