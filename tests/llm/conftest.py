@@ -13,7 +13,7 @@ _PROSE = (
 _TABLES = {
     "Table 1: Sizes of the data.": [
         ["Split", "Sentences", "Tokens"],
-        ["Train", "900", "8000"],
+        ["Train", "900", "8k"],
         ["Test", "300", "2500"],
     ],
     "Table 2: Results on ToyNER.": [

@@ -169,6 +169,11 @@ def test_rubbish_labels_are_a_failure(server, ask, reply, cause):
     assert cause in ask("hybrid").failure
 
 
+def test_a_size_is_no_score_whatever_the_model_says(server, ask):
+    server.script(labels(task={"NER": "all"}, test={"ToyNER": "all"}, metric={"F1": "all"}))
+    assert [leftover.printed for leftover in ask("hybrid").unplaced] == ["8k"]
+
+
 def test_hybrid_keeps_its_addresses_when_it_splits(server, ask):
     server.script(labels(**LABELS))
     whole = ask("hybrid", cache=False)

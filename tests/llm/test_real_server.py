@@ -29,7 +29,9 @@ def llama(tmp_path_factory):
     write_gguf(folder / "model.gguf")
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    words = f"llama-server -m model.gguf --host 127.0.0.1 --port {port} -c 4096 -t 1 -np 1".split()
+    # A cache of 32-bit floats is several times faster in builds without F16C.
+    options = "-m model.gguf -c 4096 -t 1 -np 1 -fa off -ctk f32 -ctv f32"
+    words = f"llama-server --host 127.0.0.1 --port {port} {options}".split()
     with (
         (folder / "log").open("w") as log,
         subprocess.Popen(words, cwd=folder, stdout=log, stderr=log) as process,
@@ -52,7 +54,7 @@ def _is_up(port):
 
 @pytest.mark.parametrize("engine", ["llm", "retrieval", "hybrid"])
 def test_a_weak_models_reply_ends_as_checked_results_or_a_clear_failure(cli, llama, paper, engine):
-    done = cli("extract", paper, "--engine", engine, *llama, "--max-tokens", 250)
+    done = cli("extract", paper, "--engine", engine, *llama, "--max-tokens", 200)
     print(done.stderr, done.stdout)
     assert "answered (" in done.stderr, "the server answered, and counted its tokens"
     if done.exit_code:
@@ -61,7 +63,7 @@ def test_a_weak_models_reply_ends_as_checked_results_or_a_clear_failure(cli, lla
         return
     written = json.loads(done.stdout)["alpha.pdf"]
     assert written["Run"]["settings"]["response_format"] == "json_schema"
-    in_tables = {900, 8000, 300, 2500, 80.5, 81.2, 87.4, 88.1, 91.3, 86.6}
+    in_tables = {900, 8, 300, 2500, 80.5, 81.2, 87.4, 88.1, 91.3, 86.6}
     for record in written["TDMs"]:
         assert ("table" in record["Evidence"]) == (record["Result"] in in_tables)
         assert engine != "hybrid" or record["Result"] in in_tables

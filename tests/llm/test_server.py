@@ -1,7 +1,10 @@
 """What servers do, met through the real client."""
 
 import json
+import signal
 import socket
+import subprocess
+import sys
 import threading
 import time
 
@@ -10,6 +13,13 @@ import pytest
 from metalead_kg import Model, extract
 from metalead_kg.errors import ModelError, UsageError
 from tests.llm.stand_in import completion, error, result, results
+from tests.support import ROOT
+
+# A shell starts a background job with SIGINT ignored, and its children inherit that.
+_INTERRUPTIBLE = (
+    "import signal; from metalead_kg.cli import main;"
+    "signal.signal(signal.SIGINT, signal.default_int_handler); main()"
+)
 
 
 def scores(outcome):
@@ -249,6 +259,32 @@ def test_the_cache_gives_the_same_run_and_tells_requests_apart(server, command, 
     for file in (tmp_path / "cache").rglob("*.json"):
         file.write_text('{"end": "who')
     assert (command(paper).run == first.run, len(server.received)) == (True, 5)
+
+
+def test_an_interrupted_run_stops_at_once_and_then_goes_on(server, command, papers):
+    stalled = threading.Event()
+
+    def answer(request):
+        if "Beta" in request.prompt:
+            stalled.set()
+            server.closing.wait(300)
+        return results("91.3")
+
+    server.answer = answer
+    words = f"extract --engine llm --model toy --base-url {server.url} --concurrency 1 -j1".split()
+    with subprocess.Popen(
+        [sys.executable, "-c", _INTERRUPTIBLE, *words, *papers], cwd=ROOT, stderr=subprocess.PIPE, text=True
+    ) as process:
+        try:
+            assert stalled.wait(120)
+            process.send_signal(signal.SIGINT)
+            assert "Traceback" not in process.communicate(timeout=60)[1]
+        finally:
+            process.kill()
+    server.received.clear()
+    server.script(results("91.3"))
+    assert command(*papers).exit_code == 0
+    assert ["Alpha" in request.prompt for request in server.received] == [False, False]
 
 
 def test_a_cache_that_cannot_be_written_is_found_before_paying(server, command, paper, write):

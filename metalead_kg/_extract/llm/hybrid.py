@@ -18,6 +18,7 @@ from metalead_kg._extract.llm.splitting import halves
 from metalead_kg._extract.outcome import Labels, Leftover, Outcome, paper_of, places, to_record, unread_tables
 from metalead_kg._extract.tables_engine import without_repeats
 from metalead_kg._extract.vocabulary import Vocabulary
+from metalead_kg._names.keys import tokens
 from metalead_kg._pdf import Document
 from metalead_kg._records.fields import MAX_NAME_LENGTH, experiment_type_from
 from metalead_kg._records.metalead_json import TYPE_NAMES
@@ -74,8 +75,8 @@ class LabelQuestion:
         if end not in (End.CUT_OFF, End.TOO_LONG):
             return []
         parts = halves(self.sheets, lambda sheet: len(sheet.spots), Sheet.halves)
-        tokens = self.passage_tokens // 2 if end is End.TOO_LONG else self.passage_tokens
-        return [replace(self, sheets=part, passage_tokens=tokens) for part in parts]
+        budget = self.passage_tokens // 2 if end is End.TOO_LONG else self.passage_tokens
+        return [replace(self, sheets=part, passage_tokens=budget) for part in parts]
 
     def read(self, reply: str) -> Labelling:
         answer = the_answer(json_values(reply), _holds_labels, "labels")
@@ -101,9 +102,9 @@ class HybridReader:
 
     def questions(self, document: Document, path: Path) -> list[LabelQuestion]:
         sheets = tuple(sheets_of(document.tables))
-        tokens = self.settings["passage_tokens"]
+        budget = self.settings["passage_tokens"]
         return (
-            [LabelQuestion(document.name, sheets, Passages(document), tokens, self.prompt)] if sheets else []
+            [LabelQuestion(document.name, sheets, Passages(document), budget, self.prompt)] if sheets else []
         )
 
     def outcome(self, document: Document, path: Path, answers: Sequence[Labelling]) -> Outcome:
@@ -141,6 +142,8 @@ class HybridReader:
                 raise InputError(f"the model gave its {name} as both '{rivals[0]}' and '{rivals[1]}'")
         one = {name: rivals[0] for name, rivals in given.items()}
         names: dict[str, Any] = self._names.of(one["task"], one.get("train"), one["test"], one["metric"])
+        if spot.place.number.unit.casefold() not in ("", *tokens(one["metric"])):
+            raise InputError(f"the model took a size, a time or a factor for {one['metric']}")
         method = ", ".join(given.get("system", ())) or bare_name(spot.place.row.label)
         kind = experiment_type_from(one.get("type"))
         return to_record(spot.place, Labels(**names, experiment_type=kind, method=method))

@@ -2,6 +2,8 @@
 
 import json
 import os
+import threading
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
@@ -51,9 +53,26 @@ class Server:
         self._model, self._endpoint = model, endpoint
         self._client = _client(model, endpoint)
         self._has_answered = False
+        self._closed: Future[None] = Future()
 
     def send(self, body: dict[str, Any]) -> Any:
         """The decoded answer, or a `Refusal`. Raises `ModelError` where no other request would do better."""
+        answer: Future[Any] = Future()
+
+        def post() -> None:
+            try:
+                answer.set_result(self._post(body))
+            except Exception as error:
+                answer.set_exception(error)
+
+        # A blocked read can't be interrupted, and Ctrl-C mustn't wait minutes for a reply.
+        threading.Thread(target=post, daemon=True).start()
+        wait([answer, self._closed], return_when=FIRST_COMPLETED)
+        if not answer.done():
+            raise ConnectionError("the run was stopped")
+        return answer.result()
+
+    def _post(self, body: dict[str, Any]) -> Any:
         import openai
 
         try:
@@ -80,7 +99,9 @@ class Server:
             return None
 
     def close(self) -> None:
-        self._client.close()
+        if not self._closed.done():
+            self._closed.set_result(None)
+            self._client.close()
 
     def _remedy(self, refusal: Refusal) -> str | None:
         if refusal.status == 401:

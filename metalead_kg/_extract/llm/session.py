@@ -78,16 +78,15 @@ class Session:
 
     def __exit__(self, kind: type | None, error: BaseException | None, _: TracebackType | None) -> None:
         self.stop()
-        # Replies on their way are paid for, so they are awaited and kept.
         self._pool.shutdown()
-        if self._server:
-            self._server.close()
         if error is None:
             self._check_answers()
             self._write_requests()
 
     def stop(self) -> None:
         self.fatal = self.fatal or "the run was stopped"
+        if self._server:
+            self._server.close()
 
     def ask(self, questions: Sequence[Question[_T]], *, splits: int) -> list[Exchange[_T]]:
         """What came of each question and, up to `splits` levels deep, of its parts, in their order."""
