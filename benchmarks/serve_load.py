@@ -152,9 +152,10 @@ def scale(scratch: Path, stores: list[Path]) -> bool:
         pairs = [[client.get(board) for client in clients] for board in boards]
         others = {
             path: [[Client(address).get(path) for _ in range(2)] for address in (first, second)]
-            for path in ("", "task/summarization", "search?q=rouge")
+            for path in ("paper/arxiv-1501.00001", "", "task/summarization", "search?q=rouge")
         }
-    assert all(reply.status == 200 for pair in pairs for reply in pair)
+    asked = (*pairs, *(side for sides in others.values() for side in sides))
+    assert all(reply.status == 200 for replies in asked for reply in replies)
     medians = [statistics.median(1000 * pair[side].seconds for pair in pairs) for side in (0, 1)]
     ratio = medians[1] / medians[0]
     print(f"{'':48}{SMALL:>14,}{LARGE:>16,}")

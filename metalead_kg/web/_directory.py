@@ -1,14 +1,15 @@
-"""Lists of the boards and the named things. They read no results, and are made once for an edition."""
+"""Lists of the boards and the named things. None reads a result, and a complete one is made once for an edition."""
 
-from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 import pyoxigraph as ox
 
 from metalead_kg._answers.boards import is_cross_domain
-from metalead_kg._namespaces import MLKG
+from metalead_kg._namespaces import BASE, MLKG
 from metalead_kg._output.table import Row
 from metalead_kg.web._edition import Edition
+from metalead_kg.web._nodes import pointing
 
 CLASSES = {
     "task": "Task",
@@ -17,6 +18,11 @@ CLASSES = {
     "metric": "Metric",
     "paper": "Paper",
     "method": "Method",
+}
+BOARD_PROPERTIES = {
+    "task": ("boardTask",),
+    "metric": ("boardMetric",),
+    "dataset": ("boardTest", "boardTrain"),
 }
 
 
@@ -34,31 +40,25 @@ class Thing:
         return self.title or self.label
 
 
-def boards(edition: Edition, test: str | None = None) -> list[Row]:
-    """The boards on a test dataset, or all of them: those with most papers first."""
-
-    def read() -> list[Row]:
-        rows = edition.select("page-boards", {"test": ox.NamedNode(test) if test else None})
-        return by_size([row | {"cross_domain": is_cross_domain(row)} for row in rows])
-
-    return read() if test else edition.lasting.get("boards", read)
+def boards_at(edition: Edition, iris: Iterable[str]) -> list[Row]:
+    """These boards, those with most papers first."""
+    rows = edition.select("page-boards", iri=sorted(set(iris)))
+    return _by_size(row | {"cross_domain": is_cross_domain(row)} for row in rows)
 
 
-def by_size(rows: list[Row]) -> list[Row]:
-    return sorted(rows, key=lambda b: (-b["papers"], -b["results"], b["test"], b["metric"], b["iri"]))
+def boards_with(edition: Edition, parts: Iterable[str], properties: Sequence[str]) -> list[Row]:
+    found = (iri for part in parts for name in properties for iri in pointing(edition, part, name))
+    return boards_at(edition, (iri for iri in found if iri.startswith(f"{BASE}leaderboard/")))  # not settings
 
 
-def boards_of(edition: Edition, iri: str) -> list[Row]:
-    """The boards that have this task, metric, or train or test dataset."""
+def sizes(edition: Edition, by: str = "boardTask") -> list[Row]:
+    """Every board that has this property, with no more than its value and its size, those with most papers first."""
+    values = {"property": ox.NamedNode(MLKG + by)}
+    return edition.lasting.get(("sizes", by), lambda: _by_size(edition.select("page-board-sizes", values)))
 
-    def index() -> dict[str, list[Row]]:
-        found = defaultdict(list)
-        for board in boards(edition):
-            for part in {board[f"{role}_iri"] for role in ("task", "train", "test", "metric")}:
-                found[part].append(board)
-        return found
 
-    return edition.lasting.get("boards by part", index).get(iri, [])
+def _by_size(rows: Iterable[Row]) -> list[Row]:
+    return sorted(rows, key=lambda board: (-board["papers"], -board["results"], board["iri"]))
 
 
 def things(edition: Edition, kind: str) -> dict[str, Thing]:

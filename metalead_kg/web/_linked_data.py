@@ -10,6 +10,7 @@ from metalead_kg._export.description import DATASET_PATH, description, source_de
 from metalead_kg._export.rdf import write_quads
 from metalead_kg._graph import terms
 from metalead_kg._namespaces import BASE, MLKG, SHARED_GRAPH
+from metalead_kg.web._directory import BOARD_PROPERTIES
 from metalead_kg.web._edition import Edition
 from metalead_kg.web._nodes import Statement, nothing_at, pointing, statements
 from metalead_kg.web._request import Request
@@ -37,9 +38,7 @@ _HOLDS = {
     "evaluation": "ofEvaluation",
 }
 _LINKED_FROM = {
-    "task": ("boardTask",),
-    "metric": ("boardMetric",),
-    "dataset": ("boardTest", "boardTrain"),
+    **BOARD_PROPERTIES,
     "family": ("family",),
     "method": ("method",),
     "setting": ("setting",),

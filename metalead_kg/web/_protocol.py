@@ -121,7 +121,7 @@ def acceptable(accept: str | None, offers: Sequence[str]) -> str:
 
 def service_description(edition: Edition, endpoint: str, media_type: str) -> bytes:
     service, dataset = f"<{endpoint}>", f"<{endpoint}#dataset>"
-    formats = sorted({known.iri for known in (*RESULT_TYPES.values(), *GRAPH_TYPES.values())})
+    formats = sorted({f.iri for f in RESULT_TYPES.values()} | {f.iri for f in GRAPH_TYPES.values()})
     about = [
         ("a", "sd:Service"),
         ("sd:endpoint", service),

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from metalead_kg._output.table import Row
-from metalead_kg.web import _directory
 from metalead_kg.web._chart import records, sparkline
 from metalead_kg.web._edition import Edition
 from metalead_kg.web._nodes import EXPERIMENT_TYPES, Node, nodes
@@ -52,15 +51,11 @@ def with_leaders(edition: Edition, boards: Sequence[Row]) -> list[Row]:
 
     The top score is often a baseline such as an oracle, so another type leads only where nothing is proposed.
     """
-    papers = _directory.things(edition, "paper")
     metrics = nodes(edition, (board["metric_iri"] for board in boards))
     scores = defaultdict(list)
     for row in edition.select("page-scores", board=[board["iri"] for board in boards]):
-        date = papers[row["paper"]].date if row["paper"] else None
-        scores[row["board"]].append(
-            row | {"date": date, "experiment_type": EXPERIMENT_TYPES.get(row["type"])}
-        )
-    summaries = []
+        scores[row["board"]].append(row | {"experiment_type": EXPERIMENT_TYPES.get(row["type"])})
+    summaries: list[Row] = []
     for board in boards:
         rows, direction = scores[board["iri"]], metrics[board["metric_iri"]]["direction"]
         proposed = [row for row in rows if row["experiment_type"] == "proposed"]

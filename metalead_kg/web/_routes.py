@@ -31,7 +31,7 @@ _KINDS: dict[str, _Page] = {
     **dict.fromkeys(("paper", "method"), reports.page),
     "analysis": queries.analysis,
 }
-_FILES = {
+_FILES: dict[_Page, set[str]] = {
     board.page: {*TABLE_FORMATS},
     queries.analysis: {*TABLE_FORMATS, ".svg"},
     queries.audit: {*TABLE_FORMATS},

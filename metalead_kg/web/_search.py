@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from metalead_kg._output.table import Row
 from metalead_kg._text import counted
 from metalead_kg.web import _directory
 from metalead_kg.web._edition import Edition
@@ -49,30 +51,36 @@ def search(edition: Edition, text: str) -> list[Entry]:
 
 
 def _entries(edition: Edition) -> Iterator[Entry]:
-    words: dict[str | None, str] = {None: ""}
+    boards = _directory.boards_at(edition, (board["iri"] for board in _directory.sizes(edition)))
+    uses = Counter(part for board in boards for part in _parts(board))
+    words: dict[str, str] = {}
     named: dict[str, list[Entry]] = {}
     for kind in ("task", "metric", "dataset", "paper", "method"):
         named[kind] = []
         for thing in _directory.things(edition, kind).values():
             words[thing.iri] = _spaced(thing.name, thing.label, thing.authors or "", *sorted(thing.spellings))
-            boards = _directory.boards_of(edition, thing.iri)
-            detail = counted(len(boards), "leaderboard") if boards else month(thing.date)
+            detail = counted(uses[thing.iri], "leaderboard") if uses[thing.iri] else month(thing.date)
             named[kind].append(Entry(kind, thing.name, detail, thing.iri, words[thing.iri]))
-        named[kind].sort(key=lambda entry: -len(_directory.boards_of(edition, entry.iri)))
+        named[kind].sort(key=lambda entry: -uses[entry.iri])
     yield from named["task"] + named["metric"]
-    for board in _directory.boards(edition):
+    for board in boards:
         trained = (
             "" if board["train"] == board["test"] else f", trained on {board['train'] or 'unknown data'}"
         )
-        parts = dict.fromkeys(board[f"{part}_iri"] for part in ("test", "metric", "task", "train"))
         yield Entry(
             "leaderboard",
             f"{board['metric']} on {board['test']}",
             f"{board['task']}{trained} · {counted(board['results'], 'result')}",
             board["iri"],
-            "|" + "".join(words[part] for part in parts),
+            "|" + "".join(words[part] for part in _parts(board)),
         )
     yield from named["dataset"] + named["paper"] + named["method"]
+
+
+def _parts(board: Row) -> list[str]:
+    return [
+        *dict.fromkeys(filter(None, (board[f"{role}_iri"] for role in ("test", "metric", "task", "train"))))
+    ]
 
 
 def _spaced(name: str, *others: str) -> str:

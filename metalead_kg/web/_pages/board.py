@@ -20,14 +20,13 @@ class Option(NamedTuple):
     label: str
     href: str | None  # None where the choice would leave no rows
     chosen: bool
-    count: int | None = None
+    results: int | None = None
 
 
 def page(request: Request) -> Reply:
     node = node_at(request.edition, request.path)
-    related = [
-        b for b in _directory.boards(request.edition, node["boardTest"]) if b["task_iri"] == node["boardTask"]
-    ]
+    tested = _directory.boards_with(request.edition, [node["boardTest"]], ["boardTest"])
+    related = [b for b in tested if b["task_iri"] == node["boardTask"]]
     board = next(b for b in related if b["iri"] == node.iri)
     siblings = [b for b in related if b["metric_iri"] == board["metric_iri"]]
     filters = Filters(

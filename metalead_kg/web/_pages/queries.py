@@ -154,7 +154,9 @@ def _suggestions(request: Request, parameter: str) -> list[str]:
     if role in _KINDS:
         labels = [thing.label for thing in _directory.things(request.edition, _KINDS[role]).values()]
         return sorted(labels) if len(labels) <= _SUGGESTIONS else []
-    return list({"source": request.edition.catalogue.sources, "type": TYPE_TERMS}.get(role or "", ()))
+    return (
+        [*request.edition.catalogue.sources] if role == "source" else [*TYPE_TERMS] if role == "type" else []
+    )
 
 
 def _example_text(request: Request, query: Query) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from metalead_kg._output.table import Row
 from metalead_kg.web import _directory
+from metalead_kg.web._directory import BOARD_PROPERTIES
 from metalead_kg.web._nodes import local_name, node_at, nodes, pointing
 from metalead_kg.web._pages.listings import BOARDS_A_PAGE
 from metalead_kg.web._request import Reply, Request
@@ -17,8 +18,9 @@ def page(request: Request) -> Reply:
     edition, kind = request.edition, request.path.partition("/")[0]
     node = node_at(edition, request.path)
     members = pointing(edition, node.iri, "family") if kind == "family" else [node.iri]
-    own = {board["iri"]: board for iri in members for board in _directory.boards_of(edition, iri)}
-    boards = _directory.by_size(list(own.values()))
+    boards = _directory.boards_with(
+        edition, members, BOARD_PROPERTIES["dataset" if kind == "family" else kind]
+    )
     paged = request.paged(boards, BOARDS_A_PAGE)
     related = {
         "Family": node.all("family"),
