@@ -26,7 +26,8 @@ _SETTING_COLUMN = re.compile(
     r"(?:target|test|eval\w*|data ?sets?|corpus|tasks?|metrics?|split|benchmark|lang\w*|domain)\b", re.I
 )
 _RESOURCE_COLUMN = re.compile(
-    r"extra|external|resource|additional|aux|pre-?train|unlabel|feature|loss|objective|reward|criterion", re.IGNORECASE
+    r"extra|external|resource|additional|aux|pre-?train|unlabel|feature|loss|objective|reward|criterion",
+    re.IGNORECASE,
 )
 _CONDITION_COLUMN = re.compile(r"(?:up)?scal(?:e|ing)(?: factor)?|noise(?: level)?|genre", re.IGNORECASE)
 _SIZE_ALONE = re.compile(r"\(?(?:[\d.,]+[kKM]|-)\)?")

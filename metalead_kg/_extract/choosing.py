@@ -101,6 +101,8 @@ class Context:
             if self.said[0].clues.tasks and names_dataset(self.beside, option):
                 scores[option] /= 4  # `NER` beside `OntoNotes` is on other data.
         choice = _best(scores)
+        if source:
+            choice = Choice(choice.value, f"{source} and text", choice.confidence)
         if choice.confidence < _LEAST_SHARE:
             names = sorted({self.paper.lexicon.benchmark(option.dataset).name for option in options})
             raise Unplaced(f"nothing says which task and dataset it is on ({', '.join(names[:4])})")
@@ -154,16 +156,11 @@ class Context:
         return _best(scores)
 
     def task(self, experiment: Experiment, metric: str) -> str:
-        """A dataset's usual task, unless the metric fits only another that it serves or that the paper names."""
-        tasks, lexicon = self.paper.tasks, self.paper.lexicon
-        if metric in self.paper.usual_metrics(experiment):
+        """A dataset's usual task, unless the paper never names it and the metric fits one that it does."""
+        tasks, known = self.paper.tasks, self.paper.lexicon.tasks
+        if experiment.task in tasks or metric in self.paper.usual_metrics(experiment):
             return experiment.task
-        for task in lexicon.benchmark(experiment.dataset).tasks:
-            if metric in lexicon.tasks[task].metrics[:2] and metric not in ("F1", "Accuracy", "Perplexity"):
-                return task
-        fitting = [
-            task for task in tasks if metric in lexicon.tasks[task].metrics and experiment.task not in tasks
-        ]
+        fitting = [task for task in tasks if metric in known[task].metrics]
         return max(fitting, key=tasks.__getitem__, default=experiment.task)
 
     def train(self, experiment: Experiment) -> Dataset | None:

@@ -1,6 +1,6 @@
 """Checking links against each other, within a table and across a paper."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable
 from dataclasses import replace
 from decimal import Decimal
@@ -12,19 +12,18 @@ _CLASH = 0.55
 
 
 def on_one_split(linked: list[Link | Miss]) -> list[Link | Miss]:
-    """Where a table names no split and some columns repeat development scores, the others are such too."""
+    """What a table leaves unsaid holds for all of it: the split whose scores most of its columns repeat."""
     links = [link for link in linked if isinstance(link, Link)]
-    repeated = {link.setting.split for link in links if link.sources.split == "repeated score"}
+    repeated = Counter(link.setting.split for link in links if link.sources.split == "repeated score")
+    split = "dev" if repeated["dev"] > repeated["test"] else "test"
 
     def moved(link: Link) -> Link:
+        if link.setting.split == split or link.sources.split not in ("default", "repeated score"):
+            return link
         sources = link.sources._replace(split="the other columns")
-        return replace(link, setting=replace(link.setting, split="dev"), sources=sources)
+        return replace(link, setting=replace(link.setting, split=split), sources=sources)
 
-    if repeated != {"dev"}:
-        return linked
-    return [
-        moved(link) if isinstance(link, Link) and link.sources.split == "default" else link for link in linked
-    ]
+    return [moved(link) if isinstance(link, Link) else link for link in linked]
 
 
 def on_one_scale(linked: list[Link | Miss]) -> list[Link | Miss]:

@@ -9,6 +9,7 @@ from metalead_kg._extract.paper import Experiment, Paper
 from metalead_kg._extract.phrases import key
 
 Options = dict[Experiment, float]
+_OF_ANY_TASK = {"F1", "Accuracy", "Precision", "Perplexity"}
 _LABELS = ("header", "row", "section row")
 
 
@@ -91,7 +92,7 @@ def _in_language(paper: Paper, piece: Said, options: Options) -> Options:
     name = paper.lexicon.language_names.get(language)
     if not name or name not in clues.text or clues.rest or piece.source not in _LABELS:
         return {}
-    if any(names_language(clues, option) or not option.dataset.language for option in options):
+    if any(names_language(clues, option) for option in options):
         return {}
     siblings = {
         option._replace(dataset=dataset): weight
@@ -99,7 +100,7 @@ def _in_language(paper: Paper, piece: Said, options: Options) -> Options:
         for dataset in paper.lexicon.editions(option.dataset.corpus)
         if dataset.language == language and option.task in paper.lexicon.benchmark(dataset).tasks
     }
-    if siblings or language == "en":
+    if siblings or language == "en" or not all(option.dataset.language for option in options):
         return siblings
     return {
         option._replace(dataset=option.dataset._replace(language=language)): weight
@@ -108,11 +109,23 @@ def _in_language(paper: Paper, piece: Said, options: Options) -> Options:
     }
 
 
+def _in_other_tasks(paper: Paper, metrics: set[str], options: Options) -> Options:
+    """UAS on the Penn Treebank is dependency parsing, even if the text never says so."""
+    lexicon = paper.lexicon
+    return {
+        option._replace(task=task): weight
+        for option, weight in options.items()
+        for task in lexicon.benchmark(option.dataset).tasks
+        if not (metrics - _OF_ANY_TASK).isdisjoint(lexicon.tasks[task].metrics[:2])
+    }
+
+
 def _measured_by(paper: Paper, clues: Clues, options: Options) -> Options:
     metrics = set(clues.metrics) - {"AVG"}
     if not metrics:
         return options
-    options = {o: w for o, w in options.items() if not metrics.isdisjoint(paper.usual_metrics(o))} or options
+    fitting = {o: w for o, w in options.items() if not metrics.isdisjoint(paper.usual_metrics(o))}
+    options = fitting or _in_other_tasks(paper, metrics, options) or options
     own = {option: paper.lexicon.benchmark(option.dataset).metrics for option in options}
     # Two editions of a campaign may be told apart by their metrics alone.
     is_campaign = len({option.dataset.corpus for option in options}) == 1 and all(own.values())

@@ -102,12 +102,12 @@ def own_task(document: Document, *, in_title: bool) -> str | None:
     """The task as the title words it (`… for Crowd Counting`), else the abstract, else the text most often."""
     if match := _TASK_PHRASE.search(document.title):
         return match[1].title()
+    if match := _DOING.match(document.title):
+        return f"{match[2]} {_DEEDS[match[1].casefold()]}".title()
     if in_title:
         return None
     if match := _TASK_PHRASE.search(document.abstract):
         return match[1].title()
-    if match := _DOING.match(document.title):
-        return f"{match[2]} {_DEEDS[match[1].casefold()]}".title()
     phrases = Counter(_TASK_WORDS.findall(f"{document.title} {document.text}".casefold()))
     return next((phrase.title() for phrase, count in phrases.most_common(1) if count > 1), None)
 

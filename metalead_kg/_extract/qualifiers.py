@@ -23,7 +23,7 @@ _VARIANT = re.compile(
     r"|previous|prior|sota|published|proposed)\b",
     re.IGNORECASE,
 )
-_RANGE = re.compile(r"^[<>≤≥] ?\d|^[\[(]?\d+ ?[-–~,] ?\d+[\])]?$|^\d+\+$", re.MULTILINE)
+_RANGE = re.compile(r"^[<>≤≥] ?\d|^[\[(]?\d+ ?[-–~,] ?\d+[\])]?$|^\d+\+$")
 _SCORED_BY = re.compile(r"\b(?:metrics?|measured?|report|evaluat\w+|scores?)\b", re.IGNORECASE)
 _NUMBERED_METRICS = ("ROUGE", "BLEU", "Hits@", "Recall@")
 _OWN_WORDS = 0.7
@@ -116,6 +116,8 @@ class QualifierReader:
         names_data = bool(header.datasets or header.tasks or header.languages)
         if self.axes.systems_in_columns:
             found.variant = self._as_printed(rest)
+        elif span := next(filter(_RANGE.search, cell.header), None):
+            found.subset, found.confidence = span, _OWN_WORDS
         elif _OVER_RUNS.fullmatch(rest) or (header.names_something and all(o.rest == rest for o in others)):
             return  # It tells this column from no other.
         elif self._heads_group() and not _VARIANT.search(rest) and not self._is_system(rest):
@@ -124,8 +126,6 @@ class QualifierReader:
             found.metric = metric
         elif not has_metric and self._are_metrics(others):
             found.metric = self._own_metric(rest)
-        elif _RANGE.search(header.text):
-            found.subset, found.confidence = cell.header[-1], _OWN_WORDS
         elif self._is_system(rest):
             found.variant = self._as_printed(rest)
         elif not names_data and any(other.datasets and not other.rest for other in others):

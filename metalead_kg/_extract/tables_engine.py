@@ -1,6 +1,6 @@
 """The `tables` engine: every result from the tables' own cells, with no model and no network."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 
 from metalead_kg._extract.authorship import Authorship
@@ -8,7 +8,7 @@ from metalead_kg._extract.linking import link_paper
 from metalead_kg._extract.links import Link, Miss
 from metalead_kg._extract.naming import Namer, Part, Unplaced, Wording
 from metalead_kg._extract.outcome import Labels, Leftover, Outcome, paper_of, to_record, unread_tables
-from metalead_kg._extract.paper import Experiment, Paper
+from metalead_kg._extract.paper import Paper
 from metalead_kg._extract.roles import cast_systems
 from metalead_kg._extract.systems import System, label_standings, systems_by_table
 from metalead_kg._extract.vocabulary import Vocabulary
@@ -56,7 +56,7 @@ class TablesEngine:
                 *unread_tables(document),
             ),
             ignored=tuple(Leftover.at(miss.place, miss.reason) for miss in misses if not miss.may_be_result),
-            findings=_findings(paper, authorship),
+            findings=_findings(first, authorship),
             reasons=reasons,
         )
 
@@ -77,16 +77,10 @@ class TablesEngine:
         )
 
 
-def _findings(paper: Paper, authorship: Authorship) -> dict[str, str]:
-    experiments = sorted(paper.experiments, key=paper.experiments.__getitem__, reverse=True)
-    named = [
-        f"{paper.lexicon.benchmark(dataset).name} ({task or 'no task'})"
-        for task, dataset in experiments
-        if paper.experiments[Experiment(task, dataset)] >= 1
-    ]
+def _findings(records: Sequence[Record], authorship: Authorship) -> dict[str, str]:
     return {
-        "Datasets": ", ".join(named),
-        "Metrics": ", ".join(metric for metric, _ in paper.metrics.most_common()),
+        "Tasks": ", ".join(dict.fromkeys(record.task for record in records)),
+        "Datasets": ", ".join(dict.fromkeys(record.train or record.test for record in records)),
         "Own systems": ", ".join(authorship.names),
     }
 
