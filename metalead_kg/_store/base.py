@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import pyoxigraph as ox
 
-from metalead_kg.errors import StoreBusyError, StoreError
+from metalead_kg.errors import StoreBusyError, StoreError, UsageError
 
 FORMAT_VERSION = 1
 WAIT_SECONDS = 10.0  # for another writer to finish
@@ -33,6 +33,12 @@ class Limits:
     memory_bytes: int = 4 * 2**30
     answer_bytes: int = 2**30
     allow_service: bool = False
+
+    def __post_init__(self) -> None:
+        if not 0 < self.seconds <= 10**6:
+            raise UsageError(
+                f"A query's time limit is above 0 and at most 1,000,000 seconds, not {self.seconds}."
+            )
 
 
 class Snapshot(ABC):

@@ -56,8 +56,8 @@ class EmbeddedStore(Store):
                     yield transaction
                 finally:
                     transaction.close()
-        except OSError as error:
-            cause = error.strerror or str(error)
+        except (OSError, RuntimeError) as error:  # Oxigraph reports damaged files as the second
+            cause = getattr(error, "strerror", None) or str(error)
             raise StoreError(f"Can't write to the store {self.location}: {cause}. It is unchanged.") from None
 
 
@@ -85,8 +85,13 @@ class _Snapshot(Snapshot):
         return run_in_worker({"database": str(self.folder / "graph"), "graphs": graphs}, query, limits)
 
     def triples(self, graph: str) -> Iterator[ox.Triple]:
-        for quad in self.database.quads_for_pattern(None, None, None, ox.NamedNode(graph)):
-            yield quad.triple
+        with self._reading():
+            for quad in self.database.quads_for_pattern(None, None, None, ox.NamedNode(graph)):
+                yield quad.triple
+
+    def layout(self) -> dict[str, Any]:
+        with self._reading():
+            return dict(json.loads((self.folder / "layout.json").read_bytes()))
 
     def file(self, name: str) -> Path:
         return self.folder / "files" / name
@@ -105,7 +110,7 @@ class _Transaction(Transaction):
         self._generations = generations
         self._database: ox.Store | None = None
         self._files: dict[str, Path | None] = {}
-        layout = json.loads((base.folder / "layout.json").read_bytes()) if base else {}
+        layout = base.layout() if base else {}
         self._sizes: dict[str, int] = layout.get("graph_bytes", {})
         self._small_writes_files: int = layout.get("small_writes_files", 0)
 

@@ -17,8 +17,6 @@ from pathlib import Path
 from metalead_kg._store import base
 from metalead_kg.errors import StoreError
 
-_OURS = {"CURRENT", "CURRENT.new", "write.lock", "generations"}
-
 
 class Generations:
     def __init__(self, root: Path) -> None:
@@ -27,9 +25,16 @@ class Generations:
 
     def current(self) -> Path | None:
         try:
-            return self._folder / (self._root / "CURRENT").read_text(encoding="ascii").strip()
+            name = (self._root / "CURRENT").read_text(encoding="ascii", errors="replace").strip()
         except (FileNotFoundError, NotADirectoryError):
             return None
+        if not self._folder.is_dir():  # RocksDB's own folders have a CURRENT too
+            return None
+        if not name.isalnum():
+            raise StoreError(
+                f"The store {self._root} is damaged: CURRENT doesn't name one of its generations."
+            )
+        return self._folder / name
 
     @contextmanager
     def leased(self) -> Iterator[Path | None]:
@@ -39,7 +44,7 @@ class Generations:
                 lease = (generation / "lease").open("rb")
             except FileNotFoundError:
                 if self.current() == generation:
-                    raise StoreError(f"The store {self._root} is damaged: {generation} is missing.") from None
+                    raise self._lacks(generation) from None
                 continue
             with lease:
                 fcntl.flock(lease, fcntl.LOCK_SH)
@@ -54,8 +59,9 @@ class Generations:
             raise StoreError(
                 f"{self._root} exists and is not a store. Give --store a new or an empty folder."
             )
-        self._folder.mkdir(parents=True, exist_ok=True)
+        self._root.mkdir(parents=True, exist_ok=True)
         with (self._root / "write.lock").open("ab") as lock:
+            self._folder.mkdir(exist_ok=True)
             deadline = time.monotonic() + base.WAIT_SECONDS
             while not _try_exclusive(lock.fileno()):
                 if time.monotonic() > deadline:
@@ -82,15 +88,18 @@ class Generations:
         with suppress(OSError):  # the switch has happened, so this write can no longer fail
             sync(self._root)
 
+    def _lacks(self, generation: Path) -> StoreError:
+        return StoreError(f"The store {self._root} is damaged: {generation} is missing.")
+
     def _holds_other_files(self) -> bool:
-        names = {path.name for path in self._root.iterdir() if not path.name.startswith(".")}
-        return bool(names - {"lost+found"}) and not {"generations"} <= names <= (
-            names if "CURRENT" in names else _OURS
-        )
+        names = {path.name for path in self._root.iterdir() if not path.name.startswith(".")} - {"lost+found"}
+        return bool(names) and "write.lock" not in names and not {"CURRENT", "generations"} <= names
 
     def _sweep(self) -> None:
         """Deletes the generations that are neither published nor being read, those of killed writers too."""
         current = self.current()
+        if current and not current.is_dir():  # another generation may be all that is left
+            raise self._lacks(current)
         for generation in self._folder.iterdir():
             if generation == current:
                 continue

@@ -1,11 +1,12 @@
 """The outer parts of a query, found token by token, so that a store can give it a dataset or page through it."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import pyoxigraph as ox
 
+from metalead_kg._store.base import Term
 from metalead_kg.errors import QueryError
 
 _TOKEN = re.compile(
@@ -37,6 +38,12 @@ class Outline:
     def text(self) -> str:
         """The query without its prologue and its FROM clauses."""
         return f"{self.form} {''.join(self.head)} {''.join(self.body)}\n"
+
+    @property
+    def whole(self) -> str:
+        clauses = [f"FROM <{graph}>" for graph in self.default_graphs or ()]
+        clauses += [f"FROM NAMED <{graph}>" for graph in self.named_graphs or ()]
+        return f"{self.prologue} {replace(self, head=[*self.head, ' ', ' '.join(clauses)]).text}"
 
     def uses(self, keyword: str) -> bool:
         return any(token.upper() == keyword for token in (*self.head, *self.body))
@@ -75,7 +82,7 @@ class Outline:
 
 def outline_of(query: str) -> Outline:
     """For a query that is known to be valid."""
-    tokens = list(map(_unambiguous, _TOKEN.findall(query)))
+    tokens = tokens_of(query)
     start = next((i for i, token in enumerate(tokens) if token.upper() in _FORMS), None)
     if start is None:
         raise unreadable()
@@ -113,6 +120,20 @@ def with_dataset(query: str, default: Sequence[ox.NamedNode], named: Sequence[ox
     before, after = (words[n][0] if n < len(words) else len(tokens) for n in (start, end))
     clauses = [*(f"FROM {graph}" for graph in default), *(f"FROM NAMED {graph}" for graph in named)]
     return " ".join(["".join(tokens[:before]) + "\n", *clauses, "".join(tokens[after:])])
+
+
+def tokens_of(text: str) -> list[str]:
+    return list(map(_unambiguous, _TOKEN.findall(text)))
+
+
+def values_clause(variables: Sequence[str], rows: Iterable[Sequence[Term | None]]) -> str:
+    def written(term: Term | None) -> str:
+        if isinstance(term, ox.BlankNode):  # VALUES takes none, so it becomes a Skolem IRI
+            return f"<https://w3id.org/.well-known/genid/{term.value}>"
+        return "UNDEF" if term is None else str(term)
+
+    table = " ".join(f"({' '.join(map(written, row))})" for row in rows)
+    return f"VALUES ({' '.join(f'?{name}' for name in variables)}) {{ {table} }}"
 
 
 def is_variable(token: str) -> bool:

@@ -7,6 +7,7 @@ import json
 import resource
 import signal
 import sys
+import time
 from contextlib import suppress
 from typing import Any, BinaryIO
 
@@ -23,13 +24,26 @@ def main() -> None:
     request = json.load(sys.stdin)
     limits = Limits(**request["limits"])
     _apply(limits)
+    # A little before the limit, so that the message can name an endpoint that stalls.
+    deadline = time.monotonic() + limits.seconds - min(limits.seconds / 4, 5)
     try:
         check_query(request["query"], allow_service=limits.allow_service)
+        if limits.allow_service and has_keyword(request["query"], "service"):
+            request["query"] = _with_services_answered(request["query"], deadline)
         (_ask_server if "url" in request else _ask_database)(request, sys.stdout.buffer)
     except MetaleadError as error:
         sys.exit(str(error))
     except (OSError, RuntimeError, ValueError, SyntaxError) as error:
         sys.exit(f"The query failed: {' '.join(str(error).split())}")
+
+
+def _with_services_answered(query: str, deadline: float) -> str:
+    from metalead_kg._store.services import with_services_answered
+
+    answered = with_services_answered(_outline(query), deadline).whole
+    if has_keyword(answered, "service"):
+        raise unreadable()
+    return answered
 
 
 def _ask_database(request: dict[str, Any], output: BinaryIO) -> None:

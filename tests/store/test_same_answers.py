@@ -69,7 +69,9 @@ def assert_same(pair, ask):
     expected, found = ([dict(one) for one in ask(graph)] for graph in pair)
     for number, (one, other) in enumerate(zip(expected, found, strict=False)):
         assert one.keys() == other.keys()
-        differences = {key: (one[key], other[key]) for key in one.keys() - {"time"} if not agree(one[key], other[key])}
+        differences = {
+            key: (one[key], other[key]) for key in one.keys() - {"time"} if not agree(one[key], other[key])
+        }
         assert not differences, f"row {number} of {len(expected)}"
     assert len(found) == len(expected)
 
@@ -89,5 +91,7 @@ def test_leaderboards(pair, names):
 
 @pytest.mark.parametrize("names", ["canonical", "exact"])
 def test_an_evaluation(pair, names):
-    expected, found = (graph.evaluate("run", "gold", names=names, resamples=100, save=False) for graph in pair)
+    expected, found = (
+        graph.evaluate("run", "gold", names=names, resamples=100, save=False) for graph in pair
+    )
     assert found.to_text("table") == expected.to_text("table")

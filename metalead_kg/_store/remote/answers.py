@@ -71,6 +71,8 @@ class Answers:
 
     def _is_cap(self, size: int, scope: Scope) -> bool:
         """Not every server admits to its cap, so this asks for a longer answer that needs no data."""
+        if not self.server.is_store:  # someone else's endpoint is taken at its word
+            return False
         if size >= self._longest:
             wanted = max(size + 1, _FIRST_PROBE)
             digits = " ".join(f"VALUES ?d{i} {{ 0 1 2 3 4 5 6 7 8 9 }}" for i in range(len(str(wanted - 1))))
@@ -110,13 +112,14 @@ class Answers:
                 f"{self.server.shown} ran out of time and gave only part of an answer. Raise its limit"
                 " (Virtuoso: MaxQueryExecutionTime), or narrow the request."
             )
+        kind = response.headers.get("Content-Type", "of no type").partition(";")[0]
+        syntax = ox.QueryResultsFormat.XML if kind.endswith("results+xml") else ox.QueryResultsFormat.JSON
         try:
-            answer = ox.parse_query_results(response.content, ox.QueryResultsFormat.JSON)
+            answer = ox.parse_query_results(response.content, syntax)
             parsed = solutions_of(answer) if isinstance(answer, ox.QuerySolutions) else bool(answer)
         except (SyntaxError, ValueError):
             if response.content.lstrip().startswith(b"{"):
                 raise self._not_an_answer("it breaks off, as at a server's time limit") from None
-            kind = response.headers.get("Content-Type", "of no type").partition(";")[0]
             raise self._not_an_answer(f"it is {kind}. Is this the URL of the query endpoint?") from None
         return parsed, "X-SPARQL-MaxRows" in response.headers
 

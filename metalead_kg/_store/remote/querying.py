@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pyoxigraph as ox
 
-from metalead_kg._store.base import Answer, Solutions, Term
-from metalead_kg._store.outline import OWN_VARIABLE, Outline, closing, is_variable
+from metalead_kg._store.base import Answer, Solutions
+from metalead_kg._store.outline import OWN_VARIABLE, Outline, closing, is_variable, values_clause
 from metalead_kg._store.remote import virtuoso
 from metalead_kg._store.remote.answers import Answers, Scope
 
@@ -16,12 +16,14 @@ _DESCRIBED_AT_ONCE = 1000
 _BINDINGS_AT_ONCE = 1000
 
 
-def answer(answers: Answers, outline: Outline, places: dict[str, str], hint: str = "") -> Answer:
+def answer(answers: Answers, outline: Outline, places: dict[str, str]) -> Answer:
     """`places` says where on the server each visible graph is."""
     default, named = outline.dataset(list(places))
     named_places = {name: places[name] for name in named} if outline.uses("GRAPH") else {}
     scope = Scope(
-        [places[name] for name in default] or [_NOWHERE], [*named_places.values(), _NOWHERE], f"{hint} {outline.prologue}"
+        [places[name] for name in default] or [_NOWHERE],
+        [*named_places.values(), _NOWHERE],
+        outline.prologue,
     )
     outline = outline.with_graphs_at(named_places, _NOWHERE)
     if answers.server.is_virtuoso:
@@ -64,21 +66,12 @@ def _constructed(outline: Outline, solutions: Solutions) -> Iterator[ox.Triple]:
     template = "".join(outline.head).strip() or "".join(
         outline.body[opening : closing(outline.body, opening) + 1]
     )
-    names = [f"?{name}" for name in solutions.variables]
     filler = ox.Store()
     for start in range(0, len(solutions.rows), _BINDINGS_AT_ONCE):
-        rows = solutions.rows[start : start + _BINDINGS_AT_ONCE]
-        table = " ".join(f"({' '.join(map(_in_values, row))} 0)" for row in rows)
-        values = f"VALUES ({' '.join(names)} ?{OWN_VARIABLE}) {{ {table} }}"
+        values = values_clause(solutions.variables, solutions.rows[start : start + _BINDINGS_AT_ONCE])
         triples = filler.query(f"{outline.prologue} CONSTRUCT {template} WHERE {{ {values} }}")
         assert isinstance(triples, ox.QueryTriples)
         yield from triples
-
-
-def _in_values(term: Term | None) -> str:
-    if isinstance(term, ox.BlankNode):  # VALUES takes none, so it becomes a Skolem IRI
-        return f"<https://w3id.org/.well-known/genid/{term.value}>"
-    return "UNDEF" if term is None else str(term)
 
 
 def _described(answers: Answers, outline: Outline, solutions: Solutions, scope: Scope) -> Iterator[ox.Triple]:

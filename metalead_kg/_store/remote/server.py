@@ -30,8 +30,10 @@ class RefusalError(StoreError):
 
 
 class Server:
-    def __init__(self, url: str, seconds: float | None = ANSWER_SECONDS) -> None:
+    def __init__(self, url: str, seconds: float | None = ANSWER_SECONDS, *, is_store: bool = True) -> None:
+        """An endpoint that is not the store gets none of the store's credentials."""
         self.url = url
+        self.is_store = is_store
         self.product = ""  # known after the first answer
         self._seconds = seconds
         self._login: httpx2.Auth | None = None
@@ -67,7 +69,12 @@ class Server:
 
     def send(self, url: str, **request: Any) -> httpx2.Response:
         response = self._attempt(url, request)
-        if response.status_code == 401 and not self._login and (user := os.environ.get(USER)):
+        if (
+            response.status_code == 401
+            and not self._login
+            and self.is_store
+            and (user := os.environ.get(USER))
+        ):
             digest = "digest" in response.headers.get("WWW-Authenticate", "").lower()
             self._login = (httpx2.DigestAuth if digest else httpx2.BasicAuth)(
                 user, os.environ.get(PASSWORD, "")
@@ -75,19 +82,23 @@ class Server:
             response = self._attempt(url, request)
         self.product = response.headers.get("Server", "").partition("/")[0].lower()
         if not response.is_success:
-            raise RefusalError(_explained(without_secrets(url), response), response.status_code)
+            raise RefusalError(
+                _explained(without_secrets(url), response, self.is_store), response.status_code
+            )
         return response
 
     @cached_property
     def _client(self) -> httpx2.Client:
         headers = {"User-Agent": USER_AGENT}
-        if token := os.environ.get(TOKEN, "").strip():
+        if self.is_store and (token := os.environ.get(TOKEN, "").strip()):
             if not re.fullmatch(r"[!-~]+", token):
                 raise UsageError(f"${TOKEN} holds spaces or other characters that a token can't have.")
             headers["Authorization"] = f"Bearer {token}"
         return httpx2.Client(
             headers=headers,
-            timeout=httpx2.Timeout(self._seconds, connect=CONNECT_SECONDS),
+            timeout=httpx2.Timeout(
+                self._seconds, connect=min(CONNECT_SECONDS, self._seconds or CONNECT_SECONDS)
+            ),
             # An idle connection would hold one of the server's few threads.
             limits=httpx2.Limits(max_keepalive_connections=0),
         )
@@ -96,7 +107,7 @@ class Server:
     def _query_url(self) -> str:
         """The URL itself, or for a bare host the endpoint at one of the two usual paths."""
         parts = urlsplit(self.url)
-        if parts.path.strip("/"):
+        if parts.path.strip("/") or not self.is_store:
             return self.url
         oxigraph, virtuoso = (parts._replace(path=path).geturl() for path in ("/query", "/sparql"))
         try:
@@ -130,7 +141,7 @@ class Server:
             return self._client.post(_parsed(url), auth=self._login, **request)
         except httpx2.TimeoutException:
             raise StoreError(f"{without_secrets(url)} did not answer in time.") from None
-        except (httpx2.ConnectError, UnicodeError) as error:
+        except (httpx2.ConnectError, httpx2.UnsupportedProtocol, UnicodeError) as error:
             raise StoreError(f"Can't reach {without_secrets(url)}: {error}. Is the server running?") from None
         except httpx2.HTTPError as error:
             raise StoreError(f"{without_secrets(url)} broke off its answer: {_hidden(str(error))}") from None
@@ -169,9 +180,9 @@ def _parsed(url: str) -> httpx2.URL:
         raise UsageError("The store's URL is malformed. An example is http://localhost:7878/query") from None
 
 
-def _explained(url: str, response: httpx2.Response) -> str:
+def _explained(url: str, response: httpx2.Response, is_store: bool) -> str:
     status = f"{url} answered {response.status_code} {response.reason_phrase}".strip()
-    if response.status_code in (401, 403):
+    if is_store and response.status_code in (401, 403):
         if os.environ.get(USER) or os.environ.get(TOKEN):
             return f"{status}: it refuses the credentials in ${TOKEN if os.environ.get(TOKEN) else USER}."
         return f"{status}. Set ${USER} and ${PASSWORD}, or ${TOKEN}."

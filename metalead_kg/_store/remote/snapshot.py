@@ -10,7 +10,7 @@ import pyoxigraph as ox
 
 from metalead_kg._store.base import Answer, Limits, Snapshot, Solutions
 from metalead_kg._store.outline import outline_of
-from metalead_kg._store.remote import querying, virtuoso
+from metalead_kg._store.remote import querying
 from metalead_kg._store.remote.answers import Scope
 from metalead_kg._store.remote.layout import Layout, Manifest
 from metalead_kg.errors import MetaleadError, StoreChangedError, StoreError
@@ -25,9 +25,8 @@ class RemoteSnapshot(Snapshot):
         self._cleanup = cleanup
 
     def select(self, query: str, graphs: Sequence[str] | None = None) -> Solutions:
-        hint = virtuoso.AS_WRITTEN if self._layout.server.is_virtuoso else ""
         with self._still_published():
-            answer = querying.answer(self._layout.answers, outline_of(query), self._places(graphs), hint)
+            answer = querying.answer(self._layout.answers, outline_of(query), self._places(graphs))
         assert isinstance(answer, Solutions)
         return answer
 

@@ -3,12 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from metalead_kg._store.outline import Outline, closing
-
-# The project's queries are written in the order that they should run in. Left to itself, Virtuoso spends
-# seconds on a plan, and for the longer ones finds one that runs into its time limit.
-AS_WRITTEN = 'DEFINE sql:select-option "order, hash"'
-_MAX_VALUES = 4000
+from metalead_kg._store.outline import Outline
 
 
 @dataclass
@@ -21,7 +16,7 @@ class _Bracket:
 
 def rewritten(outline: Outline) -> Outline:
     head = list(_mended(outline.head)) if outline.form == "SELECT" else outline.head
-    return replace(outline, head=head, body=_with_short_lists(list(_mended(outline.body))))
+    return replace(outline, head=head, body=list(_mended(outline.body)))
 
 
 def _mended(tokens: list[str]) -> Iterator[str]:
@@ -56,16 +51,3 @@ def _mended(tokens: list[str]) -> Iterator[str]:
 
 def _has_alternatives(token: str) -> bool:
     return token[0] in "\"'" and "|" in token
-
-
-def _with_short_lists(tokens: list[str]) -> list[str]:
-    """A long list of IRIs becomes a union of short ones."""
-    for start in reversed([i for i, token in enumerate(tokens) if token.upper() == "VALUES"]):
-        opening = tokens.index("{", start)
-        end = closing(tokens, opening)
-        items = [token for token in tokens[opening + 1 : end] if not token.isspace()]
-        if len(items) > _MAX_VALUES and all(item.startswith("<") for item in items):
-            clause = "".join(tokens[start:opening])
-            parts = (" ".join(items[i : i + _MAX_VALUES]) for i in range(0, len(items), _MAX_VALUES))
-            tokens[start : end + 1] = [" UNION ".join(f"{{ {clause}{{ {part} }} }}" for part in parts)]
-    return tokens
