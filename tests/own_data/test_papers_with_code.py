@@ -149,9 +149,10 @@ def test_a_reason_that_recurs_is_told_once(write, cli):
 
 
 def test_a_size_does_not_come_back_as_a_result(write, kg, tmp_path):
-    kg.ingest(write("a.json", [task("T", dataset("Toy", entry({"F1": 90, "Number of params": 5000})))]))
+    good, misshapen = dataset("Toy", entry({"F1": 90, "Number of params": 5000})), {"sota": {"odd": 1}}
+    kg.ingest(write("a.json", [task("T", good, misshapen)]))
     found = read(write("export.json", kg.export(format="metalead")))
-    assert (found.values("score"), len(found.set_aside)) == ([90], 1)
+    assert (found.values("score"), len(found.set_aside)) == ([90], 2)
 
 
 KEYS = st.sampled_from(

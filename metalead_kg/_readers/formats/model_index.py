@@ -8,7 +8,7 @@ from typing import Any
 from metalead_kg._readers.files import open_text, suffix_of
 from metalead_kg._readers.hub_results import result_fields
 from metalead_kg._readers.json_stream import open_json
-from metalead_kg._readers.loose import listed, members, misshapen, text_of
+from metalead_kg._readers.loose import is_metalead_json, listed, members, misshapen, text_of
 from metalead_kg._readers.model import FlatRows, Item, Notice, Reading, ReadOptions
 from metalead_kg._records.fields import PAPER_KEYS, squash
 from metalead_kg._text import shorten
@@ -29,7 +29,7 @@ _CARD_START = re.compile(r"\s*(?:---|```\w*)[ \t]*\n")
 def matches(path: Path, head: str) -> bool:
     if head.startswith(("{", "[")):
         is_index = _JSON_KEY.search(head) or all(part.search(head) for part in _JSON_PARTS)
-        return bool(is_index) and '"TDMs"' not in head
+        return bool(is_index) and not is_metalead_json(head)
     is_card = suffix_of(path) == ".md" and (head.startswith("---") or path.name.lower() == "readme.md")
     return bool(_YAML_KEY.search(head)) or is_card or suffix_of(path) in (".yaml", ".yml")
 

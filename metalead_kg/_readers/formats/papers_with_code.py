@@ -11,7 +11,7 @@ from typing import Any
 
 from metalead_kg._readers.headings import board_names, is_not_a_score, paired, with_subset
 from metalead_kg._readers.json_stream import open_json
-from metalead_kg._readers.loose import listed, members, misshapen, text_of
+from metalead_kg._readers.loose import is_metalead_json, listed, members, misshapen, text_of
 from metalead_kg._readers.model import Entry, Item, Notice, Reading, ReadOptions, SetAside
 from metalead_kg._records.fields import paper_from, plain_json, record_from
 from metalead_kg._records.model import PaperRef
@@ -31,7 +31,7 @@ _CITATION = re.compile(r".{0,60}(?:et al\.?,? \(?(?:19|20)\d\d| ['’]\d\d)[a-z]
 
 
 def matches(path: Path, head: str) -> bool:
-    return head.startswith(("{", "[")) and bool(_SIGNATURE.search(head)) and '"TDMs"' not in head
+    return head.startswith(("{", "[")) and bool(_SIGNATURE.search(head)) and not is_metalead_json(head)
 
 
 def read(path: Path, options: ReadOptions) -> Iterator[Reading]:
