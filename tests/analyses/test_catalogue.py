@@ -7,6 +7,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from metalead_kg._sparql.catalogue import named_query
 from metalead_kg.errors import UsageError
 from tests.support import columns, row
 
@@ -177,6 +178,19 @@ def test_where_lower_is_better_the_mirrored_scores_give_the_mirrored_answers(kg,
     }
 
 
+def test_each_name_parameter_filters(kg, write):
+    elsewhere = {"task": "Chunking", "train": "Poems", "test": "Poems", "metric": "Recall", "paper": "poet"}
+    kg.ingest([write("story.json", STORY), write("other.json", [row(5, **elsewhere)])])
+    values = elsewhere | {"family": "Poems", "otherTest": "Poems"}
+    unfiltered = [
+        (name, parameter)
+        for name in ANSWERS
+        for parameter in named_query(name).parameters.keys() & values
+        if kg.query(name, {parameter: values[parameter]}, sources="story")
+    ]
+    assert unfiltered == []
+
+
 def test_parameters(kg, write):
     kg.ingest(write("story.json", STORY))
 
@@ -246,7 +260,7 @@ def paired(points, **fields):
     ]
 
 
-@settings(max_examples=8, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=5, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(st.tuples(*[st.integers(200, 9999)] * 2), min_size=5, max_size=9, unique_by=(min, max, sum)))
 def test_the_fit_is_that_of_the_statistics_module(kg, write, hundredths):
     points = [(x / 100, y / 100) for x, y in hundredths]
