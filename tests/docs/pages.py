@@ -4,12 +4,14 @@ import contextlib
 import re
 import shlex
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import click
 from click.testing import CliRunner
 
 from metalead_kg.cli import root
+from tests.docs.catalogue import catalogue_page
 from tests.support import ROOT
 
 DOCS = ROOT / "docs"
@@ -38,8 +40,8 @@ def commands_page():
     return _INTRODUCTION + "".join(sections)
 
 
-def tutorial_page():
-    """The tutorial, with what each of its commands prints now. A block under "Save this as `NAME`" is a file."""
+def replayed_page(page):
+    """A page, with what each of its commands prints now. A block under "Save this as `NAME`" is a file."""
 
     def replayed(block):
         if block["file"]:
@@ -51,7 +53,7 @@ def tutorial_page():
     blocks = r"Save this as `(?P<file>\S+)`[^`]*```\w+\n(?P<content>.*?)```|```console\n(?P<session>.*?)```"
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         Path("data").symlink_to(ROOT / "data")
-        return re.sub(blocks, replayed, (DOCS / "tutorial.md").read_text(encoding="utf-8"), flags=re.DOTALL)
+        return re.sub(blocks, replayed, (DOCS / page).read_text(encoding="utf-8"), flags=re.DOTALL)
 
 
 def _output(command):
@@ -60,7 +62,11 @@ def _output(command):
     return done.output
 
 
-PAGES = {"commands.md": commands_page, "tutorial.md": tutorial_page}
+PAGES = {
+    "commands.md": commands_page,
+    "queries.md": lambda: catalogue_page((DOCS / "queries.md").read_text(encoding="utf-8")),
+    **{page: partial(replayed_page, page) for page in ("tutorial.md", "questions.md", "audit.md")},
+}
 
 if __name__ == "__main__":
     for page, text in PAGES.items():
