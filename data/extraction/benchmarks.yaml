@@ -207,6 +207,7 @@ Image Classification:
   ImageNet: {says: [ILSVRC, ILSVRC-2012, ImageNet-1K, IN-1K], metrics: [Top-1 Accuracy, Top-5 Accuracy]}
   Tiny ImageNet: {}
   miniImageNet: {}
+  tieredImageNet: {}
   CIFAR-10: {}
   CIFAR-100: {}
   MNIST: {}
@@ -298,6 +299,7 @@ Speech Recognition:
   CallHome: {}
   AISHELL-1: {metrics: [Character Error Rate (CER)]}
   TED-LIUM: {}
+  AMI: {}
   Common Voice: {}
 Speech Translation:
   MuST-C: {}

@@ -138,6 +138,11 @@ PCK: {says: [PCKh]}
 MPJPE: {range: null}
 End-Point Error (EPE): {range: null}
 Abs Rel: {says: [absolute relative error]}
+Sq Rel: {says: [squared relative error]}
+RMSE log: {refines: [RMSE]}
+Delta-1: {heads: [δ<1.25, δ1]}
+Delta-2: {heads: [δ<1.25², δ2]}
+Delta-3: {heads: [δ<1.25³, δ3]}
 
 # Speech and audio
 Word Error Rate (WER): {says: [word error rates, WERs], refines: [Error Rate], range: null}
@@ -149,6 +154,9 @@ minDCF: {}
 MOS: {says: [mean opinion score, mean opinion scores]}
 PESQ: {}
 STOI: {}
+CSIG: {}
+CBAK: {}
+COVL: {}
 SDR: {says: [SDRi]}
 SI-SDR: {says: [SI-SNR, SI-SDRi, SI-SNRi]}
 Mel-Cepstral Distortion (MCD): {}

@@ -108,7 +108,7 @@ Semantic Segmentation: {says: [scene parsing], heads: [segmentation], metrics: [
 Panoptic Segmentation: {metrics: [Panoptic Quality (PQ)]}
 Medical Image Segmentation: {metrics: [Dice, IoU, mIoU]}
 Pose Estimation: {says: [keypoint detection], metrics: [AP, AP50, AP75, AP Medium, AP Large, PCK, MPJPE]}
-Depth Estimation: {metrics: [RMSE, Abs Rel]}
+Depth Estimation: {metrics: [RMSE, Abs Rel, Sq Rel, RMSE log, Delta-1, Delta-2, Delta-3]}
 Optical Flow Estimation: {says: [optical flow], metrics: [End-Point Error (EPE)]}
 Object Tracking: {says: [visual tracking], metrics: [MOTA, IDF1, AUC, Precision]}
 Person Re-Identification: {says: [re-identification, ReID], metrics: [Rank-1, mAP, Rank-5]}
@@ -130,7 +130,7 @@ Speech Recognition:
   metrics: [Word Error Rate (WER), Character Error Rate (CER), Phone Error Rate, Error Rate]
 Speech Translation: {metrics: [BLEU]}
 Speech Synthesis: {says: [text-to-speech, TTS], metrics: [MOS, Mel-Cepstral Distortion (MCD)]}
-Speech Enhancement: {metrics: [PESQ, STOI, SI-SDR]}
+Speech Enhancement: {metrics: [PESQ, STOI, SI-SDR, CSIG, CBAK, COVL]}
 Speech Separation: {says: [source separation], metrics: [SI-SDR, SDR, PESQ]}
 Speaker Verification: {says: [speaker recognition], metrics: [Equal Error Rate (EER), minDCF, Accuracy]}
 Speaker Diarization: {metrics: [Diarization Error Rate (DER)]}

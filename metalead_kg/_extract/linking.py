@@ -123,7 +123,7 @@ class _TableLinker:
         return Link(
             place,
             reading.setting,
-            system=name if in_row else reading.variant,
+            system=name if in_row else self._column_name(place, reading.variant),
             variant=", ".join(filter(None, (row.detail, reading.variant) if in_row else (name, row.detail))),
             group=row.group,
             in_row=in_row,
@@ -214,6 +214,11 @@ class _TableLinker:
             for each in context.said
         ]
         return replace(context, said=said).metric(experiment)
+
+    def _column_name(self, place: Place, header: str) -> str:
+        """A bare number needs the corner's word: `queries 300`."""
+        corner = [level for cell in place.row.labels[-1:] for level in cell.header[-1:]]
+        return header if re.search(r"[^\W\d]", header) else " ".join([*corner, header])
 
     def _numeric_label(self, place: Place) -> str:
         """For a row without a name, its setting: `layers 4`."""

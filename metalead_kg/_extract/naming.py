@@ -1,5 +1,6 @@
 """Naming what a cell was found to be: by a closed vocabulary, else the built-in one or the paper's words."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass, field
@@ -14,6 +15,8 @@ from metalead_kg._names.folding import Names
 from metalead_kg._names.vocabulary import terms
 
 _SPLIT_NAMES = {"test": "", "dev": "Dev", "train": "Train"}
+VERSION = re.compile(r"\d(?:\.\d+)*")
+"""Beside a dataset's name, as in `TED-LIUM 2`."""
 
 
 class Unplaced(Exception):
@@ -149,9 +152,9 @@ class Namer:
             return own_name
         usual = next(iter(lexicon.subsets.get(part.dataset.corpus, {}).values()), "")
         for near in (part, *_as_test_set(part), *(p for p in self._stand_ins(part, used) if p not in used)):
-            for name in (subset, subset or usual):
+            for name in (subset, "" if VERSION.fullmatch(subset) else subset or usual):
                 if listed := self._datasets.get(near.dataset, {}).get((near.split, key(name))):
-                    if near != part:
+                    if near != part or (subset and not name):
                         named.compromises.append(f"the paper's dataset is {own_name}")
                     return _best_spelling(listed)
         raise Unplaced(f"the dataset '{own_name}' is not in the vocabulary")

@@ -7,6 +7,7 @@ from itertools import chain, groupby, product
 
 from metalead_kg._extract.abbreviations import learn_abbreviations
 from metalead_kg._extract.clues import read_clues
+from metalead_kg._extract.labels import is_coined, is_known_model
 from metalead_kg._extract.lexicon import Form, Lexicon
 from metalead_kg._extract.phrases import key, plain, words
 from metalead_kg._extract.prose import Sentence, split_sentences
@@ -34,6 +35,7 @@ _DATASET_MENTIONS = [
         ),
     ]
 ]
+_ON_NAME = re.compile(rf"(?<!ased )\bon (?:the )?(?!\S*[GCT]PU|GLUE|SuperGLUE)({_WORD})(?: ?[.,(]|$)")
 _NAMES_DATA = re.compile(rf"{_DATA}|subset|collected")
 _NOT_A_NAME = re.compile(
     r"^(?:(?:an?|all|and|as|both|each|every|fig(?:ure)?|for|from|in|it|of|on|one|other|our|section|tables?"
@@ -77,7 +79,7 @@ def learn_own_names(document: Document, body: list[Sentence], corpora: set[str],
     labels = _cleaned(text for row in rows for text in (row.section, *(cell.text for cell in row.labels)))
     headings = " ".join([*headers, *captions, *(f"{row.section} {row.subcaption}" for row in rows)])
     in_headings, whole_labels = f" {' '.join(words(headings))} ", set(map(key, labels))
-    for name in dict.fromkeys(_dataset_names(sentences)):
+    for name in dict.fromkeys([*_dataset_names(sentences), *_caption_names(captions, labels, lexicon)]):
         if f" {' '.join(words(name))} " in in_headings or key(name) in whole_labels:
             _learn_dataset(name, lexicon)
     groups = _group_headers(document, lexicon)
@@ -148,6 +150,17 @@ def _dataset_names(sentences: list[str]) -> Iterator[str]:
                     yield name
 
 
+def _caption_names(captions: list[str], labels: list[str], lexicon: Lexicon) -> Iterator[str]:
+    """The coined name in "Denoising on X", where the caption has no known dataset and X is no row's system."""
+    for caption in map(plain, captions):
+        match = _ON_NAME.search(caption.partition(". ")[0])
+        name = match[1] if match and is_coined(match[1]) and not is_known_model(match[1]) else ""
+        if name and not (
+            any(name in label for label in labels) or read_clues(caption, lexicon, "caption").datasets
+        ):
+            yield name
+
+
 def _lists(table: Table) -> Iterator[tuple[str, list[str]]]:
     """Each level of the headers, and each column of labels with its header."""
     cells = [cell for _, cell in table.cells()]
@@ -162,7 +175,7 @@ def _among_datasets(heading: str, entries: list[str], about_data: str, lexicon: 
     """The names in a list that is headed `Dataset` or mostly has datasets; beside one, those said to be data."""
     names = [re.sub(_ASIDE, "", entry).strip() for entry in entries]
     read = [read_clues(name, lexicon, "label") for name in names]
-    known = sum(bool(clues.datasets) and not clues.rest for clues in read)
+    known = sum(bool(clues.datasets) and not clues.rest.strip("0123456789.") for clues in read)
     others = [
         c.text for c in read if re.fullmatch(_NAME, c.text) and not other_quantity(c) and not is_summary(c)
     ]

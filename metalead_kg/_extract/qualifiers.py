@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from metalead_kg._extract.axes import Axes, Said
 from metalead_kg._extract.clues import Clues
 from metalead_kg._extract.labels import is_known_model, is_plain_architecture
-from metalead_kg._extract.naming import Unplaced
+from metalead_kg._extract.naming import VERSION, Unplaced
 from metalead_kg._extract.outcome import Place
 from metalead_kg._extract.paper import Experiment, Paper
 from metalead_kg._extract.phrases import key, words
@@ -20,7 +20,7 @@ _OVER_RUNS = re.compile(
 _VARIANT = re.compile(
     r"\d|[=+]|\bw/|\b(?:with|without|no|base|large|big|small|single|ensemble|ours?|baseline|before|after"
     r"|greedy|fixed|frozen|(?:fine-?)?tuned|pre-?trained|scratch|supervised|\w+-shot|original|full"
-    r"|previous|prior|sota|published|proposed)\b",
+    r"|previous|prior|sota|published|proposed|(?:single|multi)-scale|[sm]\.?s)\b",
     re.IGNORECASE,
 )
 _RANGE = re.compile(r"^[<>≤≥] ?\d|^[\[(]?\d+ ?[-–~,] ?\d+[\])]?$|^\d+\+$")
@@ -59,7 +59,7 @@ class QualifierReader:
                 self._read_header(rest, found)
             elif rest and said.source == "row" and not said.clues.names_something:
                 raise Unplaced(f"'{said.clues.text}' names no known dataset, task or metric")
-        found.subset = found.subset or self._subset_of_slot()
+        found.subset = found.subset or self._subset_of_slot() or self._subset_of_caption()
         return found
 
     def _echoes_task(self, rest: str) -> bool:
@@ -106,6 +106,12 @@ class QualifierReader:
         is_unnamed = slots not in (1, len(header.metrics), len(header.splits))
         return subsets[self.place.number.position] if is_unnamed and len(subsets) == slots else ""
 
+    def _subset_of_caption(self) -> str:
+        """The `other` of `test-other`."""
+        written = re.findall(r"\b(?:test|dev)[-_](\w+)", self.place.table.caption) if self._subsets else []
+        subsets = {self._subsets[word] for word in written if word in self._subsets}
+        return subsets.pop() if len(subsets) == 1 else ""
+
     def _has_metric(self) -> bool:
         return any(said.clues.metrics for said in self.said if said.source in ("header", "row"))
 
@@ -120,17 +126,17 @@ class QualifierReader:
             found.subset, found.confidence = span, _OWN_WORDS
         elif _OVER_RUNS.fullmatch(rest) or (header.names_something and all(o.rest == rest for o in others)):
             return  # It tells this column from no other.
+        elif header.datasets and VERSION.fullmatch(rest):
+            found.subset = rest
+        elif not names_data and self._stands_beside_dataset(others):
+            raise Unplaced(f"'{rest}' is not known as a dataset")
         elif self._heads_group() and not _VARIANT.search(rest) and not self._is_system(rest):
             return
         elif not has_metric and (metric := self._numbered_metric(rest)):
             found.metric = metric
         elif not has_metric and self._are_metrics(others):
             found.metric = self._own_metric(rest)
-        elif self._is_system(rest):
-            found.variant = self._as_printed(rest)
-        elif not names_data and any(other.datasets and not other.rest for other in others):
-            raise Unplaced(f"'{rest}' is not known as a dataset")
-        elif _VARIANT.search(rest) or self._columns_are_variants(others):
+        elif self._is_system(rest) or _VARIANT.search(rest) or self._columns_are_variants(others):
             found.variant = self._as_printed(rest)
         elif has_metric or any(said.clues.metrics for said in self.said):
             found.subset, found.confidence = rest, _OWN_WORDS
@@ -158,6 +164,15 @@ class QualifierReader:
     def _rows_are_unnamed(self) -> bool:
         names = (self.axes.row(row).system for row in self.place.table.rows)
         return all(not name or _OVER_RUNS.fullmatch(name) for name in names)
+
+    def _stands_beside_dataset(self, others: list[Clues]) -> bool:
+        """Whether another column has a dataset at the level where this one has only unknown words."""
+        beside = (other.text.split("\n") for other in others if other.datasets)
+        return any(
+            self.paper.read(theirs, "label").datasets and not self.paper.read(own, "label").names_something
+            for levels in beside
+            for theirs, own in zip(levels, self.place.cell.header, strict=False)
+        )
 
     def _heads_group(self) -> bool:
         """Whether the unknown words only stand above a dataset, as `Biomedical` may."""

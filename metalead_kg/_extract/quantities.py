@@ -14,7 +14,7 @@ def any_of(*patterns: str) -> re.Pattern[str]:
 
 
 _SIGNS = {
-    DIFFERENCE: re.compile(r"[Δ∆△δ]"),
+    DIFFERENCE: re.compile(r"[Δ∆△]|δ(?! ?[<\d])"),
     COUNT: re.compile(r"#|\|\w+\||\bNo\."),
     COST: re.compile(r"\((?:[MKGB]|[MG]B)\b"),
     SPEED: re.compile(r"\((?:h|s|min)\)|(?:^|\n)h$"),

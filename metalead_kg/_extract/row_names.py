@@ -9,7 +9,7 @@ from metalead_kg._extract import labels
 from metalead_kg._pdf import Cell
 
 SYSTEM_COLUMN = re.compile(r"model|method|system|approach|parser|tagger", re.IGNORECASE)
-_ROW_NUMBER = re.compile(r"[(#]?(?:\d{1,2}|[A-Za-z])[.)]?")
+_ROW_NUMBER = re.compile(r"[(#]?(?:[A-Z]?\d{1,2}|[A-Za-z])[.)]?")
 _NUMBER_COLUMN = re.compile(r"#|no\.?|id|ind(?:ex)?|row|exp\.?|", re.IGNORECASE)
 _TICK = re.compile(r"[✓✔√☑+]|[Yy]es|Y")
 _DASH = re.compile(r"[–—−-]+")

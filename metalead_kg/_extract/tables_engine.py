@@ -71,7 +71,7 @@ class TablesEngine:
             test=named.test,
             metric=named.metric,
             experiment_type=system.role,
-            method=system.name,
+            method=system.name or f"{table.label}, row {table.rows.index(row) + 1}",
             confidence=link.confidence * system.confidence * _COMPROMISE ** len(named.compromises),
             notes="; ".join(named.compromises),
         )

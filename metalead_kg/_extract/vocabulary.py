@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +17,7 @@ from metalead_kg.errors import InputError
 _LISTS = ("tasks", "datasets", "metrics")
 _SHAPE = '{"tasks": […], "datasets": […], "metrics": […]}'
 _MAX_LIST_BYTES = 2**24
+_LOOKAHEAD = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +57,7 @@ class Vocabulary:
 
 
 def _sorted(names: Iterable[str]) -> tuple[str, ...]:
-    return tuple(sorted({name for name in names if tidy(name)}))
+    return tuple(sorted(set(filter(None, map(tidy, names)))))
 
 
 def _lists_in(path: Path) -> dict[str, Any] | None:
@@ -63,6 +65,12 @@ def _lists_in(path: Path) -> dict[str, Any] | None:
     try:
         with open_bytes(path) as stream:
             content = json.loads(stream.read(_MAX_LIST_BYTES))
+    except json.JSONDecodeError as error:
+        if re.search(r'"(?:tasks|metrics)"\s*:\s*\[\s*"', error.doc[: error.pos + _LOOKAHEAD]):
+            raise InputError(
+                f"{path}, line {error.lineno}: not valid JSON ({error.msg}). Write {_SHAPE}."
+            ) from None
+        return None
     except (OSError, ValueError, RecursionError):
         return None
     lists = {name.casefold(): value for name, value in content.items()} if isinstance(content, dict) else {}

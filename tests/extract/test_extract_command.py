@@ -98,7 +98,7 @@ def test_a_vocabulary_gives_its_own_spellings_and_the_rest_is_reported(cli, pdf,
     [
         ({**VOCABULARY, "metrics": []}, "has no metrics"),
         ({**VOCABULARY, "tasks": "NER"}, "'tasks' must be a list"),
-        ('{"tasks": ["NER"', "names.json"),
+        ('{"tasks": ["NER"],\n}', "names.json, line [12]: not valid JSON"),
     ],
 )
 def test_a_bad_vocabulary_is_refused_with_its_cause(pdf, write, content, cause):
