@@ -55,7 +55,7 @@ def document(request: Request) -> bytes:
     elif path in _ABOUT_THE_WHOLE:
         found = parsed(dataset_statements(request))
     else:
-        found = request.edition.recent.get(("document", path), lambda: _in_full(request.edition, path))
+        found = described(request.edition, path)
     return serialised(found, RDF_SUFFIXES[suffix], request.site.base)
 
 
@@ -109,19 +109,17 @@ def dataset_statements(request: Request) -> Iterable[str]:
 
 
 def described(edition: Edition, path: str) -> list[Statement]:
-    """What is said of a resource and of the fragments of its IRI; if nothing is, what is said with it."""
-    iri = BASE + path
-    found = _with_fragments(edition, [iri])
-    if not found and iri not in (SHARED_GRAPH, *edition.attachments):
-        found = _links_to(edition, iri, None)
-        if not found:
-            raise nothing_at(path)
-    return _ordered(found)
+    """What is said of a resource, of the fragments of its IRI and of what it holds, and the links to it."""
+    return edition.recent.get(("document", path), lambda: _describe(edition, path))
 
 
-def _in_full(edition: Edition, path: str) -> list[Statement]:
+def _describe(edition: Edition, path: str) -> list[Statement]:
     iri, kind = BASE + path, path.partition("/")[0]
-    found = described(edition, path)
+    found = _ordered(_with_fragments(edition, [iri]))
+    if not found and iri not in (SHARED_GRAPH, *edition.attachments):
+        if links := _links_to(edition, iri, None):
+            return _ordered(links)
+        raise nothing_at(path)
     for source in edition.sources:
         if terms.source_path(source.name) == path:
             found += parsed([source_description(source)])

@@ -217,6 +217,16 @@ def test_writes_show_without_a_restart_and_agreeing_sources_count_once(own, kg, 
     assert "0 results" in read(client, "").text
 
 
+def test_a_source_and_a_saved_evaluation_show_their_parts(own, kg, write):
+    client = own([row(90), row(80), row("n/a")])
+    kg.ingest(write("run.json", [row(90)]))
+    kg.evaluate("run", gold="first", save=True)
+    assert '"score": "n/a"' in read(client, "source/first").text
+    [found] = kg.query("SELECT * { ?evaluation a mlkg:Evaluation }")
+    parts = {r["part"].partition("#")[2] for r in kg.query("SELECT ?part { ?part mlkg:ofEvaluation ?of }")}
+    assert parts and parts <= read(client, path_of(found["evaluation"])).ids
+
+
 def test_long_listings_are_paged_without_losing_a_row(own, kg):
     client = own([*(row(score) for score in range(2, 132)), *(row(5, test=f"Set{n}x") for n in range(34))])
     board = path_of(kg.leaderboards(test="ToyNER")[0]["board"])

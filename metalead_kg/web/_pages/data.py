@@ -24,6 +24,7 @@ from metalead_kg.web._results import details
 from metalead_kg.web._templates import figure
 
 _SOURCES_A_PAGE = 100
+_TABLES_A_PAGE = 500
 _FIRST = ("type", "label", "score", "printedScore", "method", "experimentType", "reportedIn", "onLeaderboard")
 
 
@@ -76,14 +77,18 @@ def ontology(request: Request) -> Reply:
 
 
 def resource(request: Request) -> Reply:
-    """A table of what is said of the resource."""
+    """Tables of what is said of the resource, and of the fragments of its IRI."""
     edition, iri = request.edition, BASE + request.path
-    found = sorted(_linked_data.described(edition, request.path), key=lambda s: _place(s[1].value))
+    found = _linked_data.described(edition, request.path)
+    own = [s for s in found if s[0].value.partition("#")[0] == iri] or found
     tables: dict[str, dict[str, list[Any]]] = defaultdict(lambda: defaultdict(list), {iri: defaultdict(list)})
-    for subject, predicate, value in found:
-        is_link = isinstance(value, ox.NamedNode) or value.datatype.value.endswith("anyURI")
-        tables[subject.value][predicate.value].append((python_value(value), is_link))
-    linked = {v.value for *_, v in found if isinstance(v, ox.NamedNode) and v.value.startswith(BASE)}
+    for subject, predicate, value in sorted(own, key=lambda s: (s[0].value, _place(s[1].value))):
+        tables[subject.value][predicate.value].append((python_value(value), isinstance(value, ox.NamedNode)))
+    paged = request.paged(list(tables.items()), _TABLES_A_PAGE)
+    values = (
+        value for _, table in paged.items for cell in table.values() for value, is_iri in cell if is_iri
+    )
+    linked = {value for value in values if value.startswith(BASE)}
     names = {other: name_of(edition, other) for other in linked if "#" not in other}
     node = nodes(edition, [iri])[iri]
     title, result = node.name, None
@@ -92,7 +97,7 @@ def resource(request: Request) -> Reply:
         score = figure(result["score"], result["printed"])
         title = f"{score} {names[node['metric']]} on {names[node['testedOn']]}"
     return request.html(
-        "resource", node=node, title=title, result=result, tables=tables, names=ChainMap(names, _term_names())
+        "resource", node=node, title=title, result=result, paged=paged, names=ChainMap(names, _term_names())
     )
 
 
