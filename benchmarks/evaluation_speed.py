@@ -44,15 +44,28 @@ class RdflibGraph(ScoringGraph):
         return Solutions([str(name) for name in answer.vars], [tuple(map(literal, row)) for row in answer])
 
 
-def write_sides(folder: Path, count: int, *, crowded: bool = False) -> tuple[Path, Path]:
-    """A run and its gold. The run finds four results in five, and gets three in ten of those wrong."""
+def write_sides(folder: Path, copies: int = 1, *, crowded: bool = False) -> tuple[Path, Path]:
+    """A run and its gold. The run finds four results in five, and gets three in ten of those wrong.
+
+    Each copy of the 43 papers has scores of its own, and boards of its own unless `crowded`. So ten times the
+    papers are exactly ten times the gold.
+    """
+
+    def copied(record: dict[str, object], copy: int) -> dict[str, object]:
+        test = record["Test-Dataset"] if crowded else f"{record['Test-Dataset']} {copy}"
+        return record | {"Test-Dataset": test, "Result": round(record["Result"] + copy / 1000, 3)}
+
     chance = random.Random(0)
-    gold = dict(islice(papers(crowded=crowded), count))
+    gold = {
+        f"{paper[:5]}{copy}{paper[6:]}": [copied(record, copy) for record in records]
+        for paper, records in islice(papers(), PAPERS_A_FIELD)
+        for copy in range(copies)
+    }
     run = {
         paper: [record | chance.choice(MISTAKES) for record in records if chance.random() < 0.8]
         for paper, records in gold.items()
     }
-    paths = folder / f"run-{count}.json", folder / f"gold-{count}.json"
+    paths = folder / f"run-{copies}.json", folder / f"gold-{copies}.json"
     for path, side in zip(paths, (run, gold), strict=True):
         path.write_text(json.dumps({paper: {"TDMs": records} for paper, records in side.items()}))
     return paths
@@ -66,7 +79,7 @@ def cpu_seconds(work: Callable[[], object]) -> tuple[float, object]:
 
 def growth(folder: Path, *, crowded: bool) -> str:
     kg = KnowledgeGraph(folder / "no-store")
-    sizes = [write_sides(folder, count, crowded=crowded) for count in (PAPERS_A_FIELD, 10 * PAPERS_A_FIELD)]
+    sizes = [write_sides(folder, copies, crowded=crowded) for copies in (1, 10)]
     kg.evaluate(*sizes[0])  # imports would flatter the ratio
     rounds = [
         [cpu_seconds(lambda sides=sides: kg.evaluate(*sides)) for sides in sizes] for _ in range(ROUNDS)
@@ -80,7 +93,7 @@ def growth(folder: Path, *, crowded: bool) -> str:
 
 
 def against_rdflib(folder: Path) -> str:
-    run_file, gold_file = write_sides(folder, PAPERS_A_FIELD)
+    run_file, gold_file = write_sides(folder)
     with opening_sides(open_store(folder / "no-store")) as sides:
         gold = Gold(sides.open(gold_file), Options())
         run = pair(gold, sides.open(run_file), "run", Options())

@@ -94,8 +94,8 @@ def _measurements(path: str, gold: Gold, run: ScoredRun) -> Iterator[str]:
             task = ("mlkg:forTask", iri(f"task/{task_ids[row['task']]}")), ("rdfs:label", text(row["task"]))
             yield measurement(f"tuples.{key}", row[key], *task, ("mlkg:papersScored", str(row["papers"])))
         for paper in gold.papers:
-            value = percent(run.measured.by_paper[paper][key])
-            yield measurement(f"tuples.{key}", value, ("mlkg:forPaper", iri(f"paper/{paper}")))
+            figure = percent(run.measured.by_paper[paper][key])
+            yield measurement(f"tuples.{key}", figure, ("mlkg:forPaper", iri(f"paper/{paper}")))
 
 
 def _figures(scores: Scores, prefix: str = "") -> Iterator[tuple[str, float]]:

@@ -14,7 +14,7 @@ from metalead_kg._sparql.values import python_rows
 from metalead_kg._store.base import Solutions, solutions_of
 from metalead_kg._text import plain
 
-_TYPE_PAIRS = {None: "", **{kind: f" ; mlkg:experimentType mlkg:{term}" for kind, term in TYPE_TERMS.items()}}
+_TYPE_PAIRS = {kind: f" ; mlkg:experimentType mlkg:{term}" for kind, term in TYPE_TERMS.items()}
 _GOLD, _RUN = "source/gold", "source/run"
 
 
@@ -69,5 +69,5 @@ class ScoringGraph:
                     yield (
                         f"<{BASE}result/{count}> mlkg:source <{BASE}{source}> ; mlkg:reportedIn <{paper_iri}> ; "
                         f'mlkg:onLeaderboard {boards[names]} ; mlkg:score "{plain(score)}"^^xsd:decimal'
-                        f"{_TYPE_PAIRS[kind]} .\n"
+                        f"{_TYPE_PAIRS[kind] if kind else ''} .\n"
                     )

@@ -32,6 +32,7 @@ def run_of(output, key="output"):
         run_of(REPLY),
         run_of(f'<think>Maybe [{{"Task": "no"}}]?</think>As [1] shows:\n```json\n{REPLY}\n```\nThat is all.'),
         run_of(repr([RESULT])),
+        run_of(REPLY.replace(" ", "\u00a0")),
         run_of(REPLY[:-1] + ",]"),
         run_of(json.dumps(RESULT)),
         run_of(json.dumps({"results": [RESULT]})),

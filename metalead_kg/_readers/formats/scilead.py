@@ -73,7 +73,7 @@ def _results(output: Any, paper: PaperRef | None, where: str, options: ReadOptio
 
 def _records_in(reply: str) -> list[Any]:
     """The results in a model's reply, which may have its thoughts, a fence or a sentence around them."""
-    answer = reply.rpartition("</think>")[2]
+    answer = reply.rpartition("</think>")[2].replace("\u00a0", " ")
     if "<think>" in answer or len(answer) > _MAX_REPLY_CHARACTERS:
         raise InputError("the model's reply is cut off in its thoughts, or over 1 MiB long")
     records: list[Any] = []
