@@ -11,6 +11,7 @@ import httpx2
 import pytest
 
 from metalead_kg import KnowledgeGraph
+from metalead_kg._answers.view import open_view
 from metalead_kg._store import base, open_store
 from metalead_kg._store.remote import lock
 from metalead_kg._store.remote.server import Server
@@ -183,6 +184,14 @@ def test_a_cap_without_a_sign_is_paged_through_or_refused(relayed, write):
 
     with pytest.raises(StoreError, match="cuts answers off at 7 rows"):
         scores(relayed(repeats_a_page))
+
+
+def test_a_list_that_is_too_long_for_virtuoso(server_url, write):
+    location = f"{server_url('virtuoso')}#{secrets.token_hex(4)}"
+    KnowledgeGraph(location).ingest([write("a.json", [row(90)]), write("b.json", [row(91)])])
+    wanted = ["https://w3id.org/metalead-kg/resource/source/b", *(f"x:{number}" for number in range(5000))]
+    with open_view(open_store(location)) as view:
+        assert set(columns(view.select("labels", thing=wanted), "label")) == {"b"}
 
 
 def test_virtuosos_own_cap_is_paged_through(server_url, write):

@@ -10,7 +10,7 @@ import pyoxigraph as ox
 
 from metalead_kg._store.base import Answer, Limits, Snapshot, Solutions
 from metalead_kg._store.outline import outline_of
-from metalead_kg._store.remote import querying
+from metalead_kg._store.remote import querying, virtuoso
 from metalead_kg._store.remote.answers import Scope
 from metalead_kg._store.remote.layout import Layout, Manifest
 from metalead_kg.errors import MetaleadError, StoreChangedError, StoreError
@@ -25,9 +25,15 @@ class RemoteSnapshot(Snapshot):
         self._cleanup = cleanup
 
     def select(self, query: str, graphs: Sequence[str] | None = None) -> Solutions:
+        outline, listed = outline_of(query), None
+        if self._layout.server.is_virtuoso:
+            outline, listed = virtuoso.without_long_list(outline)
         with self._still_published():
-            answer = querying.answer(self._layout.answers, outline_of(query), self._places(graphs))
+            answer = querying.answer(self._layout.answers, outline, self._places(graphs))
         assert isinstance(answer, Solutions)
+        if listed:
+            column, iris = answer.variables.index(listed[0]), listed[1]
+            return Solutions(answer.variables, [row for row in answer.rows if str(row[column]) in iris])
         return answer
 
     def run_limited(self, query: str, graphs: Sequence[str] | None, limits: Limits) -> Answer:

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from metalead_kg._store.outline import Outline
+from metalead_kg._store.outline import Outline, closing
+
+_LONGEST_LIST = 1000
 
 
 @dataclass
@@ -17,6 +19,22 @@ class _Bracket:
 def rewritten(outline: Outline) -> Outline:
     head = list(_mended(outline.head)) if outline.form == "SELECT" else outline.head
     return replace(outline, head=head, body=list(_mended(outline.body)))
+
+
+def without_long_list(outline: Outline) -> tuple[Outline, tuple[str, set[str]] | None]:
+    """Takes out a list of IRIs that is too long for Virtuoso, and gives the column and IRIs to filter rows by.
+
+    For the project's own queries, in which a list only narrows what the other patterns find.
+    """
+    body = outline.body
+    for start in (i for i, token in enumerate(body) if token.upper() == "VALUES"):
+        opening = body.index("{", start)
+        end = closing(body, opening)
+        variable = "".join(body[start + 1 : opening]).strip()
+        iris = {token for token in body[opening:end] if token.startswith("<")}
+        if len(iris) > _LONGEST_LIST and variable in outline.head:
+            return replace(outline, body=body[:start] + body[end + 1 :]), (variable[1:], iris)
+    return outline, None
 
 
 def _mended(tokens: list[str]) -> Iterator[str]:
