@@ -32,7 +32,9 @@ def test_an_installed_copy_ranks_and_queries(origin, tmp_path):
     environment = {**os.environ, "PYTHONPATH": str(site), "METALEAD_KG_STORE": "store"}
 
     def output(*command):
-        return subprocess.run(command, cwd=tmp_path, env=environment, check=True, stdout=subprocess.PIPE).stdout
+        return subprocess.run(
+            command, cwd=tmp_path, env=environment, check=True, stdout=subprocess.PIPE
+        ).stdout
 
     assets = output(sys.executable, "-c", "from metalead_kg._assets import ASSETS; print(ASSETS)")
     assert assets.decode().startswith(str(site))

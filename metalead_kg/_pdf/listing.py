@@ -136,8 +136,12 @@ def _part(rows: list[Row]) -> _Part:
     return _Part(rows[0].subcaption, list(headers.values()), [column in data for column in headers], lines)
 
 
+def _latex_comment(text: str) -> str:
+    return f"% {tidy(text)}"
+
+
 def _laid_out(table: Table, format: str) -> str:
-    escape = {"markdown": formats.markdown_text, "latex": lambda text: f"% {tidy(text)}"}.get(format, tidy)
+    escape = {"markdown": formats.markdown_text, "latex": _latex_comment}.get(format, tidy)
     blocks = [escape(f"{table.label} (page {table.page}): {table.caption}") + "\n"]
     for part in _parts(table):
         if part.title:

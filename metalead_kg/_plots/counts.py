@@ -41,7 +41,8 @@ def transfer_matrix(rows: Sequence[Row], path: Path) -> None:
                     for at, score in scores.items()
                 },
             )
-            axes.set_xticks(axes.get_xticks(), axes.get_xticklabels(), rotation=20, ha="right")
+            for label in axes.get_xticklabels():
+                label.set(rotation=20, ha="right")
             cut = f" ({len(kept)} of {len(use)} datasets)" if len(kept) < len(use) else ""
             axes.set_title(shorten(f"{cells[0]['task']}: {cells[0]['metric']}", 50) + cut, fontsize=9)
             axes.set_xlabel("Tested on")

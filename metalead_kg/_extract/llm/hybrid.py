@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from metalead_kg._extract.authorship import bare_name
+from metalead_kg._extract.labels import bare_name
 from metalead_kg._extract.llm.addresses import areas_in
 from metalead_kg._extract.llm.candidates import ClosedNames, Unlisted
 from metalead_kg._extract.llm.grid import Sheet, Spot, sheets_of

@@ -138,7 +138,7 @@ class Server:
 
     def _attempt(self, url: str, request: dict[str, Any]) -> httpx2.Response:
         try:
-            return self._client.post(_parsed(url), auth=self._login, **request)
+            return self._client.post(_parsed(url), auth=self._login or httpx2.USE_CLIENT_DEFAULT, **request)
         except httpx2.TimeoutException:
             raise StoreError(f"{without_secrets(url)} did not answer in time.") from None
         except (httpx2.ConnectError, httpx2.UnsupportedProtocol, UnicodeError) as error:
