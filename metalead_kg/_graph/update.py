@@ -105,10 +105,13 @@ class Update:
                 n for n in self.sources if _fold_otherwise(index.settings_of(n), names, old_names)
             )
         gone = {name for name in before.sources if name in outdated or name not in self.sources}
+        changed = gone
+        if before.is_stale:  # an upgrade derives every source again, and must not cost what was saved on them
+            changed = {*self._added, *self._newly_corrected(), *(before.sources.keys() - self.sources.keys())}
         attachments = {
             graph: sources
             for graph, sources in before.attachments.items()
-            if not (names_changed or graph in self._attached or gone.intersection(sources))
+            if not (names_changed or graph in self._attached or changed.intersection(sources))
         }
         afresh = names_changed or outdated.issuperset(self.sources)
         dropped = {*map(terms.source_graph, gone), *(before.attachments.keys() - attachments.keys())}
