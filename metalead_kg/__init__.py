@@ -15,15 +15,18 @@ if TYPE_CHECKING:
     from metalead_kg._api.extraction import extract
     from metalead_kg._api.knowledge_graph import KnowledgeGraph
     from metalead_kg._api.normalisation import normalise
+    from metalead_kg._enrich.enrichment import Enrichment
     from metalead_kg._evaluate.evaluation import Evaluation
     from metalead_kg._extract.llm.normalising import Normalisation
     from metalead_kg._extract.llm.options import Model, Usage
     from metalead_kg._extract.outcome import Outcome
     from metalead_kg._extract.run import Run
     from metalead_kg._graph.ingest import IngestReport
+    from metalead_kg._orkg.report import OrkgReport
     from metalead_kg._output.table import Table
 
 __all__ = [
+    "Enrichment",
     "Evaluation",
     "IngestReport",
     "KnowledgeGraph",
@@ -31,6 +34,7 @@ __all__ = [
     "MetaleadError",
     "Model",
     "Normalisation",
+    "OrkgReport",
     "Outcome",
     "QueryResult",
     "Ranking",
@@ -44,6 +48,7 @@ __all__ = [
 
 # Imported on first use, so that a command pays only for what it needs.
 _HOMES = {
+    "Enrichment": "_enrich.enrichment",
     "Evaluation": "_evaluate.evaluation",
     "IngestReport": "_graph.ingest",
     "KnowledgeGraph": "_api.knowledge_graph",
@@ -53,6 +58,7 @@ _HOMES = {
     "Model": "_extract.llm.options",
     "Usage": "_extract.llm.options",
     "Normalisation": "_extract.llm.normalising",
+    "OrkgReport": "_orkg.report",
     "Outcome": "_extract.outcome",
     "Run": "_extract.run",
     "Table": "_output.table",

@@ -2,14 +2,17 @@
 
 import io
 import os
+import warnings
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import BinaryIO, overload
 
-from metalead_kg._answers.view import SourceNames
+from metalead_kg._answers.view import NamesLayer, SourceNames
 from metalead_kg._api.base import FilePath, GraphBase
-from metalead_kg._export import SUFFIXES, writer_for
+from metalead_kg._export import ORKG_WRITERS, SUFFIXES, writer_for
 from metalead_kg._export.options import ExportOptions, checked_base
 from metalead_kg._output.files import replacing
+from metalead_kg.errors import UsageError
 
 
 class Exporting(GraphBase):
@@ -21,6 +24,10 @@ class Exporting(GraphBase):
         format: str | None = None,
         base_iri: str | None = None,
         sources: SourceNames = None,
+        names: NamesLayer = "canonical",
+        research_field: str | None = None,
+        types: str | Iterable[str] | None = None,
+        notify: Callable[[str], None] = warnings.warn,
     ) -> str: ...
 
     @overload
@@ -31,6 +38,10 @@ class Exporting(GraphBase):
         format: str | None = None,
         base_iri: str | None = None,
         sources: SourceNames = None,
+        names: NamesLayer = "canonical",
+        research_field: str | None = None,
+        types: str | Iterable[str] | None = None,
+        notify: Callable[[str], None] = warnings.warn,
     ) -> None: ...
 
     def export(
@@ -40,12 +51,26 @@ class Exporting(GraphBase):
         format: str | None = None,
         base_iri: str | None = None,
         sources: SourceNames = None,
+        names: NamesLayer = "canonical",
+        research_field: str | None = None,
+        types: str | Iterable[str] | None = None,
+        notify: Callable[[str], None] = warnings.warn,
     ) -> str | None:
-        """Writes to a file or a binary stream, or returns the text. The default format is the file's, or Turtle."""
+        """Writes to a file or a binary stream, or returns the text. The default format is the file's, or Turtle.
+
+        `names`, `research_field` and `types` (of experiment) are for the ORKG formats. `notify` gets the notes,
+        such as which papers were left out for lack of a title.
+        """
         suffix = Path(output).suffix.lower() if isinstance(output, str | os.PathLike) else ""
-        write = writer_for(format or SUFFIXES.get(suffix, "turtle"))
-        options = ExportOptions(checked_base(base_iri))
-        with self._view(sources) as view:
+        format = format or SUFFIXES.get(suffix, "turtle")
+        write = writer_for(format)
+        kinds = (types,) if isinstance(types, str) else tuple(types or ())
+        if format not in ORKG_WRITERS and (research_field or kinds or names != "canonical"):
+            raise UsageError(
+                f"--research-field, --type and --names are for the ORKG formats, not for {format}."
+            )
+        options = ExportOptions(checked_base(base_iri), research_field, kinds, notify)
+        with self._view(sources, names) as view:
             if output is None:
                 write(view, buffer := io.BytesIO(), options)
                 return buffer.getvalue().decode()

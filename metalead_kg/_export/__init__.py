@@ -38,11 +38,31 @@ def _model_index(view: View, output: BinaryIO, options: ExportOptions) -> None:
     write_model_index(view, output)
 
 
+def _orkg_rdf(view: View, output: BinaryIO, options: ExportOptions) -> None:
+    from metalead_kg._export.orkg.rdf import write_orkg_rdf
+
+    write_orkg_rdf(view, output, options)
+
+
+def _orkg_json(view: View, output: BinaryIO, options: ExportOptions) -> None:
+    from metalead_kg._export.orkg.requests import write_orkg_json
+
+    write_orkg_json(view, output, options)
+
+
+def _orkg_csv(view: View, output: BinaryIO, options: ExportOptions) -> None:
+    from metalead_kg._export.orkg.flat import write_orkg_csv
+
+    write_orkg_csv(view, output, options)
+
+
+ORKG_WRITERS: dict[str, Writer] = {"orkg-rdf": _orkg_rdf, "orkg-json": _orkg_json, "orkg-csv": _orkg_csv}
 WRITERS: dict[str, Writer] = {
     **{name: partial(_rdf, rdf_format) for name, rdf_format in RDF_FORMATS.items()},
     "metalead": _metalead,
     "csv": _csv,
     "model-index": _model_index,
+    **ORKG_WRITERS,
 }
 SUFFIXES = {
     ".ttl": "turtle",

@@ -1,5 +1,7 @@
 """What an export can be told."""
 
+import warnings
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import pyoxigraph as ox
@@ -11,6 +13,9 @@ from metalead_kg.errors import UsageError
 @dataclass(frozen=True)
 class ExportOptions:
     base_iri: str = BASE
+    research_field: str | None = None
+    types: tuple[str, ...] = ()
+    notify: Callable[[str], None] = warnings.warn
 
 
 def checked_base(base_iri: str | None) -> str:

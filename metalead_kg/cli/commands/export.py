@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from metalead_kg._export import WRITERS
-from metalead_kg.cli.shared import graph, source_option
+from metalead_kg.cli.shared import graph, names_option, say, source_option
 
 
 @click.command("export")
@@ -24,11 +24,28 @@ from metalead_kg.cli.shared import graph, source_option
 )
 @click.option("--base-iri", metavar="URL", help="Mint resources under this address.")
 @source_option
+@click.option(
+    "--research-field", metavar="NAME|ID", help="ORKG formats: the papers' field. [default: Machine Learning]"
+)
+@click.option(
+    "--type",
+    "types",
+    type=click.Choice(["proposed", "variation", "baseline", "unknown", "all"], case_sensitive=False),
+    multiple=True,
+    help="ORKG formats: only results of this type (repeatable). [default: all]",
+)
+@names_option()
 def command(output: Path | None, **options: Any) -> None:
-    """Write the graph as RDF, or its records as they were ingested.
+    """Write the graph as RDF, its records as they were ingested, or its results for ORKG.
+
+    orkg-rdf is Turtle that ORKG's leaderboard pattern and SciQA's benchmark queries match. orkg-json is a list
+    of create-paper requests. orkg-csv is for ORKG's flat import, which makes no leaderboard. --names applies to
+    these three.
 
     \b
-    Example:
+    Examples:
       metalead-kg export --format turtle -o results.ttl
+      metalead-kg export --format orkg-rdf --research-field "Natural Language Processing" -o orkg.ttl
     """
-    graph().export(output if output and str(output) != "-" else sys.stdout.buffer, **options)
+    target = output if output and str(output) != "-" else sys.stdout.buffer
+    graph().export(target, notify=lambda note: say(f"Note: {note}"), **options)

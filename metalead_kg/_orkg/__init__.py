@@ -1,0 +1,1 @@
+"""Uploads results to an ORKG server."""
