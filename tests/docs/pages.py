@@ -25,7 +25,7 @@ Data goes to stdout and messages to stderr. Exit codes: 0 done; 1 failed, with n
 
 
 def command_contexts(command=root.cli, name="metalead-kg", parent=None):
-    context = click.Context(command, parent, name, terminal_width=100, max_content_width=100)
+    context = click.Context(command, parent, name, terminal_width=100, **command.context_settings)
     yield context
     if isinstance(command, click.Group):
         for child in command.list_commands(context):
@@ -57,7 +57,9 @@ def replayed_page(page):
 
 
 def _output(command):
-    done = CliRunner(env={"METALEAD_KG_STORE": None}).invoke(root.cli, shlex.split(command)[1:])
+    done = CliRunner(env={"METALEAD_KG_STORE": None, "COLUMNS": "100"}).invoke(
+        root.cli, shlex.split(command)[1:]
+    )
     assert done.exit_code == 0, done.output
     return done.output
 
