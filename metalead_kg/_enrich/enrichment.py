@@ -70,6 +70,10 @@ def enrich(
         old, new = _row(known.paper), _row(after[known])
         if known in changes and (gained := [detail for detail in DETAILS if old[detail] != new[detail]]):
             rows.append(new | {"paper": old["paper"], "filled": gained})
+    if capitals := [row["paper"] for row in rows if "title" in row["filled"] and row["title"].isupper()]:
+        notes.append(
+            f"In capitals, as printed: the title of {listed(capitals)}. --arxiv or a table replaces it."
+        )
     return Enrichment(
         name,
         Table((*_COLUMNS, "filled"), rows),

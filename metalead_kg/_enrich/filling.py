@@ -6,7 +6,7 @@ from typing import Any
 
 from metalead_kg._enrich.offers import ORIGINS, Notify, Offer
 from metalead_kg._enrich.papers import Known, KnownPapers
-from metalead_kg._names.papers import Paper, clues_of, paper_of, resolve
+from metalead_kg._names.papers import Paper, clues_of, is_title, paper_of, resolve
 from metalead_kg._records.model import PaperRef
 from metalead_kg._text import shorten
 
@@ -24,7 +24,7 @@ def is_open(known: Known, detail: str, origin: str) -> bool:
     """What was ingested stays. What an earlier run filled in gives way to an origin at least as trusted."""
     if earlier := origins(known).get(detail):
         return ORIGINS.index(origin) >= ORIGINS.index(earlier)
-    return detail not in known.paper.details
+    return ("title_key" if detail == "title" else detail) not in known.paper.details
 
 
 def filled(known: Known, offers: list[Offer], notify: Notify) -> PaperRef | None:
@@ -61,7 +61,7 @@ def filled(known: Known, offers: list[Offer], notify: Notify) -> PaperRef | None
 def _tells(known: Known, detail: str, value: Any) -> bool:
     """A later version's date is not the paper's, and would only stand in the way of the right one."""
     if detail != "date":
-        return True
+        return detail != "title" or is_title(value)
     undated = {kind: clue for kind, clue in known.ingested.items() if kind != "date"}
     return paper_of([undated | {"date": value}]).date != paper_of([undated]).date
 

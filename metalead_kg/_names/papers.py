@@ -61,11 +61,18 @@ def clues_of(mention: Mapping[str, Any]) -> Clues:
         clues["title"] = name
     clues["name"] = re.sub(r"(?i)\.pdf$", "", name) or name
     clues["link"] = clues["url"] and identifiers.link_key(clues["url"])
-    clues["title_key"] = clues["title"] and name_key(clues["title"])
+    clues["title_key"] = clues["title"] and is_title(clues["title"]) and name_key(clues["title"])
     clues["pdf"] = mention.get("pdf_sha256")
     # A folder tells a/paper.pdf from b/paper.pdf.
     clues["file"] = None if is_link else re.sub(r"\.pdf$", "", key.casefold())
     return {kind: value for kind, value in clues.items() if value}
+
+
+def is_title(text: str) -> bool:
+    """A file's name or an identifier is no title, even where a source gives it as one."""
+    finders = (identifiers.arxiv_id, identifiers.anthology_id, identifiers.doi)
+    is_identifier = len(text.split()) < 3 and any(find(text) for find in finders)
+    return not (is_identifier or text.lower().endswith(".pdf"))
 
 
 def evidence_keys(clues: Clues) -> list[str]:

@@ -33,7 +33,7 @@ class Difference:
 class Comparison:
     def __init__(self, session: Session, things: SharedThings, types: Collection[str]) -> None:
         self._session, self._things, self._types = session, things, types
-        self._boards: dict[_Board, dict[str, set[_Row]]] = {}
+        self._boards: dict[_Board, dict[str, dict[_Row, str]]] = {}
 
     def forget(self) -> None:
         self._boards.clear()
@@ -47,12 +47,20 @@ class Comparison:
         labels = {label_key(contribution["label"]) for contribution in there.get("contributions", ())}
         sent = [c for c in paper.contributions if label_key(c.label) in labels]
         boards = {self._row(c, evaluation).board for c in wanted for evaluation in c.evaluations}
-        rows = {row for board in boards for row in self._rows_on(board).get(there["id"], ())}
+        rows = {
+            row: text for board in boards for row, text in self._rows_on(board).get(there["id"], {}).items()
+        }
         if not rows:  # boards that don't show the paper say nothing of its contributions
             return Difference(there["id"], [c for c in wanted if c not in sent])
+        # Equal rows are merged, so where other people have contributed, any row of ours may be theirs too.
+        own_labels = tuple(label_key(c.label) for c in sent)
+        shown = sent if all(label.startswith(own_labels) for label in labels) else [*sent, *wanted]
         # The rows that no known contribution explains: other people's, or ours under an earlier name.
-        spare = sorted(rows - {self._row(c, e) for c in sent for e in c.evaluations}, key=str)
-        lacking = [[e for e in c.evaluations if not (c in sent and self._row(c, e) in rows)] for c in wanted]
+        spare = sorted(rows.keys() - {self._row(c, e) for c in shown for e in c.evaluations}, key=str)
+        lacking = [
+            [e for e in c.evaluations if self._row(c, e) not in rows] if c in shown else list(c.evaluations)
+            for c in wanted
+        ]
         for length in (4, 3):  # first with the same model, then with any: the same score is the same result
             for contribution, evaluations in zip(wanted, lacking, strict=True):
                 for evaluation in list(evaluations):
@@ -69,7 +77,7 @@ class Comparison:
         return Difference(
             there["id"],
             [c for c in missing if label_key(c.label) not in labels],
-            [" ".join(filter(None, (r.model, r.metric, r.score))) for r in spare if r.model in models],
+            [rows[row] for row in spare if row.model in models],
         )
 
     def _find(self, paper: OrkgPaper) -> dict[str, Any] | None:
@@ -89,14 +97,17 @@ class Comparison:
             board, things.key_of(evaluation.metric), evaluation.score, things.key_of(contribution.method)
         )
 
-    def _rows_on(self, board: _Board) -> dict[str, set[_Row]]:
-        """By paper. The server merges a paper's equal rows, so their number says nothing."""
+    def _rows_on(self, board: _Board) -> dict[str, dict[_Row, str]]:
+        """By paper, each with its text. The server merges a paper's equal rows, so their number says nothing."""
         if board not in self._boards:
-            rows = defaultdict(set)
+            rows: dict[str, dict[_Row, str]] = defaultdict(dict)
             if all(board):
                 for row in self._session.find("/api/datasets/{}/problem/{}/summary".format(*board)):
-                    metric, model = label_key(row.get("metric")), label_key(row.get("model_name"))
-                    rows[row["paper_id"]].add(_Row(board, metric, _value(str(row.get("score"))), model))
+                    model, metric, score = (
+                        str(row.get(key) or "") for key in ("model_name", "metric", "score")
+                    )
+                    key = _Row(board, label_key(metric), _value(score), label_key(model))
+                    rows[row["paper_id"]][key] = f"{model} {metric} {score}".strip()
             self._boards[board] = rows
         return self._boards[board]
 

@@ -17,7 +17,9 @@ from metalead_kg.errors import MetaleadError, UsageError
 JSON = "application/json"
 PAPER = "application/vnd.orkg.paper.v2+json"
 CONTRIBUTION = "application/vnd.orkg.contribution.v2+json"
-TOKEN, USER, PASSWORD = (f"METALEAD_KG_ORKG_{name}" for name in ("TOKEN", "USER", "PASSWORD"))
+TOKEN, TOKEN_URL, USER, PASSWORD = (
+    f"METALEAD_KG_ORKG_{name}" for name in ("TOKEN", "TOKEN_URL", "USER", "PASSWORD")
+)
 TIMEOUT_SECONDS = 120.0
 PAUSES = (0.5, 2.0, 6.0)  # in seconds, before each repeat of a request
 _LONGEST_PAUSE = 60
@@ -48,6 +50,7 @@ class Session:
         is_public = f".{urlsplit(self.host).hostname}".endswith(f".{LOGIN['domain']}")
         # Another host's password must not go to the public account server.
         public_url = LOGIN["token_url"] if is_public else None
+        token_url = token_url or os.environ.get(TOKEN_URL)
         self._token_url = _checked(token_url, "--token-url") if token_url else public_url
         self._token = os.environ.get(TOKEN, "").strip().removeprefix("Bearer ")
         self._refresh_token = ""

@@ -42,6 +42,7 @@ class Shared:
     roles: set[str] = field(default_factory=set)
     id: str | None = None
     label_there: str | None = None  # None if it wasn't there before this upload
+    may_exist: bool = False  # a request to create it got no clear answer
 
     @property
     def endpoint(self) -> str:
@@ -121,9 +122,11 @@ class SharedThings:
         body: dict[str, Any] = {"label": shared.label}
         if shared.kind != PREDICATE:
             body["classes"] = sorted(CLASSES[role].id for role in shared.roles)
+        there = self._search(shared) if shared.may_exist else None
         try:
-            shared.id = self._session.create(shared.endpoint, body)
+            shared.id = there["id"] if there else self._session.create(shared.endpoint, body)
         except OrkgError as error:
+            shared.may_exist |= error.is_uncertain
             if not (error.is_uncertain and (there := self._search(shared))):
                 raise
             shared.id = there["id"]

@@ -31,6 +31,10 @@ class _Job:
         return dict(zip(PAPER_COLUMNS, (self.paper.label, self.paper.title, *values), strict=True))
 
 
+def _status(found: Difference, if_new: str, if_known: str) -> str:
+    return "up to date" if not found.missing else if_known if found.paper_id else if_new
+
+
 class Upload:
     def __init__(
         self, session: Session, papers: Iterable[OrkgPaper], field: Field, types: Collection[str]
@@ -54,8 +58,7 @@ class Upload:
             progress("Looking up", done, steps)
         for done, paper in enumerate(self._papers, len(self._things.all) + 1):
             found = self._comparison.difference(paper)
-            status = "up to date" if not found.missing else "to extend" if found.paper_id else "to create"
-            self._jobs.append(_Job(paper, found, status, found.paper_id))
+            self._jobs.append(_Job(paper, found, _status(found, "to create", "to extend"), found.paper_id))
             progress("Looking up", done, steps)
 
     def run(self, progress: Progress) -> None:
@@ -68,7 +71,7 @@ class Upload:
                 continue
             try:
                 self._send(job)
-                job.status, failures = "extended" if job.planned.paper_id else "created", 0
+                job.status, failures = _status(job.planned, "created", "extended"), 0
             except OrkgError as error:
                 if isinstance(error, LoginError) and not (self._writes or self._things.created):
                     raise
@@ -94,6 +97,8 @@ class Upload:
                 ):
                     raise
                 self._writes += error.is_uncertain
+                if not error.is_uncertain:  # someone else has added the paper since the plan
+                    job.planned = now
                 lacking = now
             job.paper_id = lacking.paper_id
 

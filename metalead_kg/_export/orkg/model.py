@@ -6,8 +6,7 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 from urllib.parse import quote
 
-from metalead_kg._names.identifiers import anthology_id, arxiv_id, doi
-from metalead_kg._names.papers import Paper
+from metalead_kg._names.papers import Paper, is_title
 from metalead_kg._names.things import Direction
 from metalead_kg.errors import UsageError
 
@@ -121,10 +120,7 @@ class OrkgPaper(NamedTuple):
 
 
 def real_title(paper: Paper) -> str | None:
-    """A file's name or an identifier is no title, even where a source gives it as one."""
-    title: str = paper.details.get("title", "")
-    is_name = title.lower().endswith(".pdf") or arxiv_id(title) or anthology_id(title) or doi(title)
-    return title if title and not is_name else None
+    return next((m["title"] for m in paper.mentions if "title" in m and is_title(m["title"])), None)
 
 
 def result_count(contributions: Iterable[Contribution]) -> int:

@@ -8,7 +8,14 @@ from metalead_kg._answers.view import View
 from metalead_kg._export.description import DATASET_PATH, source_description
 from metalead_kg._export.options import ExportOptions
 from metalead_kg._export.orkg.ids import CLASSES, NAMESPACES, PREDICATES, Field, research_field
-from metalead_kg._export.orkg.model import ALL_TYPES, Contribution, OrkgPaper, Thing, checked_types
+from metalead_kg._export.orkg.model import (
+    ALL_TYPES,
+    TYPE_NAMES,
+    Contribution,
+    OrkgPaper,
+    Thing,
+    checked_types,
+)
 from metalead_kg._export.orkg.notes import Selection
 from metalead_kg._export.orkg.papers import orkg_papers
 from metalead_kg._graph.terms import (
@@ -80,7 +87,7 @@ def _vocabulary() -> Iterator[str]:
         for name, label in {name: term.label for term in terms.values() for name in term.ids}.items():
             yield statement(f"{prefix}:{name}", [("a", kind), ("rdfs:label", text(label))])
     for kind, term in TYPE_TERMS.items():
-        yield statement(f"mlkg:{term}", [("rdfs:label", text(kind))])
+        yield statement(f"mlkg:{term}", [("rdfs:label", text(TYPE_NAMES[kind]))])
 
 
 def _links(role: str, objects: Iterable[str | None]) -> _Pairs:

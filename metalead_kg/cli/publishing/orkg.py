@@ -1,3 +1,4 @@
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -7,6 +8,8 @@ from metalead_kg.cli.shared import format_option, graph, key_values, say, show, 
 
 if TYPE_CHECKING:
     from metalead_kg import OrkgReport
+
+_MOST_NAMES = 30
 
 
 @click.command("orkg")
@@ -67,10 +70,8 @@ def command(yes: bool, format: str, **options: Any) -> None:
         bar.live.stop()
         click.echo(_for_people(plan), err=True, nl=False)
         _tell_plan(plan)
-        if not yes and not click.confirm(
-            f"Write this to {plan.host}? It can't be undone from here", err=True
-        ):
-            raise click.ClickException("Nothing was written.")
+        if not yes:
+            _ask(plan.host)
         bar.start()
         return True
 
@@ -87,15 +88,26 @@ def command(yes: bool, format: str, **options: Any) -> None:
     else:
         show(report.papers, format)
     if not asked:
-        _tell_plan(report)
+        _tell_plan(report, in_full=options["dry_run"])
     if not options["dry_run"]:
         _conclude(report)
+
+
+def _ask(host: str) -> None:
+    with suppress(click.Abort):  # as when there is no terminal to answer from
+        if click.confirm(f"Write this to {host}? It can't be undone from here", err=True):
+            return
+    raise click.ClickException("Nothing was written. --yes writes without asking.")
 
 
 def _for_people(report: "OrkgReport") -> str:
     from metalead_kg import Table
 
-    rows = [row | {"title": shorten(row["title"], 50)} for row in report.papers if row["title"]]
+    rows = [
+        row | {"paper": shorten(row["paper"], 30), "title": shorten(row["title"], 50)}
+        for row in report.papers
+        if row["title"]
+    ]
     columns = [
         "paper",
         "title",
@@ -106,7 +118,13 @@ def _for_people(report: "OrkgReport") -> str:
     return Table(columns, rows).to_text() if rows else ""
 
 
-def _tell_plan(plan: "OrkgReport") -> None:
+def _tell_plan(plan: "OrkgReport", *, in_full: bool = False) -> None:
+    def joined(names: list[str]) -> str:
+        more = 0 if in_full else max(len(names) - _MOST_NAMES, 0)
+        return "; ".join(names[: len(names) - more]) + (
+            f"; and {more:,} more, which --dry-run lists" if more else ""
+        )
+
     results, contributions = (sum(row[key] for row in plan.papers) for key in ("results", "contributions"))
     say(
         f"Plan for {plan.host}: create {counted(plan.count('to create'), 'paper')} and extend"
@@ -116,9 +134,9 @@ def _tell_plan(plan: "OrkgReport") -> None:
     for kind in dict.fromkeys(row["kind"] for row in plan.things):
         rows = [row for row in plan.things if row["kind"] == kind]
         if reused := [_reused(row) for row in rows if row["orkg_id"]]:
-            say(f"Reuse {counted(len(reused), kind)}: {shorten('; '.join(reused), 1500)}", indent=2)
+            say(f"Reuse {counted(len(reused), kind)}: {joined(reused)}", indent=2)
         if new := [row["label"] for row in rows if not row["orkg_id"]]:
-            say(f"Create {counted(len(new), kind)}: {shorten('; '.join(new), 1500)}", indent=2)
+            say(f"Create {counted(len(new), kind)}: {joined(new)}", indent=2)
     for note in plan.notes:
         say(f"Note: {note}")
 
