@@ -14,8 +14,8 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
 
-from metalead_kg._extract.authorship import bare_name
 from metalead_kg._extract.batch import find_pdfs
+from metalead_kg._extract.labels import bare_name
 from metalead_kg._extract.llm.grid import Sheet, Spot, sheets_of
 from metalead_kg._extract.llm.hybrid import FIELDS, HybridReader
 from metalead_kg._extract.llm.listing import WholeTextReader

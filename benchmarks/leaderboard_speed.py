@@ -14,7 +14,7 @@ import json, sys, rdflib
 graph = rdflib.Graph().parse(sys.argv[1])
 rows = graph.query("""
     SELECT ?score ?paper ?type ?train WHERE {
-      ?board mlkg:testName "CoNLL-2003 English" ; mlkg:metricName "F1" ; mlkg:trainName ?train .
+      ?board mlkg:testName "CoNLL-2003 - English" ; mlkg:metricName "F1" ; mlkg:trainName ?train .
       ?result mlkg:onLeaderboard ?board ; mlkg:score ?score ;
               mlkg:reportedIn/rdfs:label ?paper ; mlkg:experimentType/skos:notation ?type .
     } ORDER BY DESC(?score)""")
