@@ -35,13 +35,13 @@ def test_each_template_has_the_answer_worked_out_by_eye(kg, write, engine):
     assert (ask("T07", model="TinyTag"), ask("T07", model="BigTag")) == ([CODE], [])
     assert ask("T08", rf="Machine Learning") == ["Toy Parsing", "Toy Tagging"]
     assert ask("boards") == [
-        (TAGGERS, "Toy Tagging", "ToyNER", "ToyNER", "F1", 79, "variation"),
-        (TAGGERS, "Toy Tagging", "ToyNER", "ToyNER", "F1", 80.1, "proposed method"),
-        (TAGGERS, "Toy Tagging", "ToyNER", "ToyNER", "F1", 9.5, "baseline"),
-        (TAGGERS, "Toy Tagging", "ToyNER", "Tweets", "F1", 48.2, "proposed method"),
-        (PARSERS, "Toy Tagging", "ToyNER", "ToyNER", "Accuracy", 97.5, "baseline"),
-        (PARSERS, "Toy Tagging", "ToyNER", "ToyNER", "F1", 85, "proposed method"),
-        ("draft", "Toy Parsing", None, "ToyTrees", "F1", 70, "proposed method"),
+        (TAGGERS, "Toy Tagging", "ToyNER", "ToyNER", "F1", 79, "Variation"),
+        (TAGGERS, "Toy Tagging", "ToyNER", "ToyNER", "F1", 80.1, "Proposed method"),
+        (TAGGERS, "Toy Tagging", "ToyNER", "ToyNER", "F1", 9.5, "Baseline"),
+        (TAGGERS, "Toy Tagging", "ToyNER", "Tweets", "F1", 48.2, "Proposed method"),
+        (PARSERS, "Toy Tagging", "ToyNER", "ToyNER", "Accuracy", 97.5, "Baseline"),
+        (PARSERS, "Toy Tagging", "ToyNER", "ToyNER", "F1", 85, "Proposed method"),
+        ("draft", "Toy Parsing", None, "ToyTrees", "F1", 70, "Proposed method"),
     ]
 
 

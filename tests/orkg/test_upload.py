@@ -304,7 +304,7 @@ def test_the_boards_of_the_gold_agree_with_the_store(orkg, corpus, kg, write):
     titles = "".join(f"{paper},On {paper}\n" for paper in columns(kg.enrich().untitled, "paper"))
     kg.enrich(write("titles.csv", f"paper,title\n{titles}"))
     assert kg.publish_orkg(orkg.url).count("created") == 43
-    proposed = [result for result in stored(kg) if result["experiment_type"] == "proposed method"]
+    proposed = [result for result in stored(kg) if result["experiment_type"] == "Proposed method"]
     expected = columns(proposed, "title", "task", "train", "test", "metric", "score")
     assert Counter(result[:6] for result in orkg.graph.results()) == Counter(expected)
     assert len(orkg.graph.boards()) == len(set(columns(proposed, "task", "test")))

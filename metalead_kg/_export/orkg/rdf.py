@@ -87,7 +87,7 @@ def _vocabulary() -> Iterator[str]:
         for name, label in {name: term.label for term in terms.values() for name in term.ids}.items():
             yield statement(f"{prefix}:{name}", [("a", kind), ("rdfs:label", text(label))])
     for kind, term in TYPE_TERMS.items():
-        yield statement(f"mlkg:{term}", [("rdfs:label", text(TYPE_NAMES[kind]))])
+        yield statement(f"mlkg:{term}", [("rdfs:label", text(TYPE_NAMES[kind].capitalize()))])
 
 
 def _links(role: str, objects: Iterable[str | None]) -> _Pairs:
