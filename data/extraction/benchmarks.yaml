@@ -2,6 +2,8 @@
 # task first. A name's year or version and its language are read from the name, so that "CoNLL03" matches
 # "CoNLL-2003 - English", and so does a bare "CoNLL" where the rest of the paper settles it.
 #   says:    other names of the corpus
+#   heads:   short or common words that stand for it only in a table, in a paper on its task
+#   language: what it is in, where that isn't English or in its name; `several` for one that has a part in each
 #   means:   names that stand for this very version of it
 #   metrics: what it is usually measured by, where that isn't the task's first; in the order that a/b cells have
 #   subsets: its customary parts and how they are written, the usual one first
@@ -13,7 +15,7 @@ Language Modeling:
   WikiText-2: {says: [WT]}
   WikiText-103: {}
   Google Billion Word: {says: [Billion Word, One Billion Word, Billion Words, 1B Word, LM1B, GBW]}
-  enwik8: {metrics: [Bits per Character (BPC)]}
+  enwik8: {says: [enwiki8, Hutter Prize], metrics: [Bits per Character (BPC)]}
   text8: {metrics: [Bits per Character (BPC)]}
   LAMBADA: {metrics: [Accuracy]}
   PG-19: {}
@@ -33,30 +35,35 @@ Named Entity Recognition (NER):
   BC5CDR: {}
   NCBI: {says: [NCBI-disease]}
   JNLPBA: {}
-  Ritter Twitter: {says: [Twitter]}
+  Ritter Twitter: {heads: [Twitter]}
   Genia: {}
   ACE 2004: {}
   ACE 2005: {}
   Few-NERD: {}
-  WikiAnn: {}
+  WikiAnn: {language: several}
+  BC2GM: {}
+  BC4CHEMD: {}
 Part-of-Speech (POS) Tagging:
   Penn Treebank (PTB): {}
   Genia: {}
   Ritter Twitter: {}
-  Universal Dependencies: {says: [UD]}
+  Universal Dependencies: {says: [UD], language: several}
 Text Chunking:
   CoNLL-2000: {}
 Combinatory Categorial Grammar (CCG) Supertagging:
   CCGBank: {}
 Dependency Parsing:
   Penn Treebank (PTB): {}
-  Chinese Treebank (CTB): {says: [Chinese Penn Treebank, Penn Chinese Treebank, Chinese PTB]}
+  Chinese Treebank (CTB): {says: [Chinese Penn Treebank, Penn Chinese Treebank, Chinese PTB], language: zh}
   Universal Dependencies: {}
+  CoNLL-2009: {language: several}
 Constituency Parsing:
   Penn Treebank (PTB): {}
   Chinese Treebank (CTB): {}
+  SPMRL: {language: several}
 Semantic Role Labeling:
   CoNLL-2005: {}
+  CoNLL-2009: {}
   OntoNotes v5 - English: {}
 Coreference Resolution:
   OntoNotes v5 - English: {}
@@ -85,6 +92,7 @@ Word Sense Disambiguation:
   WiC: {metrics: [Accuracy]}
 Grammatical Error Correction:
   CoNLL-2014: {}
+  BEA-2019: {}
   JFLEG: {}
 Machine Translation:
   WMT: {says: [newstest], yearly: true}
@@ -107,7 +115,7 @@ Summarization:
   AESLC: {}
   BillSum: {}
   SAMSum: {}
-  LCSTS: {}
+  LCSTS: {language: zh}
 Question Answering:
   SQuAD 1.1: {says: [Stanford Question Answering Dataset], metrics: [F1, Exact Match (EM)]}
   SQuAD 2.0: {metrics: [F1, Exact Match (EM)]}
@@ -115,6 +123,14 @@ Question Answering:
   QuAC: {}
   ReCoRD: {}
   NewsQA: {}
+  SearchQA: {}
+  NarrativeQA: {metrics: [ROUGE-L]}
+  WikiQA: {metrics: [mAP, MRR]}
+  TrecQA: {metrics: [mAP, MRR]}
+  WikiHop: {metrics: [Accuracy]}
+  MLQA: {language: several}
+  XQuAD: {language: several}
+  TyDi QA: {language: several}
   TriviaQA: {metrics: [Exact Match (EM)]}
   Natural Questions (NQ): {metrics: [Exact Match (EM)]}
   WebQuestions: {metrics: [Exact Match (EM)]}
@@ -122,6 +138,7 @@ Question Answering:
   DROP: {}
   MultiRC: {}
   RACE: {metrics: [Accuracy]}
+  DREAM: {metrics: [Accuracy]}
   BoolQ: {metrics: [Accuracy]}
   OpenBookQA: {says: [OBQA], metrics: [Accuracy]}
   ELI5: {metrics: [ROUGE-L]}
@@ -131,6 +148,8 @@ Dialogue Generation:
   ConvAI2: {}
   Persona-Chat: {}
   Wizard of Wikipedia: {}
+  EmpatheticDialogues: {}
+  Dailydialog (DyDA): {}
 Response Generation:
   DSTC7: {}
 Data-to-Text Generation:
@@ -158,7 +177,7 @@ Natural Language Inference (NLI):
   QNLI: {}
   RTE: {}
   WNLI: {}
-  XNLI: {}
+  XNLI: {language: several}
   ANLI: {}
   SciTail: {}
   AX: {metrics: [Matthews Correlation Coefficient (MCC)]}
@@ -173,16 +192,30 @@ Linguistic Acceptability:
   CoLA: {}
 Sentiment Analysis:
   SST-2: {says: [Stanford Sentiment Treebank]}
-  SST-5: {}
+  SST-5: {means: [SST-1, SST-fine]}
   IMDb: {}
   Yelp: {}
+  Yelp Polarity: {says: [Yelp-2, Yelp-bi, Yelp binary], heads: [Yelp P]}
+  Yelp Full: {says: [Yelp-5], heads: [Yelp F]}
+  Amazon Polarity: {says: [Amazon-2], heads: [Amz P, Amazon P]}
+  Amazon Full: {says: [Amazon-5], heads: [Amz F, Amazon F]}
+  Movie Review: {heads: [MR]}
+  Customer Review: {heads: [CR]}
+  MPQA: {}
+Aspect-Based Sentiment Analysis:
+  SemEval-2014 Restaurants: {says: [Rest14, Res14, 14res], heads: [Restaurant, Restaurants]}
+  SemEval-2014 Laptops: {says: [Lap14, 14lap], heads: [Laptop, Laptops]}
 Emotion Recognition:
   IEMOCAP: {}
   MELD: {}
 Text Classification:
-  AG News: {says: [AG's News]}
-  DBpedia: {}
-  TREC: {}
+  AG News: {says: [AG's News], heads: [AG]}
+  DBpedia: {heads: [DBP]}
+  Yahoo Answers: {heads: [Yahoo, Yah A]}
+  TREC: {says: [TREC-6]}
+  Subj: {}
+  Ohsumed: {}
+  RCV1: {}
   20 Newsgroups: {says: [20NG, 20News]}
 Fact Verification:
   FEVER: {}
@@ -233,6 +266,7 @@ Object Detection:
   LVIS: {metrics: [AP]}
   KITTI: {}
   nuScenes: {}
+  CrowdHuman: {metrics: [AP]}
 Instance Segmentation:
   COCO: {}
   LVIS: {}
@@ -296,11 +330,11 @@ Speech Recognition:
   TIMIT: {metrics: [Phone Error Rate]}
   Wall Street Journal (WSJ): {}
   Switchboard: {says: [SWBD, SWB]}
-  CallHome: {}
-  AISHELL-1: {metrics: [Character Error Rate (CER)]}
+  CallHome: {heads: [CH, CHM]}
+  AISHELL-1: {language: zh, metrics: [Character Error Rate (CER)]}
   TED-LIUM: {}
   AMI: {}
-  Common Voice: {}
+  Common Voice: {language: several}
 Speech Translation:
   MuST-C: {}
   CoVoST 2: {}

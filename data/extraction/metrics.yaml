@@ -34,9 +34,9 @@ Matthews Correlation Coefficient (MCC):
   says: [Matthews correlation, Matthew's corr, Matthews corr, Matthews]
   heads: [MC, Matt]
 Spearman Correlation:
-  says: [Spearman, Spearman's, Spearman's rank correlation, Spearman corr, Spearman's rho, Spearman correlations]
+  says: [Spearman, Spearmanr, Spearman's, Spearman's rank correlation, Spearman corr, Spearman's rho, Spearman correlations]
   heads: [SCC, SC, ρ, Spear, SRCC]
-Pearson Correlation: {says: [Pearson, Pearson's r, Pearson corr, Pearson correlation coefficient], heads: [PCC, PC, PLCC]}
+Pearson Correlation: {says: [Pearson, Pearsonr, Pearson's, Pearson's r, Pearson corr, Pearson correlation coefficient], heads: [PCC, PC, PLCC]}
 Kendall's Tau: {says: [Kendall], heads: [τ]}
 Cohen's Kappa: {says: [kappa], heads: [κ, QWK]}
 AVG: {heads: [Average, Ave, Mean, Geometric mean]}
@@ -45,6 +45,15 @@ AVG: {heads: [Average, Ave, Mean, Geometric mean]}
 Labeled Attachment Score: {says: [LAS, labelled attachment score]}
 Unlabeled Attachment Score: {says: [UAS, unlabelled attachment score]}
 Smatch: {refines: [F1]}
+MUC F1: {refines: [F1]}
+MUC Precision: {says: [MUC P, MUC Prec], refines: [Precision]}
+MUC Recall: {says: [MUC R, MUC Rec], refines: [Recall]}
+B-Cubed F1: {says: [B3 F1], refines: [F1]}
+B-Cubed Precision: {says: [B3 Precision, B-Cubed P, B-Cubed Prec, B3 P, B3 Prec], refines: [Precision]}
+B-Cubed Recall: {says: [B3 Recall, B-Cubed R, B-Cubed Rec, B3 R, B3 Rec], refines: [Recall]}
+CEAF F1: {says: [CEAFφ4 F1, CEAFe F1], refines: [F1]}
+CEAF Precision: {says: [CEAFφ4 Precision, CEAFe Precision, CEAF P, CEAF Prec, CEAFφ4 P, CEAFφ4 Prec, CEAFe P, CEAFe Prec], refines: [Precision]}
+CEAF Recall: {says: [CEAFφ4 Recall, CEAFe Recall, CEAF R, CEAF Rec, CEAFφ4 R, CEAFφ4 Rec, CEAFe R, CEAFe Rec], refines: [Recall]}
 Exact Match (EM): {says: [exact match accuracy], heads: [Exact], refines: [Accuracy]}
 Execution Accuracy: {heads: [EX, Exec], refines: [Accuracy]}
 Paired F-Score: {says: [F-Score (F-S), paired F1], heads: [F-S], refines: [F1]}
@@ -76,7 +85,7 @@ chrF: {}
 chrF++: {}
 COMET: {}
 BLEURT: {}
-BERTScore: {says: [BERT-S], heads: [BS, BERTSc], refines: [F1]}
+BERTScore: {heads: [BERT-S, BS, BERTSc], refines: [F1]}
 BARTScore: {}
 MoverScore: {}
 CIDEr: {says: [CIDEr-D], range: null}
@@ -84,8 +93,9 @@ SPICE: {}
 SARI: {}
 Distinct-1: {heads: [Dist-1, Div-1, D-1]}
 Distinct-2: {heads: [Dist-2, Div-2, D-2]}
+Entropy-4: {heads: [E-4, Ent-4]}
 Perplexity: {says: [perplexities, PPL, PPLs], heads: [Perp, PP, PPLX], range: null}
-Bits per Character (BPC): {says: [bits per char]}
+Bits per Character (BPC): {says: [bits per char, bits/char]}
 Bits per Dimension: {says: [bits/dim, BPD]}
 Negative Log-Likelihood (NLL): {range: null}
 

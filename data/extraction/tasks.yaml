@@ -3,10 +3,12 @@
 #   heads:   short forms that mean it only in a table's header, row label or caption
 #   metrics: what it is measured by, the usual one first
 #   columns: headers that stand for a metric in this task alone
+#   classes: labels that are scored on their own, each on its part of the test set
 
 Named Entity Recognition (NER):
   says: [entity recognition, named entity tagging, name tagging, entity extraction]
   metrics: [F1, Precision, Recall, Macro-F1]
+  classes: [PER, LOC, ORG, MISC, GPE, Person, Location, Organization]
 Part-of-Speech (POS) Tagging:
   says: [POS tagging, part-of-speech, POS tagger, PoS tags]
   heads: [POS]
@@ -29,7 +31,7 @@ Constituency Parsing:
 AMR Parsing: {metrics: [Smatch, F1]}
 Semantic Parsing: {says: [text-to-SQL], metrics: [Accuracy, Exact Match (EM), Execution Accuracy, F1]}
 Semantic Role Labeling: {says: [SRL, semantic role labelling], metrics: [F1, Precision, Recall]}
-Coreference Resolution: {heads: [coref], metrics: [F1, Precision, Recall, Accuracy]}
+Coreference Resolution: {heads: [coref, coreference], metrics: [F1, Precision, Recall, Accuracy]}
 Word Segmentation: {says: [CWS], metrics: [F1, Precision, Recall]}
 Entity Typing: {says: [entity type classification], metrics: [F1, Precision, Recall, Macro-F1, Accuracy]}
 Entity Linking: {says: [entity disambiguation], metrics: [Accuracy, F1, Precision, Recall, Macro-F1]}
@@ -76,13 +78,16 @@ Intent Detection and Slot Filling:
     Overall-Accuracy: [sentence, sent, sen, overall, semantic frame, frame, joint]
     F1: [slot, slots, slot filling, SF]
     Accuracy: [intent, intents, intent detection, ID]
-Natural Language Inference (NLI): {says: [textual entailment], metrics: [Accuracy, Matthews Correlation Coefficient (MCC), F1]}
+Natural Language Inference (NLI): {says: [textual entailment], heads: [entailment], metrics: [Accuracy, Matthews Correlation Coefficient (MCC), F1]}
 Paraphrase Detection: {says: [paraphrase identification], metrics: [F1, Accuracy]}
 Text Similarity:
   says: [semantic textual similarity, sentence similarity, semantic similarity]
   metrics: [Spearman Correlation, Pearson Correlation, Accuracy]
 Linguistic Acceptability: {metrics: [Matthews Correlation Coefficient (MCC), Accuracy]}
-Sentiment Analysis: {says: [sentiment classification], metrics: [Accuracy, F1, Macro-F1, Error Rate]}
+Aspect-Based Sentiment Analysis:
+  says: [ABSA, aspect-level sentiment, aspect-based sentiment, aspect sentiment]
+  metrics: [Accuracy, Macro-F1, F1]
+Sentiment Analysis: {says: [sentiment classification], heads: [sentiment], metrics: [Accuracy, F1, Macro-F1, Error Rate]}
 Emotion Recognition: {says: [emotion classification], metrics: [Accuracy, Weighted F1, F1, Macro-F1]}
 Text Classification:
   says: [document classification, sentence classification, topic classification, text categorization]

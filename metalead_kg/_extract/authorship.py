@@ -101,10 +101,17 @@ class Authorship:
         label = plain(label)
         said = labels.says(label)
         if said == "authors":
-            return said
+            return "others" if self._is_rebuilt(label) else said
         if self.has_own_name(label) and (said == "unknown" or "+" in label):
             return "authors"
         return "others" if said == "others" or self._is_known(label) else "unknown"
+
+    def _is_rebuilt(self, label: str) -> bool:
+        """Where the authors' system has a name, `Our BERT` and `LSTM (ours)` are their runs of another's."""
+        name = labels.without_claim(label)
+        if not self.names or self.has_own_name(label) or labels.adds(label) or name.startswith("("):
+            return False
+        return labels.starts_with_known_model(name) or labels.is_plain_architecture(name)
 
     def _is_known(self, label: str) -> bool:
         if labels.is_plain_architecture(label):
@@ -137,7 +144,7 @@ class Authorship:
             - 3 * mentions["rival"] / (mentions["any"] + 1)
             - 4 * (self._is_cited(key(name)) + labels.is_known_model(name))
             - 1.5 * labels.is_made_of_architectures(name)
-            - 2 * (key(name) in self._beside_ours)
+            - 2 * (key(name) in self._beside_ours and not is_claimed)
             - 6 * is_in_prior_work
         )
 

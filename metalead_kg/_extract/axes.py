@@ -20,6 +20,7 @@ _TRAINED_ON = re.compile(
     r"(.+?)(?=$|[,;)]|\.\s|\.$| and (?:test|eval)| to )",
     re.IGNORECASE,
 )
+_PRETRAINED = re.compile(r"\b(?:embeddings?|vectors|language models?|LMs?)\b[^.]{0,40}$", re.IGNORECASE)
 _ARROW = re.compile(r"→|⇒|->| to ")
 _TRAINING_COLUMN = re.compile(r"(?<!pre)(?<!pre-)\btrain|\bsource\b|\bsrc\b", re.IGNORECASE)
 _SETTING_COLUMN = re.compile(
@@ -136,7 +137,8 @@ class Axes:
             before, after = (self._read(side, register).datasets for side in sides)
             if before and after:
                 return Said(source, replace(clues, datasets=after), before)
-        spans = " ; ".join(match[1] for match in _TRAINED_ON.finditer(text)) if clues.datasets else ""
+        found = _TRAINED_ON.finditer(text) if clues.datasets else ()
+        spans = " ; ".join(match[1] for match in found if not _PRETRAINED.search(text, 0, match.start()))
         trained_on = self._read(spans, register).datasets
         if not trained_on:
             return Said(source, clues)

@@ -80,6 +80,7 @@ class Context:
     """Header, row, section row, sub-caption and caption."""
     asides: Sequence[Said]
     passages: Sequence[Passage]
+    stated_splits: set[str]
     anchors: Anchors
     column: Sequence[Number]
     """The numbers of the table that measure the same thing."""
@@ -130,9 +131,12 @@ class Context:
             ("citing sentence", cited),
             ("repeated score", repeated),
             ("citing paragraph", paragraph),
+            ("text", self.stated_splits),
         ):
             if len(splits_named) == 1:
-                return Choice(splits_named.pop(), source, 0.85 if source == "citing paragraph" else 0.95)
+                return Choice(
+                    splits_named.pop(), source, 0.85 if source in ("citing paragraph", "text") else 0.95
+                )
         return Choice("test", "default", 0.95)
 
     def metric(self, experiment: Experiment) -> Choice[str]:

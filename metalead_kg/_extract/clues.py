@@ -36,8 +36,10 @@ _FILLER = re.compile(
     r"|eval(?:uation)?|split|v|version|on|of|the|in|for|and"
 )
 _PAIR_JOINT = re.compile(r"\s*(?:[-–—−→⇒↔>/]+|to|-to-|2)\s*")
+_GLUED_SPLIT = re.compile(r"\b(test|dev)(?=clean|other)", re.IGNORECASE)
+_YEAR = re.compile(r"20\d\d|9\d")
 _SERIES = re.compile(
-    r"\b(ROUGE|BLEU|NIST|R|RG|B|[Tt]op|Hits@|R@)[- ]?[{(]?(\d+|L)((?:\s*[/,]\s*-?(?:\d+|L)\b)+)"
+    r"\b(ROUGE|BLEU|NIST|Distinct|Dist|R|RG|B|[Tt]op|Hits@|R@)[- ]?[{(]?(\d+|L)((?:\s*[/,]\s*-?(?:\d+|L)\b)+)"
 )
 
 
@@ -91,6 +93,7 @@ class _Found:
 def read_clues(text: str, lexicon: Lexicon, register: Register) -> Clues:
     """Reads a text. The lines of a label are the levels of a header."""
     text = _SERIES.sub(_spell_out, plain(text))
+    text = _GLUED_SPLIT.sub(r"\1 ", text) if register == "label" else text
     reader = _Reader(text, tokenize(text), lexicon, register)
     found = reader.find_all()
     if not found and register != "label":
@@ -285,9 +288,11 @@ class _Reader:
         code = self.lexicon.languages.get(word)
         if code and (self.register == "label" or len(word) > 3):
             return _Found(index, index + 1, language=code)
+        if word == "eval" and self.register == "label" and _YEAR.fullmatch(self._key(index + 1)):
+            return _Found(index, index + 2, split="test")
         if word in _SPLITS and self.register == "label":
             is_test_dev = word == "test" and self._span(index, index + 2).casefold() == "test-dev"
-            has_year = re.fullmatch(r"20\d\d", self._key(index + 1)) is not None
+            has_year = _YEAR.fullmatch(self._key(index + 1)) is not None
             return _Found(index, index + 1 + (is_test_dev or has_year), split=_SPLITS[word])
         return None
 

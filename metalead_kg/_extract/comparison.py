@@ -9,6 +9,7 @@ from metalead_kg._extract.phrases import key, plain, words
 from metalead_kg._extract.systems import System, was_compared
 
 _LEANS_OWN = 0.6
+_FULL = re.compile(r"\bfull(?: model| system)?\)?$|\bfull model\b", re.IGNORECASE)
 _COMBINES = re.compile(r"=|ensembl|glove|extra|external|additional|augment|back.?transl", re.IGNORECASE)
 
 
@@ -20,7 +21,8 @@ def cast_comparison(systems: list[System], done: list[System], authorship: Autho
     own = [system for system in systems if system.owner == "authors"]
     inferred = _beside_own(systems, authorship) if own else _likely_own(systems, authorship)
     own = [s for s in systems if s in own or s in inferred or (s.parent in inferred and s.owner == "unknown")]
-    varying = [system for system in own if _varies(system, own, systems, authorship)]
+    own = [system for system in systems if system in own or _is_among(system, own, systems)]
+    varying = [s for s in own if _varies(s, own, systems, authorship) or _is_short_of_full(s, own)]
     if _is_follow_up(systems, own, done):
         varying += [system for system in own if not _is_established(system, done, authorship)]
     elif len(varying) == len(own):
@@ -65,6 +67,17 @@ def _beside_own(systems: list[System], authorship: Authorship) -> list[System]:
         if systems[0].owner != "authors" or is_theirs_alone:
             found += block[block.index(stated[-1]) :]
     return [s for s in found if s.owner == "unknown" and s.in_row and not _is_common(s.label)]
+
+
+def _is_among(system: System, own: list[System], systems: list[System]) -> bool:
+    """An uncited row that ends a ruled block of the authors' rows is theirs, whatever its name recalls."""
+    before = [other for other in systems if other.row.block == system.row.block and other is not system]
+    return (
+        2 <= len(before) < len(systems) - 1
+        and all(other in own and other.row.index < system.row.index for other in before)
+        and labels.says(system.label) == "unknown"
+        and not _is_common(system.label)
+    )
 
 
 def _is_common(label: str) -> bool:
@@ -117,6 +130,12 @@ def _varies(system: System, own: list[System], systems: list[System], authorship
                 return not _improves(system, other, added)
             return system.standing < other.standing and not authorship.is_own_name(label)
     return False
+
+
+def _is_short_of_full(system: System, own: list[System]) -> bool:
+    """Beside a row that is called the full model, the authors' other rows are parts of it."""
+    full = [other for other in own if _FULL.search(other.name) and not labels.removes(other.name)]
+    return not _FULL.search(system.name) and any(other.settings & system.settings for other in full)
 
 
 def _improves(system: System, base: System, addition: str) -> bool:

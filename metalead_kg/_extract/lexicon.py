@@ -12,7 +12,7 @@ from metalead_kg._extract.phrases import PhraseIndex, key, plain
 
 _ABBREVIATION = re.compile(r"\s*\(([^()]+)\)")
 _EDITION = re.compile(
-    r"(?P<corpus>.*?[^\d\s.'’-])[\s'’-]*?v?(?P<number>\d+(?:\.\d+)?)(?: [Tt]ask (?P<task>\d+))?"
+    r"(?P<corpus>.*?[^\d\s.'’-])[\s'’-]*?(?:v|\bV)?(?P<number>\d+(?:\.\d+)?)(?: [Tt]ask (?P<task>\d+))?"
 )
 _LANGUAGE = re.compile(
     r"(?P<rest>.+?)(?: - | |, | ?\()(?P<first>[A-Za-z]+)(?:[-–→](?P<second>[A-Za-z]+))?\)?"
@@ -58,6 +58,7 @@ class Benchmark:
 class Task:
     metrics: tuple[str, ...] = ()
     columns: dict[str, str] = field(default_factory=dict)
+    classes: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,6 +91,8 @@ class Lexicon:
     listed: set[Dataset] = field(default_factory=set)
     """The vocabulary's datasets, which are the likelier readings of a vague name."""
     yearly: set[str] = field(default_factory=set)
+    spoken: dict[Dataset, str] = field(default_factory=dict)
+    """The language of those that are neither in English nor named for their language, or `several`."""
     languages: dict[str, str] = field(default_factory=dict)
     """Any spelling, in lower case, and its code."""
     language_names: dict[str, str] = field(default_factory=dict)
@@ -154,7 +157,18 @@ class Lexicon:
             return self.benchmarks[dataset]
         relatives = sorted(self.editions(dataset.corpus), key=lambda other: not dataset.covers(other))
         known = self.benchmarks[relatives[0]] if relatives else Benchmark("")
+        if dataset.edition and all(other.edition[:1] != dataset.edition[:1] for other in relatives):
+            # Each year of a campaign like SemEval has tasks of its own.
+            tasks = {self.benchmarks[other].tasks[:1] for other in relatives}
+            known = known if len(tasks) == 1 else Benchmark("")
         return replace(known, name=self._compose_name(dataset))
+
+    def language(self, dataset: Dataset) -> str:
+        """A code, a pair of them, `several`, or nothing if the dataset is not known."""
+        if dataset.language:
+            return dataset.language
+        stated = self.spoken.get(dataset) or self.spoken.get(Dataset(dataset.corpus))
+        return stated or ("en" if self.benchmark(dataset).tasks else "")
 
     def editions(self, corpus: str) -> tuple[Dataset, ...]:
         return self._editions.get(corpus, ())
@@ -184,7 +198,11 @@ class Lexicon:
     def _compose_name(self, dataset: Dataset) -> str:
         name = dataset.corpus
         if dataset.edition:
-            name += ("'" if name in self.yearly else "-") + " Task ".join(dataset.edition)
+            number = dataset.edition[0]
+            names = " ".join(self.benchmarks[other].name for other in self.editions(name))
+            is_year = len(number) == 2 and number.isdigit() and re.search(r"\b20\d\d\b", names)
+            joint = "'" if name in self.yearly else "-20" if is_year else "-"
+            name += joint + " Task ".join(dataset.edition)
         if "-" in dataset.language:
             return f"{name} {dataset.language.upper()}"
         return f"{name} - {self.language_names[dataset.language]}" if dataset.language else name
@@ -226,6 +244,10 @@ class Lexicon:
         self.benchmarks[dataset] = Benchmark(name, (*known.tasks, task), metrics)
         for phrase in entry.get("says", ()):
             self.add_phrase(phrase, Form(Dataset(dataset.corpus), "dataset"))
+        for phrase in entry.get("heads", ()):
+            self.add_phrase(phrase, Form(dataset, "dataset", short=True))
+        if "language" in entry:
+            self.spoken[dataset] = entry["language"]
         for phrase in entry.get("means", ()):
             self.add_phrase(phrase, Form(dataset, "dataset"))
         for subset, forms in entry.get("subsets", {}).items():
@@ -254,7 +276,9 @@ def built_in_lexicon() -> Lexicon:
         lexicon._add_entry(name, "metric", entry)
     for name, entry in load_data("tasks.yaml").items():
         columns = {key(head): metric for metric, heads in entry.get("columns", {}).items() for head in heads}
-        lexicon.tasks[name] = Task(tuple(entry["metrics"]), columns)
+        lexicon.tasks[name] = Task(
+            tuple(entry["metrics"]), columns, frozenset(map(key, entry.get("classes", ())))
+        )
         lexicon._add_entry(name, "task", entry)
     for task, benchmarks in load_data("benchmarks.yaml").items():
         for name, entry in benchmarks.items():

@@ -1,7 +1,7 @@
 """Linking each number of a paper's tables to its setting, or saying why it has none."""
 
 import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sized
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -61,6 +61,10 @@ class _TableLinker:
     @cached_property
     def passages(self) -> list[Passage]:
         return self.paper.passages(self.table)
+
+    @cached_property
+    def stated_splits(self) -> set[str]:
+        return self.paper.stated_splits(self.table)
 
     def link(self, anchors: Anchors) -> Iterator[Link | Miss]:
         readings: dict[Hashable, _Reading | Exception] = {}
@@ -146,6 +150,8 @@ class _TableLinker:
         position, slots = _slot(place)
         if slots > 1:
             said = [replace(each, clues=each.clues.slot(position, slots)) for each in said]
+        elif place.is_total:
+            said[0] = self.axes.said("header", re.sub(r"\(.*/.*\)", "", header.clues.text), "label")
         same = [number for number in column if number.position == place.number.position and not number.delta]
         alike = column if self.axes.systems_in_columns else self.axes.alike(place.row, place.cell)
         others = [self.axes.header(cell).clues for cell in self.axes.neighbours(place.row, place.cell)]
@@ -155,7 +161,9 @@ class _TableLinker:
             ),
             metrics=tuple(metric for clues in others for metric in clues.metrics),
         )
-        return Context(self.paper, said, asides, self.passages, anchors, same, alike, beside)
+        return Context(
+            self.paper, said, asides, self.passages, self.stated_splits, anchors, same, alike, beside
+        )
 
     def _metric(self, place: Place, context: Context, experiment: Experiment) -> Choice[str]:
         position, slots = _slot(place)
@@ -165,6 +173,8 @@ class _TableLinker:
                 raise Unplaced("nothing says what the number in brackets is")
             if slots == 3 and usual[:1] == ("ROUGE-1",):
                 return Choice(usual[position], "custom", 0.9)
+            if paired := _of_match_and_overlap(place, usual):
+                return Choice(paired, "custom", 0.9)
             if len(listed := context.metrics_listed(experiment)) == slots:
                 return Choice(listed[position], "text", 0.85)
             if place.cell.slots > 1:
@@ -187,17 +197,13 @@ class _TableLinker:
         everything = [self.axes.header(place.cell), *self.axes.row(place.row).settings, *self.axes.caption]
         if place.cell.slots == 1:
             everything = [said for said in everything if "(" in said.clues.text and said.source != "caption"]
-        lists = [
-            values
-            for clues in (said.clues for said in everything)
-            for values in (
-                clues.metrics,
-                clues.splits,
-                clues.datasets,
-                clues.languages,
-                clues.rest.split("/"),
-            )
-        ]
+        # Of each kind, the nearest counts: a header's one dataset isn't two because the caption lists two.
+        kinds = zip(
+            *((c.metrics, c.splits, c.datasets, c.languages) for c in (said.clues for said in everything)),
+            strict=True,
+        )
+        lists: list[Sized] = [next(filter(None, kind), ()) for kind in kinds]
+        lists += [said.clues.rest.split("/") for said in everything]
         subsets = set(self.paper.lexicon.subsets.get(experiment.dataset.corpus, {}).values())
         return any(len(values) == slots for values in lists) or len(subsets) == slots == place.cell.slots
 
@@ -229,8 +235,18 @@ class _TableLinker:
         return f"{header.rest} {first.text}".strip()
 
 
+def _of_match_and_overlap(place: Place, usual: tuple[str, ...]) -> str:
+    """Which of an unnamed pair of EM and F1 it is. Papers print both orders, but F1 is never the lower."""
+    values = [number.value for number in place.cell.numbers]
+    if usual[:2] != ("F1", "Exact Match (EM)") or not len(values) == place.cell.slots == 2:
+        return ""
+    return usual[place.number.value < max(values)]
+
+
 def _slot(place: Place) -> tuple[int, int]:
     """Which of how many numbers of its cell it is. One in brackets counts as a second."""
+    if place.is_total:
+        return 0, 1
     has_aside = any(number.bracketed and not number.delta for number in place.cell.numbers[1:])
     if place.cell.slots == 1 and has_aside:
         return int(place.number.bracketed), 2

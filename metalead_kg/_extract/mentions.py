@@ -18,7 +18,8 @@ _FIRST_PERSON = re.compile(r"\b(?:we|our|this (?:paper|work))\b", re.IGNORECASE)
 _BEFORE = {
     "named": re.compile(
         r"(?:\b(?:called|named|dubbed|termed|namely|we (?:call|name|term|dub)(?: it| (?:the|this|our)(?: \w+){1,2})?"
-        rf"|(?:refer\w* to|denote\w*)\b.{{0,40}} as)|{_PROPOSE}) (?:as )?(?:the |an? )?(?:new |novel )?[“\"]?$",
+        rf"|(?:refer\w* to|denote\w*)\b.{{0,40}} as)|{_PROPOSE}) (?:as )?(?:the |an? )?(?:new |novel )?"
+        r"(?:(?:[a-z-]+ ){0,3}(?:architecture|model|framework|method|approach|algorithm),? )?[“\"]?$",
         re.IGNORECASE,
     ),
     "ours": re.compile(

@@ -144,6 +144,8 @@ class Namer:
         return wanted[0]
 
     def _dataset(self, part: Part, subset: str, lexicon: Lexicon, used: Set[Part], named: Named) -> str:
+        if not self.closed and part.dataset.edition == ("13",):
+            part = next(iter(_as_test_set(part)), part)
         family = lexicon.benchmark(part.dataset).name
         own_name = " ".join(filter(None, (family, _SPLIT_NAMES[part.split], subset)))
         if not self.closed:

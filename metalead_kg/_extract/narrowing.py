@@ -6,10 +6,11 @@ from metalead_kg._extract.axes import Said
 from metalead_kg._extract.clues import Clues
 from metalead_kg._extract.naming import Unplaced
 from metalead_kg._extract.paper import Experiment, Paper
-from metalead_kg._extract.phrases import key
+from metalead_kg._extract.phrases import key, words
 
 Options = dict[Experiment, float]
 _OF_ANY_TASK = {"F1", "Accuracy", "Precision", "Perplexity"}
+_IN_PASSING = 0.1
 _LABELS = ("header", "row", "section row")
 
 
@@ -19,13 +20,23 @@ def narrow(
     """The options left by each piece of the table, nearest first, and the first piece that had a say."""
 
     def names_subset(clues: Clues, option: Experiment) -> bool:
-        return bool(clues.rest) and key(clues.rest) in paper.lexicon.subsets.get(option.dataset.corpus, ())
+        subsets = paper.lexicon.subsets.get(option.dataset.corpus, ())
+        written = [key(clues.rest), *(words(clues.rest)[-1:] if clues.splits else ())]
+        return any(word in subsets for word in written)
+
+    def is_in_language(clues: Clues, option: Experiment) -> bool:
+        """A dataset that is named for the language comes before one that happens to be in it."""
+        if not clues.languages:
+            return False
+        speaking = {o: w for o, w in options.items() if _speaks(paper, clues, o)}
+        named = _prominent({o: w for o, w in speaking.items() if names_language(clues, o)}, speaking)
+        return option in speaking and (not named or names_language(clues, option))
 
     options, source = dict(paper.experiments), ""
     tests: list[Callable[[Clues, Experiment], bool]] = [
         names_dataset,
-        names_language,
         names_task,
+        is_in_language,
         names_subset,
     ]
     for piece in said:
@@ -33,7 +44,7 @@ def narrow(
             continue
         if not source:
             options = _with_newcomers(paper, piece, options)
-        options = _in_language(paper, piece, options) or options
+        options = _in_language(paper, piece, options, said) or options
         for test in tests if piece.clues.names_something else tests[-1:]:
             # A task that the header's metric rules out is mentioned in passing: "F1 with a language model".
             allowed = _measured_by(paper, said[0].clues, options) if test is names_task else options
@@ -41,7 +52,10 @@ def narrow(
                 options, source = kept, source or piece.source
     for piece in said:
         options = _measured_by(paper, piece.clues, options)
-    if said[0].clues.metrics == ("AVG",):
+    if not any(set(said[0].clues.metrics) & set(paper.usual_metrics(o)) - {"AVG"} for o in options) and (
+        said[0].clues.metrics
+    ):
+        # A mean, or a metric of the paper's own, goes with the columns beside it.
         options = _measured_by(paper, Clues(metrics=beside), options)
     for piece in () if source else (*said, *asides):
         if kept := {o: w for o, w in options.items() if any(d.covers(o.dataset) for d in piece.trained_on)}:
@@ -59,6 +73,11 @@ def names_language(clues: Clues, option: Experiment) -> bool:
     return language in clues.languages or (
         len(language) > 2 and language.replace("en", "").strip("-") in clues.languages
     )
+
+
+def _speaks(paper: Paper, clues: Clues, option: Experiment) -> bool:
+    """Whether the dataset is in a language that is named, though its own name may not say so."""
+    return names_language(clues, option) or paper.lexicon.language(option.dataset) in clues.languages
 
 
 def names_task(clues: Clues, option: Experiment) -> bool:
@@ -85,14 +104,25 @@ def _with_newcomers(paper: Paper, piece: Said, options: Options) -> Options:
     return options
 
 
-def _in_language(paper: Paper, piece: Said, options: Options) -> Options:
+def _in_language(paper: Paper, piece: Said, options: Options, said: Sequence[Said]) -> Options:
     """The same corpora in the language that a label spells out, if none of them is in it."""
     clues = piece.clues
     language = clues.languages[0] if len(clues.languages) == 1 else ""
     name = paper.lexicon.language_names.get(language)
-    if not name or name not in clues.text or clues.rest or piece.source not in _LABELS:
+    if not name or piece.source not in _LABELS:
         return {}
-    if any(names_language(clues, option) for option in options):
+    several = {
+        option._replace(dataset=option.dataset._replace(language=language)): weight
+        for option, weight in options.items()
+        if paper.lexicon.language(option.dataset._replace(language="")) == "several"
+    }
+    if named := {o: w for o, w in several.items() if any(names_dataset(each.clues, o) for each in said)}:
+        return named
+    if any(_speaks(paper, clues, option) for option in options):
+        return {}
+    if several := _prominent(several, options):
+        return several
+    if name not in clues.text or clues.rest:
         return {}
     siblings = {
         option._replace(dataset=dataset): weight
@@ -107,6 +137,11 @@ def _in_language(paper: Paper, piece: Said, options: Options) -> Options:
         for option, weight in options.items()
         if "-" not in option.dataset.language
     }
+
+
+def _prominent(some: Options, options: Options) -> Options:
+    """Less those that the paper only mentions in passing."""
+    return {o: w for o, w in some.items() if w >= _IN_PASSING * max(options.values())}
 
 
 def _in_other_tasks(paper: Paper, metrics: set[str], options: Options) -> Options:

@@ -24,6 +24,12 @@ class Place(NamedTuple):
         return f"{number.text}{'%' * number.percent}{number.unit}{spread}"
 
     @property
+    def is_total(self) -> bool:
+        """Whether it is the first of `72.0 (76.6/70.1)`."""
+        first, *parts = self.cell.numbers
+        return self.number is first and len(parts) == self.cell.slots > 1 and all(n.bracketed for n in parts)
+
+    @property
     def evidence(self) -> Evidence:
         """Rows and columns are named as a reader would look for them; by number where they have no name."""
         left, top, right, bottom = (round(edge, 1) for edge in self.cell.box)

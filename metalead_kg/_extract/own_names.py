@@ -49,7 +49,8 @@ _ACTIVITY = (
     "|clustering|grounding|correction|conversion|transfer|selection|resolution|captioning|diagnosis"
 )
 _TASK_PHRASE = re.compile(
-    rf"(?:\bfor|\btask of|\bproblem of) ((?:[\w-]+ ){{1,3}}(?:{_ACTIVITY}))\b", re.IGNORECASE
+    rf"(?:\bfor|\btask of|\bproblem of|\bwe (?:study|address|tackle)) (?!the )((?:[\w-]+ ){{1,3}}(?:{_ACTIVITY}))\b",
+    re.IGNORECASE,
 )
 _TASK_WORDS = re.compile(
     rf"\b(?!(?:the|this|for|and|our|that|with|feature|model)\b)[a-z]{{3,}} (?:{_ACTIVITY})\b"
@@ -62,7 +63,8 @@ _DEEDS = {
     "recogniz": "recognition",
 }
 _DOING = re.compile(
-    rf"({'|'.join(_DEEDS)})ing ([\w -]+?)(?= (?:in|with|from|using|by|via|on|for)\b|$)", re.IGNORECASE
+    rf"(?:^|: |\bfor )({'|'.join(_DEEDS)})ing ([\w -]+?)(?= (?:in|with|from|using|by|via|on|for)\b|$)",
+    re.IGNORECASE,
 )
 
 
@@ -104,7 +106,7 @@ def own_task(document: Document, *, in_title: bool) -> str | None:
     """The task as the title words it (`… for Crowd Counting`), else the abstract, else the text most often."""
     if match := _TASK_PHRASE.search(document.title):
         return match[1].title()
-    if match := _DOING.match(document.title):
+    if match := _DOING.search(document.title):
         return f"{match[2]} {_DEEDS[match[1].casefold()]}".title()
     if in_title:
         return None
@@ -193,6 +195,11 @@ def _learn_dataset(name: str, lexicon: Lexicon) -> None:
     is_derived = (
         bool(clues.datasets) and " " not in name and not lexicon.subsets.get(clues.datasets[0].corpus)
     )
+    is_version = len(clues.datasets) == 1 and bool(clues.datasets[0].edition) and not clues.rest
+    if is_version and not any(
+        lexicon.benchmarks[d].tasks for d in lexicon.editions(clues.datasets[0].corpus)
+    ):
+        lexicon.learn_dataset(name)  # A further version of the paper's own dataset keeps its spelling.
     if (
         len(key(name)) > 2
         and clues.rest

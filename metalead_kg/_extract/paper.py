@@ -7,13 +7,14 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from metalead_kg._extract.clues import Clues, Register, read_clues
-from metalead_kg._extract.lexicon import Dataset, Lexicon
+from metalead_kg._extract.lexicon import Dataset, Form, Lexicon
 from metalead_kg._extract.own_names import learn_own_names, own_task
 from metalead_kg._extract.phrases import tokenize, words
 from metalead_kg._extract.prose import Sentence, headings_over, sentences_of
 from metalead_kg._pdf import Document, Section, Table
 
 _UNIVERSAL_METRICS = ("F1", "Precision", "Recall", "AVG", "Error Rate", "Macro-F1", "Exact Match (EM)")
+_ALL_HERE = re.compile(r"\bthis (?:sub)?section\b|\ball (?:\w+ )?(?:results|numbers|scores)\b", re.IGNORECASE)
 
 
 class Experiment(NamedTuple):
@@ -43,7 +44,7 @@ class Paper:
         self._clues = [self._read(sentence.text, "prose") for sentence in self.sentences]
         tables = (" . ".join([table.caption, *map(" . ".join, table.grid)]) for table in document.tables)
         everything = [*self._clues, *(self._read(text, "prose") for text in (document.title, *tables))]
-        self._forget_foreign_metrics(everything)
+        self._forget_foreign_forms(everything)
         corpora = {dataset.corpus for clues in everything for dataset in clues.datasets}
         learn_own_names(document, self.sentences, corpora, self.lexicon)
         self._read_again(self.lexicon.phrases.keys() - lexicon.phrases.keys())
@@ -76,6 +77,21 @@ class Paper:
             Passage("citing paragraph", 2, tuple(clues for s, clues in read if s.paragraph in paragraphs)),
             Passage("section", 1.5, tuple(clues for s, clues in read if id(s.section) in sections)),
         ]
+
+    def stated_splits(self, table: Table) -> set[str]:
+        """Those that a sentence gives for all the ablations, or for all the numbers of the table's section."""
+        is_ablation = any("ablat" in text.casefold() for text in (table.caption, *self.headings(table)))
+        sections = set(map(id, self._sections(table)))
+        return {
+            split
+            for sentence, clues in zip(self.sentences, self._clues, strict=True)
+            if clues.splits
+            and (
+                (is_ablation and "ablat" in sentence.text.casefold())
+                or (id(sentence.section) in sections and _ALL_HERE.search(sentence.text))
+            )
+            for split in clues.splits
+        }
 
     def _sections(self, table: Table) -> list[Section]:
         return [sentence.section for sentence in self.citing(table) if sentence.section] or [
@@ -170,7 +186,7 @@ class Paper:
         datasets = dict.fromkeys(named for clues, _ in self._mentions for named in clues.datasets)
         return Counter(task for dataset in datasets for task in self.lexicon.benchmark(dataset).tasks[:1])
 
-    def _forget_foreign_metrics(self, read: list[Clues]) -> None:
+    def _forget_foreign_forms(self, read: list[Clues]) -> None:
         """`PER` is an error rate in a paper on speech, and a kind of entity in one on tagging."""
         lexicon = self.lexicon
         datasets = {dataset for clues in read for dataset in clues.datasets}
@@ -178,9 +194,14 @@ class Paper:
         tasks |= {task for dataset in datasets for task in lexicon.benchmark(dataset).tasks[:1]}
         likely = {*_UNIVERSAL_METRICS, *(metric for clues in read for metric in clues.metrics)}
         likely |= {metric for task in tasks for metric in lexicon.tasks[task].metrics}
-        lexicon.phrases.discard(
-            lambda form: form.short and form.kind == "metric" and form.meaning not in likely
-        )
+        likely |= {name for name, metric in lexicon.metrics.items() if "AP" in likely & {*metric.refines}}
+
+        def is_foreign(form: Form) -> bool:
+            if isinstance(form.meaning, Dataset):
+                return tasks.isdisjoint(lexicon.benchmark(form.meaning).tasks)
+            return form.kind == "metric" and form.meaning not in likely
+
+        lexicon.phrases.discard(lambda form: form.short and is_foreign(form))
 
     @cached_property
     def _mentions(self) -> list[tuple[Clues, float]]:
@@ -238,7 +259,13 @@ class Paper:
         if corpus in self.lexicon.yearly:
             return sorted(named)
         pool = [dataset for dataset in known if any(mention.covers(dataset) for mention in named)]
-        return pool + sorted(mention for mention in named if not any(map(mention.covers, known)))
+        several = {dataset for dataset in known if self.lexicon.language(dataset) == "several"}
+        parts = {
+            mention for mention in named if mention.language and mention._replace(language="") in several
+        }
+        return pool + sorted(
+            mention for mention in named if mention in parts or not any(map(mention.covers, known))
+        )
 
 
 def _closeness(named: Dataset, dataset: Dataset, clues: Clues) -> float:

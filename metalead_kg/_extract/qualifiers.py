@@ -25,6 +25,8 @@ _VARIANT = re.compile(
 )
 _RANGE = re.compile(r"^[<>≤≥] ?\d|^[\[(]?\d+ ?[-–~,] ?\d+[\])]?$|^\d+\+$")
 _SCORED_BY = re.compile(r"\b(?:metrics?|measured?|report|evaluat\w+|scores?)\b", re.IGNORECASE)
+_KIND_OF_METRIC = re.compile(r"automatic|objective|diversity|relevance|(?:word.)?overlap", re.IGNORECASE)
+_CODE = re.compile(r"[A-Za-z]{2,3}\d*$")
 _NUMBERED_METRICS = ("ROUGE", "BLEU", "Hits@", "Recall@")
 _OWN_WORDS = 0.7
 
@@ -57,9 +59,13 @@ class QualifierReader:
                 rest = said.clues.text
             if rest and said is self.said[0]:
                 self._read_header(rest, found)
+            elif said.source == "row" and key(rest) in self.paper.lexicon.tasks[self.experiment.task].classes:
+                found.subset = rest
             elif rest and said.source == "row" and not said.clues.names_something:
                 raise Unplaced(f"'{said.clues.text}' names no known dataset, task or metric")
-        found.subset = found.subset or self._subset_of_slot() or self._subset_of_caption()
+        found.subset = (
+            found.subset or self._subset_of_slot() or self._subset_of_caption() or self._subset_of_language()
+        )
         return found
 
     def _echoes_task(self, rest: str) -> bool:
@@ -103,7 +109,7 @@ class QualifierReader:
         """`84.6/83.4` under a bare `MNLI` is matched and mismatched."""
         subsets, slots = list(dict.fromkeys(self._subsets.values())), self.place.cell.slots
         header = self.axes.header(self.place.cell).clues
-        is_unnamed = slots not in (1, len(header.metrics), len(header.splits))
+        is_unnamed = not self.place.is_total and slots not in (1, len(header.metrics), len(header.splits))
         return subsets[self.place.number.position] if is_unnamed and len(subsets) == slots else ""
 
     def _subset_of_caption(self) -> str:
@@ -111,6 +117,23 @@ class QualifierReader:
         written = re.findall(r"\b(?:test|dev)[-_](\w+)", self.place.table.caption) if self._subsets else []
         subsets = {self._subsets[word] for word in written if word in self._subsets}
         return subsets.pop() if len(subsets) == 1 else ""
+
+    def _subset_of_language(self) -> str:
+        """A label's language, where that tells apart the parts of a dataset of the paper's own."""
+        lexicon = self.paper.lexicon
+        named = [
+            code for said in self.said if said.source in ("header", "row") for code in said.clues.languages
+        ]
+        if len(named) != 1 or lexicon.language(self.experiment.dataset):
+            return ""
+        return lexicon.language_names.get(named[0], named[0].upper())
+
+    def _names_family(self, rest: str, header: Clues) -> bool:
+        """`NIST` above `N-2` and `Automatic` above `BLEU` only say what kind of metric it is."""
+        is_kind = _KIND_OF_METRIC.fullmatch(rest) is not None
+        return any(
+            is_kind or (len(rest) > 2 and key(metric).startswith(key(rest))) for metric in header.metrics
+        )
 
     def _has_metric(self) -> bool:
         return any(said.clues.metrics for said in self.said if said.source in ("header", "row"))
@@ -124,6 +147,10 @@ class QualifierReader:
             found.variant = self._as_printed(rest)
         elif span := next(filter(_RANGE.search, cell.header), None):
             found.subset, found.confidence = span, _OWN_WORDS
+        elif key(rest) in self.paper.lexicon.tasks[self.experiment.task].classes:
+            found.subset = rest
+        elif self._names_family(rest, header):
+            return
         elif _OVER_RUNS.fullmatch(rest) or (header.names_something and all(o.rest == rest for o in others)):
             return  # It tells this column from no other.
         elif header.datasets and VERSION.fullmatch(rest):
@@ -136,7 +163,11 @@ class QualifierReader:
             found.metric = metric
         elif not has_metric and self._are_metrics(others):
             found.metric = self._own_metric(rest)
-        elif self._is_system(rest) or _VARIANT.search(rest) or self._columns_are_variants(others):
+        elif (
+            self._is_system(rest)
+            or _VARIANT.search(self._as_printed(rest))
+            or self._columns_are_variants(others)
+        ):
             found.variant = self._as_printed(rest)
         elif has_metric or any(said.clues.metrics for said in self.said):
             found.subset, found.confidence = rest, _OWN_WORDS
@@ -166,7 +197,11 @@ class QualifierReader:
         return all(not name or _OVER_RUNS.fullmatch(name) for name in names)
 
     def _stands_beside_dataset(self, others: list[Clues]) -> bool:
-        """Whether another column has a dataset at the level where this one has only unknown words."""
+        """Whether another column has a dataset, or a language, at the level where this one has only unknown words."""
+        if sum(bool(other.languages and not other.rest) for other in others) > 1 and _CODE.match(
+            self.said[0].clues.rest
+        ):
+            return True
         beside = (other.text.split("\n") for other in others if other.datasets)
         return any(
             self.paper.read(theirs, "label").datasets and not self.paper.read(own, "label").names_something

@@ -42,7 +42,7 @@ def cast_systems(tables: Sequence[list[System]], paper: Paper, authorship: Autho
     """The plainest comparisons go first, since they say which system the other tables vary."""
     for system in (system for systems in tables for system in systems):
         system.owner = owner_of(system, authorship)
-
+    _claim_repeats(tables)
     odds = {id(systems): _study_odds(systems, paper, authorship) for systems in tables}
 
     def order(systems: list[System]) -> tuple[bool, ...]:
@@ -56,6 +56,15 @@ def cast_systems(tables: Sequence[list[System]], paper: Paper, authorship: Autho
         else:
             cast_comparison(systems, done, authorship)
         done += systems
+
+
+def _claim_repeats(tables: Sequence[list[System]]) -> None:
+    """A row is the authors' if another table prints its scores and calls them "ours"."""
+    claimed = [s for systems in tables for s in systems if s.owner == labels.says(s.label) == "authors"]
+    for system in (system for systems in tables for system in systems):
+        others = [other for other in claimed if other.table is not system.table]
+        if system.owner != "authors" and labels.says(system.label) == "unknown" and system.repeated(others):
+            system.owner = "authors"
 
 
 def _study_odds(systems: list[System], paper: Paper, authorship: Authorship) -> float:

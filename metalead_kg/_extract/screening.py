@@ -28,7 +28,7 @@ SPEEDS, CONFUSION = "times or speeds", "a confusion matrix"
 _CAN_BE_NEGATIVE = re.compile(r"Correlation|Tau|Kappa|SDR|BARTScore|COMET|BLEURT|BERTScore|ARI")
 _DERIVED_ROW = re.compile(
     r"[Δ∆#]\s*(?!\d).*"
-    r"|(?:\w+\.? )?(?:params?|parameters|time|speed\w*|gains?|improv\w+|diff\w*|delta|std\w*)\b.*",
+    r"|(?:\w+\.? )?(?:params?|parameters|time|speed\w*|gains?|impr(?:ov\w*)?|diff\w*|delta|std\w*)\b.*",
     re.IGNORECASE,
 )
 _HUMAN_SCORE = re.compile(
@@ -52,6 +52,7 @@ _KINDS_OF_TABLE = {
         r"hyper-? ?parameters?|configurations? (?:of|for|used)|notations?",
         "(?:parameter|experimental|training) settings",
     ),
+    "differences": any_of(r"^(?:the )?(?:relative|absolute) (?:change|gain|improvement|drop|difference)s?"),
     CONFUSION: any_of("confusion matri(?:x|ces)"),
     "examples": any_of(
         r"^(?:an? |some )?(?:examples?|samples?|case stud\w+)|nearest neighbou?rs|most similar"
@@ -120,7 +121,7 @@ class Screen:
 
     def _by_caption(self, names_metric: bool) -> str | None:
         holds = self._holds
-        if holds not in ("examples", CONFUSION) and (
+        if holds not in ("examples", "differences", CONFUSION) and (
             names_metric or (holds != HUMAN and self._caption.metrics)
         ):
             return None
@@ -172,7 +173,15 @@ class Screen:
         text = self._caption.text
         kind = next((kind for kind, pattern in _KINDS_OF_TABLE.items() if pattern.search(text)), None)
         is_mixed = kind in ("statistics", "settings") or (kind == SPEEDS and self._has_column_of_speeds)
+        if kind == "settings" and self._has_columns_of_scores:
+            return None
         return None if is_mixed and _ALSO_RESULTS.search(text) else kind
+
+    @property
+    def _has_columns_of_scores(self) -> bool:
+        """Settings are round numbers, or small."""
+        numbers = [place.number for place in places(self._axes.table)]
+        return 2 * sum(number.value > 10 and number.value % 1 > 0 for number in numbers) > len(numbers)
 
     @property
     def _has_column_of_speeds(self) -> bool:

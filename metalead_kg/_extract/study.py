@@ -65,6 +65,9 @@ def _full(options: list[System], done: list[System], authorship: Authorship) -> 
         lambda system: system.namesake(proposed) or authorship.is_own_name(system.label),
         lambda system: is_among_rivals and authorship.has_own_name(system.label),
         lambda system: _WHOLE.search(system.label) or labels.says(system.label) == "authors",
+        lambda system: (
+            system.name.count(" + ") > 1 and all(_has_parts_of(system, other) for other in options)
+        ),
         lambda system: any(other.parent is system and labels.removes(other.label) for other in options),
         # Of versions tuned on other data than the comparison's, the best went on to the test set.
         lambda system: not any(system.settings & other.settings for other in proposed),
@@ -74,6 +77,11 @@ def _full(options: list[System], done: list[System], authorship: Authorship) -> 
         if found := [system for system in whole if is_full(system)]:
             return max(found, key=lambda system: system.standing)
     return None
+
+
+def _has_parts_of(system: System, other: System) -> bool:
+    """`A + B + C` has those of `A + C`."""
+    return set(other.name.split(" + ")) <= set(system.name.split(" + "))
 
 
 def _rivals(systems: list[System]) -> list[list[System]]:

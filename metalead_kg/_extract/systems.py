@@ -12,7 +12,7 @@ from metalead_kg._extract import labels
 from metalead_kg._extract.authorship import Authorship
 from metalead_kg._extract.labels import Owner, bare_name
 from metalead_kg._extract.links import Link
-from metalead_kg._extract.naming import Setting
+from metalead_kg._extract.naming import Part, Setting
 from metalead_kg._extract.phrases import key, plain
 from metalead_kg._names.folding import Names
 from metalead_kg._pdf import Row, Table
@@ -112,9 +112,13 @@ def label_standings(systems: Sequence[System]) -> dict[str, float]:
 
 
 def was_compared(systems: Sequence[System], done: Sequence[System]) -> bool:
-    """Whether each of a table's datasets already has a proposed method."""
-    compared = {s.dataset for system in done if system.role == "proposed" for s in system.settings}
-    return all(setting.dataset in compared for system in systems for setting in system.settings)
+    """Whether each of a table's datasets already has a proposed method, on that split or on the test set."""
+    compared = {s.part for system in done if system.role == "proposed" for s in system.settings}
+    return all(
+        setting.part in compared or Part(setting.dataset, "test") in compared
+        for system in systems
+        for setting in system.settings
+    )
 
 
 def owner_of(system: System, authorship: Authorship) -> Owner:
