@@ -138,6 +138,8 @@ Question Answering:
   DROP: {}
   MultiRC: {}
   RACE: {metrics: [Accuracy]}
+  CBT-NE: {says: [CBTest NE], metrics: [Accuracy]}
+  CBT-CN: {says: [CBTest CN], metrics: [Accuracy]}
   DREAM: {metrics: [Accuracy]}
   BoolQ: {metrics: [Accuracy]}
   OpenBookQA: {says: [OBQA], metrics: [Accuracy]}
@@ -366,5 +368,6 @@ Link Prediction:
   FB15k-237: {}
   WN18: {}
   WN18RR: {}
+  YAGO3-10: {}
 Recommendation:
   MovieLens: {}

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 
 from rapidfuzz.distance import Prefix
@@ -52,6 +52,10 @@ class Authorship:
         self._cited = {
             key(bare_name(label)) for table in tables for label in table if _is_credited(plain(label))
         }
+        self._rerun = {name for table in tables for name in _claimed_twice(table)}
+        self._plugged_into: dict[str, set[str]] = defaultdict(set)
+        for base, addition in (pair for table in tables for pair in _helpful_additions(table)):
+            self._plugged_into[addition].add(base)
         self.beliefs = {name: self._belief(name) for name in written.values()}
         self.names = [name for name, belief in self.beliefs.items() if belief >= _ENOUGH]
         if not (self.names or self._beside_ours):
@@ -109,7 +113,11 @@ class Authorship:
     def _is_rebuilt(self, label: str) -> bool:
         """Where the authors' system has a name, `Our BERT` and `LSTM (ours)` are their runs of another's."""
         name = labels.without_claim(label)
-        if not self.names or self.has_own_name(label) or labels.adds(label) or name.startswith("("):
+        if not self.names or self.has_own_name(label) or name.startswith("("):
+            return False
+        if key(name) in self._rerun:
+            return True
+        if labels.adds(label):
             return False
         return labels.starts_with_known_model(name) or labels.is_plain_architecture(name)
 
@@ -139,6 +147,7 @@ class Authorship:
         return (
             sum(weight * min(mentions[kind], most) for kind, (weight, most) in _EVIDENCE.items())
             + is_claimed * (3 if any(key(label).startswith(key(name)) for label in claimed) else 1.5)
+            + 3 * (len(self._plugged_into[key(name)]) > 1)
             + 3 * (max(rows.values()) - 0.7)
             + (0.5 * is_coined(name) if is_capitalised else -2.5)
             - 3 * mentions["rival"] / (mentions["any"] + 1)
@@ -147,6 +156,21 @@ class Authorship:
             - 2 * (key(name) in self._beside_ours and not is_claimed)
             - 6 * is_in_prior_work
         )
+
+
+def _claimed_twice(standings: Mapping[str, float]) -> set[str]:
+    """The keys of the names that a table has both as `X` and as `X (ours)`."""
+    claimed = {key(labels.without_claim(label)) for label in standings if labels.says(label) == "authors"}
+    return claimed & {key(bare_name(label)) for label in standings if labels.says(label) != "authors"} - {""}
+
+
+def _helpful_additions(standings: Mapping[str, float]) -> Iterator[tuple[str, str]]:
+    """The keys of `A` and `B`, where an uncited `A + B` beats `A`. A method that helps any model is shown so."""
+    bases = {key(bare_name(plain(label))): standing for label, standing in standings.items()}
+    for label, standing in standings.items():
+        base, _, addition = plain(label).rpartition("+")
+        if key(base) and not labels.has_citation(label) and bases.get(key(base), 1) < standing:
+            yield key(base), key(addition)
 
 
 def _is_credited(label: str) -> bool:

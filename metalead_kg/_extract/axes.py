@@ -31,6 +31,8 @@ _RESOURCE_COLUMN = re.compile(
     re.IGNORECASE,
 )
 _CONDITION_COLUMN = re.compile(r"(?:up)?scal(?:e|ing)(?: factor)?|noise(?: level)?|genre", re.IGNORECASE)
+_TELLS = re.compile(r"shot|\b(?:dev|val|test)", re.IGNORECASE)
+_BUCKET = re.compile(r"(?:\d+ ?[<≤] ?[A-Za-z]+(?: ?[<≤] ?\d+)?|[A-Za-z]+ ?[<>≤≥] ?\d+|[\[(]\d+, ?\d+[\])])")
 _SIZE_ALONE = re.compile(r"\(?(?:[\d.,]+[kKM]|-)\)?")
 _SYSTEM_COLUMN = re.compile(r"model|method|system|approach|architecture|setting|setup|config", re.IGNORECASE)
 
@@ -161,7 +163,7 @@ class Axes:
 
     def _read_row(self, row: Row, cells: list[Cell], settings: list[Said], name: RowName) -> RowReading:
         system = " ".join(cell.text for cell in cells)
-        condition = " ".join(f"{cell.header[-1]} {cell.text}" for cell in row.labels if _is_condition(cell))
+        condition = " ".join(" ".join([*c.header[-1:], c.text]) for c in row.labels if _is_condition(c))
         settings.append(self.said("sub-caption", row.subcaption, "caption"))
         asides = [self.said("row", system, "caption")]
         section = self.said("section row", row.section, "label")
@@ -174,7 +176,7 @@ class Axes:
         corner = self.said("header", "\n".join(above), "label")
         settings.append(replace(corner, clues=replace(corner.clues, splits=(), rest="")))
         telling = tuple(
-            s for s in asides if s.clues.names_something or s.trained_on or "shot" in s.clues.text
+            s for s in asides if s.clues.names_something or s.trained_on or _TELLS.search(s.clues.text)
         )
         return RowReading(system, name, tuple(settings), telling, condition)
 
@@ -219,4 +221,5 @@ class Axes:
 
 
 def _is_condition(cell: Cell) -> bool:
-    return bool(cell.text and cell.header and _CONDITION_COLUMN.fullmatch(cell.header[-1]))
+    is_headed = cell.text and cell.header and _CONDITION_COLUMN.fullmatch(cell.header[-1])
+    return bool(is_headed or _BUCKET.fullmatch(cell.text))

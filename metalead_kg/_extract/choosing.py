@@ -21,7 +21,11 @@ _CLAUSE_END = re.compile(r"[,;.()]\s|\band (?=\S+(?: \S+){0,3} (?:for|on) )")
 _THE_OTHERS = re.compile(r"\b(?:others?|rest|remaining|otherwise|elsewhere)\b")
 _NO_TRANSFER = re.compile(r"\b(?:no|without|w/o) transfer|from scratch|target.only", re.IGNORECASE)
 _SHOTS = re.compile(r"\b(\w+)[- ]shot\b", re.IGNORECASE)
+_SPLIT_OF_ROW = re.compile(
+    r"(?:^|[(,] ?)(?:on )?(?:dev|val|valid|validation|development|test)\.?(?: set)?(?:[):]|$)", re.IGNORECASE
+)
 _IN_TABLE = 0.99
+_SHORT_COLUMN = 4
 _LEAST_SHARE = 0.5
 _VAGUE_METRICS = ("Accuracy", "Error Rate", "Top-1 Accuracy", "Top-5 Accuracy")
 
@@ -115,16 +119,15 @@ class Context:
             if len(splits) == 1 and not (splits == ("train",) and said.clues.rest):
                 return Choice(splits[0], said.source)
         for said in self.asides:
-            if said.source == "row" and re.search(
-                r"\((?:dev|val\w*)(?: set)?\)", said.clues.text, re.IGNORECASE
-            ):
-                return Choice("dev", said.source)
+            if said.source == "row" and (match := _SPLIT_OF_ROW.search(said.clues.text)):
+                return Choice("test" if "test" in match[0].casefold() else "dev", said.source)
         cited = {split for clues in self.passages[0].clues for split in clues.splits}
         paragraph = {split for clues in self.passages[2].clues for split in clues.splits}
         repeated = {
             split
             for split in ("test", "dev")
-            if self.anchors.repeats(self.column, experiment, metric, split)
+            if self.anchors.repeats(self.column, experiment, metric, split) > 1
+            or self.anchors.repeats(_telling(self.column), experiment, metric, split)
             or self.anchors.repeats(self.alike, experiment, split=split) > 1
         }
         for source, splits_named in (
@@ -187,6 +190,8 @@ class Context:
         return None
 
     def is_zero_shot(self) -> bool:
+        if any(said.trained_on for said in self.said if said.source == "row"):
+            return False
         shots = (_SHOTS.findall(said.clues.text) for said in (self.said[0], *self.asides, *self.said[1:]))
         return {number.casefold() for number in next(filter(None, shots), ["none"])} <= {"zero", "0"}
 
@@ -272,6 +277,14 @@ class Context:
             for option, count in counts.items():
                 scores[option] += passage.weight * count / (sum(counts.values()) or 1)
         return scores
+
+
+def _telling(column: Sequence[Number]) -> list[Number]:
+    """The numbers that are unlikely to recur by chance: the long ones, and the best and the worst."""
+    if len(column) <= _SHORT_COLUMN:
+        return list(column)
+    ordered = sorted(column, key=lambda number: number.value)
+    return [*ordered[:1], *ordered[-1:], *(number for number in column if len(number.text) > 4)]
 
 
 def _best(scores: Mapping[T, float]) -> Choice[T]:

@@ -230,6 +230,8 @@ class _Reader:
         return None
 
     def _trusted(self, form: Form, start: int, end: int, short: bool) -> bool:
+        if form.kind == "dataset" and end - start > 1 and self._key(end - 1) in _SPLITS:
+            return self._key(end).isdigit()  # `News Test` is a split of the news, unless a year follows.
         if self.register == "label":
             return True
         if form.short and not (short and form.kind == "task"):

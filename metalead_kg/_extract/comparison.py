@@ -18,6 +18,8 @@ def cast_comparison(systems: list[System], done: list[System], authorship: Autho
     for system in systems:
         if system.owner == "unknown" and (twin := system.repeated(done) or system.namesake(done)):
             system.owner = "others" if twin.role == "baseline" else "authors"
+        elif labels.removes(system.variant) and (twin := system.repeated(done)) and twin.role == "baseline":
+            system.owner = "others"  # Without their method, the authors' system is their baseline.
     own = [system for system in systems if system.owner == "authors"]
     inferred = _beside_own(systems, authorship) if own else _likely_own(systems, authorship)
     own = [s for s in systems if s in own or s in inferred or (s.parent in inferred and s.owner == "unknown")]
@@ -118,6 +120,8 @@ def _varies(system: System, own: list[System], systems: list[System], authorship
         if system.parent and system.parent in own:
             return not _improves(system, system.parent, label)
         return any(map(authorship.has_own_name, system.headings))
+    if labels.is_ensemble(system.name) or _joins_rival(system, own, systems):
+        return not all(labels.is_ensemble(other.name) for other in own)
     if _lacks(system, systems) and not all(_lacks(other, systems) for other in own):
         return not _is_headline(system, authorship)
     if labels.continues(system.variant) and not _is_condition(system, systems):
@@ -130,6 +134,13 @@ def _varies(system: System, own: list[System], systems: list[System], authorship
                 return not _improves(system, other, added)
             return system.standing < other.standing and not authorship.is_own_name(label)
     return False
+
+
+def _joins_rival(system: System, own: list[System], systems: list[System]) -> bool:
+    """`Ours + X` beside both `Ours` and another's `X` is a hybrid."""
+    first, _, added = plain(labels.bare_name(system.label)).partition("+")
+    rivals = {key(other.stem) for other in systems if other.owner == "others"} - {""}
+    return key(added) in rivals and any(key(other.stem) == key(first) for other in own)
 
 
 def _is_short_of_full(system: System, own: list[System]) -> bool:

@@ -87,6 +87,10 @@ def adds(label: str) -> bool:
     return _ADDS.search(label) is not None
 
 
+def is_ensemble(label: str) -> bool:
+    return re.search(r"\bens(?:embl\w+)?\b", label, re.IGNORECASE) is not None
+
+
 def is_coined(name: str) -> bool:
     return re.search(r"[A-Za-z][A-Z]|[A-Za-z]\d", name) is not None
 

@@ -230,7 +230,8 @@ class _TableLinker:
         """For a row without a name, its setting: `layers 4`."""
         first = place.row.cells[0]
         header = self.axes.header(first).clues
-        if self.axes.systems_in_columns or first is place.cell or header.names_something:
+        is_score = first is place.cell or header.names_something or "=" in header.text
+        if self.axes.systems_in_columns or is_score:
             return ""
         return f"{header.rest} {first.text}".strip()
 

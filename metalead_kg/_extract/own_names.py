@@ -93,6 +93,9 @@ def learn_own_names(document: Document, body: list[Sentence], corpora: set[str],
         for heading, names in _lists(table):
             for name in _among_datasets(heading, [n for n in names if n not in groups], about_data, lexicon):
                 _learn_dataset(name, lexicon)
+        for names in _group_lists(table):
+            for name in _beside_dataset([name for name in names if name not in groups], lexicon):
+                _learn_dataset(name, lexicon)
 
 
 def _group_headers(document: Document, lexicon: Lexicon) -> set[str]:
@@ -171,6 +174,21 @@ def _lists(table: Table) -> Iterator[tuple[str, list[str]]]:
     labels = sorted((cell for row in table.rows for cell in row.labels), key=lambda cell: cell.column)
     for header, column in groupby(labels, lambda cell: " ".join(cell.header)):
         yield header, _cleaned(cell.text for cell in column)
+
+
+def _group_lists(table: Table) -> Iterator[list[str]]:
+    """The section rows, and the headers that span others."""
+    yield _cleaned(row.section for row in table.rows)
+    yield _cleaned(cell.header[0] for _, cell in table.cells() if len(cell.header) > 1)
+
+
+def _beside_dataset(names: list[str], lexicon: Lexicon) -> list[str]:
+    """Where one group of rows or columns is a dataset, a coined name over another is one too."""
+    read = [read_clues(name, lexicon, "label") for name in names]
+    if not any(clues.datasets and not clues.rest for clues in read):
+        return []
+    others = [c.text for c in read if re.fullmatch(_NAME, c.text) and not other_quantity(c)]
+    return [name for name in others if is_coined(name) and not is_known_model(name)]
 
 
 def _among_datasets(heading: str, entries: list[str], about_data: str, lexicon: Lexicon) -> list[str]:

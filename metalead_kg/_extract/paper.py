@@ -242,9 +242,8 @@ class Paper:
     def _familiarity(self, dataset: Dataset, pool: list[Dataset]) -> float:
         """A bare `SST` is SST-2, and `WMT Zh-En` is of a year that is known for that pair."""
         listed = self.lexicon.listed
-        mirror = dataset._replace(language="-".join(reversed(dataset.language.split("-"))))
         if dataset.corpus in self.lexicon.yearly:
-            return 1 if dataset in listed else 0.5 if mirror in listed else 0.05
+            return 1 if dataset in listed else 0.5 if _mirror(dataset) in listed else 0.05
         return (1 if dataset == pool[0] else 0.5) * (
             1 if dataset in listed or listed.isdisjoint(pool) else 0.3
         )
@@ -268,9 +267,15 @@ class Paper:
         )
 
 
+def _mirror(dataset: Dataset) -> Dataset:
+    return dataset._replace(language="-".join(reversed(dataset.language.split("-"))))
+
+
 def _closeness(named: Dataset, dataset: Dataset, clues: Clues) -> float:
     """A mention counts the more for a dataset, the more of its name it spells out."""
     edition = 1 if named.edition[:1] == dataset.edition[:1] else 0.2
     if dataset.language in (named.language, "", *clues.languages):
         return edition
+    if "-" in dataset.language and _mirror(dataset).language == named.language:
+        return edition * 0.1
     return edition * (0.02 if "-" in dataset.language else 0.8 if dataset.language == "en" else 0.2)

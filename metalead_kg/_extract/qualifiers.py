@@ -20,13 +20,14 @@ _OVER_RUNS = re.compile(
 _VARIANT = re.compile(
     r"\d|[=+]|\bw/|\b(?:with|without|no|base|large|big|small|single|ensemble|ours?|baseline|before|after"
     r"|greedy|fixed|frozen|(?:fine-?)?tuned|pre-?trained|scratch|supervised|\w+-shot|original|full"
-    r"|previous|prior|sota|published|proposed|(?:single|multi)-scale|[sm]\.?s)\b",
+    r"|previous|prior|sota|published|leaderboard|proposed|(?:single|multi)-scale|[sm]\.?s)\b",
     re.IGNORECASE,
 )
 _RANGE = re.compile(r"^[<>≤≥] ?\d|^[\[(]?\d+ ?[-–~,] ?\d+[\])]?$|^\d+\+$")
 _SCORED_BY = re.compile(r"\b(?:metrics?|measured?|report|evaluat\w+|scores?)\b", re.IGNORECASE)
 _KIND_OF_METRIC = re.compile(r"automatic|objective|diversity|relevance|(?:word.)?overlap", re.IGNORECASE)
 _CODE = re.compile(r"[A-Za-z]{2,3}\d*$")
+_WITH = re.compile(r"(?:with|without|w/o?|no)\b", re.IGNORECASE)
 _NUMBERED_METRICS = ("ROUGE", "BLEU", "Hits@", "Recall@")
 _OWN_WORDS = 0.7
 
@@ -190,7 +191,9 @@ class QualifierReader:
     def _columns_are_variants(self, others: list[Clues]) -> bool:
         """So they are if another of them is, or if the rows are no systems."""
         rests = {other.rest for other in others if other.rest and not other_quantity(other)}
-        return any(map(self._is_system, rests)) or self._rows_are_unnamed()
+        are_settings = all("=" in self.axes.row(row).system for row in self.place.table.rows)
+        is_paired = any(_WITH.match(rest) for rest in rests)
+        return any(map(self._is_system, rests)) or self._rows_are_unnamed() or are_settings or is_paired
 
     def _rows_are_unnamed(self) -> bool:
         names = (self.axes.row(row).system for row in self.place.table.rows)

@@ -95,8 +95,10 @@ def _revisits(systems: list[System], done: list[System]) -> float:
     """A paper compares once on each dataset, so a further table on it is likelier a study."""
     if not was_compared(systems, done):
         return 0
-    repeated = (system.repeated(done) for system in systems)
-    return 1.75 + 0.5 * any(other is not None and other.role == "proposed" for other in repeated)
+    twins = [(s, other) for s in systems if (other := s.repeated(done)) and other.role == "proposed"]
+    # Where the proposed method goes by a description of its parts, so do its alternatives.
+    is_described = any(system.owner == "unknown" and not system.namesake(done) for system, _ in twins)
+    return 1.75 + 0.5 * bool(twins) + 2 * is_described
 
 
 def _lists_parts(system: System) -> bool:
@@ -117,4 +119,4 @@ def _is_setting(system: System) -> bool:
     if labels.has_citation(system.label):
         return False
     is_named = re.match(r"[\W\d]*[A-Z]", label) or labels.is_coined(label)
-    return system.continues or labels.removes(label) or "=" in label or not is_named
+    return system.continues or labels.removes(label) or "=" in label.partition("(")[0] or not is_named

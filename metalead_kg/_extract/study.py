@@ -73,6 +73,7 @@ def _full(options: list[System], done: list[System], authorship: Authorship) -> 
         lambda system: not any(system.settings & other.settings for other in proposed),
     ]
     whole = [s for s in options if not (labels.removes(s.label) or labels.removes(s.variant))]
+    whole = [system for system in whole if not labels.is_ensemble(system.name)]
     for is_full in tests:
         if found := [system for system in whole if is_full(system)]:
             return max(found, key=lambda system: system.standing)

@@ -88,7 +88,8 @@ class System:
             shared = self.scores & other.scores
             if 2 * len(shared) > len(self.settings & other.settings):
                 is_precise = len(shared) > 1 or any(len(str(score)) > 4 for _, score in shared)
-                if is_precise or other.role == "proposed" or key(other.name) == key(self.name):
+                is_full = other.role == "proposed" and not labels.removes(self.label)
+                if is_precise or is_full or key(other.name) == key(self.name):
                     return other
         return None
 
