@@ -38,8 +38,8 @@ Change = Callable[[KnowledgeGraph], object]
 _PROCESSES = multiprocessing.get_context("forkserver")
 _PROCESSES.set_forkserver_preload(
     [
-        "benchmarks.faults",
-        *(f"metalead_kg.{name}" for name in ("_graph.ingest", "_graph.name_rules", "_store.remote.store")),
+        f"metalead_kg.{name}"
+        for name in ("_api.knowledge_graph", "_graph.ingest", "_graph.name_rules", "_store.remote.store")
     ]
 )
 _REFUSED = 3

@@ -31,7 +31,7 @@ _TRAIN_SUBSET = re.compile(
     re.IGNORECASE,
 )
 _TRAIN_AND_DEV_SUBSET = re.compile(r" train\+dev.*")
-_TOGETHER = re.compile(r"(?: \+ |(?<=[\w)])\+ ?(?=\w)| & |,? and |[,;] )(?![^()]*\))")
+_TOGETHER = re.compile(r"(?: \+ |(?<=[\w)])\+ ?(?=\w)| & |,? and |[,;] )(?![^()]*\))", re.IGNORECASE)
 _EDGES = " -–—_:,;/"
 
 

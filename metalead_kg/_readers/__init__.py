@@ -8,7 +8,7 @@ from importlib import import_module
 from pathlib import Path
 
 from metalead_kg._readers import formats
-from metalead_kg._readers.files import open_bytes
+from metalead_kg._readers.files import open_bytes, unpacked_size
 from metalead_kg._readers.model import Item, Reading, ReadOptions
 from metalead_kg.errors import InputError
 
@@ -20,6 +20,7 @@ def read_file(path: Path, options: ReadOptions | None = None) -> Iterator[Readin
     with _naming(path):
         if path.is_dir():
             raise InputError("it is a folder. Name the files in it.")
+        unpacked_size(path)
         with open_bytes(path) as stream:
             start = stream.read(_HEAD_BYTES)
         head = start.decode(json.detect_encoding(start), "replace").lstrip("\ufeff \t\r\n")

@@ -6,6 +6,7 @@ import json
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
@@ -48,6 +49,14 @@ def open_bytes(path: Path) -> Iterator[BinaryIO]:
             return
         limit = min(MAX_FILE_BYTES, max(_FREE_EXPANSION_BYTES, size * MAX_EXPANSION))
         yield io.BufferedReader(_Limited(gzip.GzipFile(fileobj=stream), limit), 2**16)
+
+
+def unpacked_size(path: Path) -> int:
+    """Unpacking is far quicker than parsing, so a gzip file that is cut off or over its limit fails here, early."""
+    with open_bytes(path) as stream:
+        if stream.seekable():
+            return path.stat().st_size
+        return sum(map(len, iter(partial(stream.read, 2**20), b"")))
 
 
 @contextmanager

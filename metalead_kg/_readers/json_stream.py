@@ -13,24 +13,35 @@ from typing import Any, TextIO
 
 from metalead_kg._readers.files import open_text
 from metalead_kg._records.fields import NumberText
+from metalead_kg._text import shorten, tidy
 from metalead_kg.errors import InputError
 
 MAX_MEMBER_CHARACTERS = 128 * 2**20
+MAX_MEMBER_VALUES = 3_000_000  # each takes about 100 bytes, however short it is
 MAX_NESTING = 64
+MAX_REPEATS = 100  # of one key in one object
 _BLOCK = 2**20
 _SPACE = re.compile(r"[\s\ufeff]*")
 _LONE_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
-def _keep_repeated_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def add_member(members: dict[str, Any], key: str, value: Any) -> None:
     """A plain dict would keep only the last value of a repeated key; a trailing space keeps them apart."""
+    for spaces in range(MAX_REPEATS):
+        if (free := key + " " * spaces) not in members:
+            members[free] = value
+            return
+    raise InputError(
+        f"an object has the key '{shorten(tidy(key))}' more than {MAX_REPEATS} times. Use a list."
+    )
+
+
+def _keep_repeated_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     members = dict(pairs)
     if len(members) < len(pairs):
         members = {}
         for key, value in pairs:
-            while key in members:
-                key += " "
-            members[key] = value
+            add_member(members, key, value)
     return members
 
 
@@ -116,12 +127,12 @@ class JsonStream:
 
     def _fill(self) -> bool:
         pending = len(self._buffer) - self._at
-        if pending > MAX_MEMBER_CHARACTERS:
-            limit = MAX_MEMBER_CHARACTERS // 2**20
+        if pending > MAX_MEMBER_CHARACTERS or self._buffer.count(",", self._at) > MAX_MEMBER_VALUES:
+            limit = f"{MAX_MEMBER_CHARACTERS // 2**20} MiB or {MAX_MEMBER_VALUES:,} values"
             raise InputError(
-                f"the entry at line {self.line:,} is larger than the limit of {limit} MiB. Split it."
+                f"the entry at line {self.line:,} is larger than the limit of {limit}. Split it."
             )
-        more = self._file.read(max(_BLOCK, pending))
+        more = self._file.read(max(_BLOCK, min(pending, MAX_MEMBER_CHARACTERS - pending)))
         if more:
             self._line = self.line
             self._buffer = self._buffer[self._at :] + more

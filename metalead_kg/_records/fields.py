@@ -23,6 +23,8 @@ _Model = TypeVar("_Model", bound=BaseModel)
 class NumberText(str):
     """A number of a JSON file, as it is written there: 92.50 keeps its zero."""
 
+    __slots__ = ()
+
 
 def _spellings(**fields: str) -> dict[str, str]:
     return {spelling: field for field, spellings in fields.items() for spelling in spellings.split()}
@@ -293,6 +295,8 @@ def _confidence(value: Any) -> float | None:
 
 def _paper_text(value: Any) -> str | None:
     text = _scalar(value, "paper detail")
+    if text and len(text) > MAX_NAME_LENGTH:
+        raise InputError(f"the paper's '{shorten(text)}' is longer than {MAX_NAME_LENGTH:,} characters")
     return None if text is None or squash(text) in _UNKNOWN else text
 
 

@@ -34,7 +34,7 @@ class Query:
     def defaults(self) -> dict[str, Any]:
         entries = self.header.get("defaults") or []
         entries = entries if isinstance(entries, list) else [entries]
-        if not all(isinstance(entry, dict) for entry in entries):
+        if not all(isinstance(e, dict) and all(isinstance(v, str) for v in e.values()) for e in entries):
             raise QueryError(f"In the header of {self.name}, write each default as `- name: value`.")
         return {key: value for entry in entries for key, value in entry.items()}
 

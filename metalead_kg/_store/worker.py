@@ -40,7 +40,7 @@ def main() -> None:
 def _with_services_answered(query: str, deadline: float) -> str:
     from metalead_kg._store.services import with_services_answered
 
-    answered = with_services_answered(_outline(query), deadline).whole
+    answered = with_services_answered(checked_outline(query), deadline).whole
     if has_keyword(answered, "service"):
         raise unreadable()
     return answered
@@ -52,7 +52,7 @@ def _ask_database(request: dict[str, Any], output: BinaryIO) -> None:
     options = dataset_options(graphs)
     if has_keyword(query, "from"):  # Oxigraph would silently let the options override it
         visible = graphs or [graph.value for graph in database.named_graphs()]
-        default, named = (list(map(ox.NamedNode, names)) for names in _outline(query).dataset(visible))
+        default, named = (list(map(ox.NamedNode, names)) for names in checked_outline(query).dataset(visible))
         options = {"default_graph": default, "named_graphs": named}
     answer = database.query(query, **options)
     if isinstance(answer, ox.QueryTriples):
@@ -69,7 +69,7 @@ def _ask_server(request: dict[str, Any], output: BinaryIO) -> None:
 
     connection = answers.Answers(server.Server(request["url"], seconds=None))
     connection.server.product = request["product"]
-    answer = querying.answer(connection, _outline(request["query"]), request["places"])
+    answer = querying.answer(connection, checked_outline(request["query"]), request["places"])
     if isinstance(answer, list):
         output.write(b"G")
         ox.serialize(answer, output, ox.RdfFormat.N_TRIPLES)
@@ -77,7 +77,7 @@ def _ask_server(request: dict[str, Any], output: BinaryIO) -> None:
         output.write(b"S" + sparql_json(answer).encode())
 
 
-def _outline(query: str) -> Outline:
+def checked_outline(query: str) -> Outline:
     """Refuses a query in which the parser sees a FROM or a GRAPH that the outline doesn't."""
     outline = outline_of(query)
     text = f"{outline.prologue} {outline.without_graph_names().text}"

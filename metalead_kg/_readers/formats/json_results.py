@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from metalead_kg._readers.json_stream import JsonStream, open_json
+from metalead_kg._readers.json_stream import JsonStream, add_member, open_json
 from metalead_kg._readers.model import (
     Entry,
     FlatRows,
@@ -61,9 +61,7 @@ class _Document:
         for key in stream.members():
             value = stream.value()
             if _is_field(key) or not _is_paper(value):
-                while key in rest:
-                    key += " "
-                rest[key] = value
+                add_member(rest, key, value)
             else:
                 held_papers = True
                 yield from self._paper(value, key)

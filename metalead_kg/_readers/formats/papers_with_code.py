@@ -56,7 +56,7 @@ class _Archive:
         tasks = (*parents, name) if name else parents
         below = [inner for key in ("subtasks", "tasks", "data") for inner in listed(task.get(key))]
         if not below and not task.keys() & {"datasets", "subtasks"}:
-            yield misshapen(" > ".join(tasks) or "the top level", "a task with datasets", value)
+            yield misshapen(_place(*tasks) or "the top level", "a task with datasets", value)
         for dataset in listed(task.get("datasets")):
             yield from self._dataset(dataset, name, tasks, "")
         for subtask in below:
@@ -66,7 +66,7 @@ class _Archive:
         dataset = members(value)
         name = text_of(dataset.get("subdataset") or dataset.get("dataset") or dataset.get("name"))
         name = with_subset(parent, name) if parent else name
-        place = " > ".join((*tasks, name or "a dataset with no name"))
+        place = _place(*tasks, name or "a dataset with no name")
         sota = dataset.get("sota")
         rows = (
             listed(members(sota).get("rows") or members(sota).get("sotarows"))
@@ -77,7 +77,7 @@ class _Archive:
             yield misshapen(place, "a dataset with rows", value)
         # The archive lists a task, with all its tables, under each of its parents.
         first = self._parents.setdefault(digest(json.dumps([task, name, rows])), tasks)
-        repeats = f"it repeats the table under {' > '.join(first)}" if first != tasks else None
+        repeats = f"it repeats the table under {_place(*first)}" if first != tasks else None
         for number, row in enumerate(rows, 1):
             yield from self._row(row, task, name, f"{place}, row {number}", repeats)
         for subdataset in listed(dataset.get("subdatasets")):
@@ -118,6 +118,10 @@ class _Archive:
         if (test, metric) != (table, heading):
             fields["Evidence"] = {"table": table, "column": heading}
         return Entry(paper, record_from(fields, self._defaults))
+
+
+def _place(*names: str) -> str:
+    return " > ".join(shorten(name, 100) for name in names)
 
 
 def _paper_fields(row: Mapping[str, Any]) -> dict[str, Any]:

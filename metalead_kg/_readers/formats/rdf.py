@@ -5,15 +5,19 @@ import re
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import contextmanager
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
 import pyoxigraph as ox
+from pydantic import BaseModel, TypeAdapter
 
+from metalead_kg._names.rules import Rules
 from metalead_kg._namespaces import MLKG, PREFIXES, TYPE_TERMS
-from metalead_kg._readers.files import open_text, suffix_of
+from metalead_kg._readers.files import open_text, suffix_of, unpacked_size
 from metalead_kg._readers.model import Entry, Item, Reading, ReadOptions, SetAside
+from metalead_kg._readers.rdf_limits import check_limits
 from metalead_kg._records.model import PaperRef, Record
 from metalead_kg._text import shorten, tidy
 from metalead_kg.errors import InputError
@@ -24,8 +28,15 @@ _TURTLE_START = re.compile(r"(?:#.*+\s*+)*+(@prefix|@base|PREFIX |BASE |<\w+:\S*
 _TYPE = f"{PREFIXES['rdf']}type"
 _KINDS = {MLKG + term: kind for kind, term in TYPE_TERMS.items()}
 _IN_MEMORY_BYTES = 64 * 2**20
+_ANY_RECORD = {"task": "", "test": "", "metric": "", "score": 0, "printed": ""}
 
 _Node = dict[str, list[Any]]
+
+
+class _Correction(BaseModel, extra="forbid"):
+    reason: str
+    exclude: bool = False
+    set: dict[str, str | None] = {}
 
 
 def matches(path: Path, head: str) -> bool:
@@ -36,7 +47,7 @@ def matches(path: Path, head: str) -> bool:
 
 def read(path: Path, options: ReadOptions) -> Iterator[Reading]:
     with tempfile.TemporaryDirectory(prefix="metalead-kg-") as scratch:
-        small = path.stat().st_size < _IN_MEMORY_BYTES
+        small = unpacked_size(path) < _IN_MEMORY_BYTES
         export = _Export(_parsed(path, ox.Store() if small else ox.Store(scratch)))
         yield from export.sources()
         del export
@@ -59,13 +70,15 @@ def _parsed(path: Path, store: ox.Store) -> ox.Store:
         formats = [ox.RdfFormat.JSON_LD]
     else:  # TriG takes in Turtle and N-Triples
         formats = [ox.RdfFormat.TRIG, ox.RdfFormat.N_QUADS][:: -1 if suffix_of(path) == ".nq" else 1]
+    with open_text(path) as text:
+        check_limits(text, formats[0])
     errors = []
     for rdf_format in formats:
         try:
             with open_text(path) as text:
                 store.bulk_load(text, rdf_format)
         except SyntaxError as error:
-            errors.append(f"not valid {rdf_format.name}: {shorten(error.msg, 200)}. Export it again.")
+            errors.append(f"not valid {rdf_format.name}: {shorten(tidy(error.msg), 200)}. Export it again.")
             store.clear()
         else:
             return store
@@ -81,7 +94,7 @@ class _Export:
         sources = list(self._subjects(_TYPE, ox.NamedNode(f"{MLKG}Source")))
         if not sources:
             raise InputError("this RDF has no mlkg:Source, so it is not one of metalead-kg's own exports.")
-        rules = next(self._store.quads_for_pattern(None, ox.NamedNode(f"{MLKG}userRules"), None), None)
+        rules = self._rules()
         for source in sorted(sources, key=str):
             node = self._node(source)
             yield Reading(
@@ -90,17 +103,28 @@ class _Export:
                 name=_value(node, "label"),
                 licence=_value(node, "licence"),
                 credit=_value(node, "credit"),
-                rules=rules.object.value if rules and isinstance(rules.object, ox.Literal) else None,
+                rules=rules,
                 checksum=_value(node, "checksum"),
             )
 
+    def _rules(self) -> str | None:
+        quad: Any = next(self._store.quads_for_pattern(None, ox.NamedNode(f"{MLKG}userRules"), None), None)
+        if quad is None:
+            return None
+        with _as_exported():
+            TypeAdapter(Rules).validate_json(quad.object.value, strict=True)
+            rules = Rules.from_json(quad.object.value)
+            for corrections in rules.corrections.values():
+                for correction in corrections.values():
+                    _Correction.model_validate(correction, strict=True)
+                    Record.model_validate(
+                        _ANY_RECORD | ({} if correction.get("exclude") else correction["set"])
+                    )
+        return rules.to_json()
+
     def _items(self, source: Any) -> Iterator[Item]:
-        try:
+        with _as_exported():
             yield from self._read_items(source)
-        except (KeyError, ValueError, TypeError, ArithmeticError) as error:
-            raise InputError(
-                f"the export is incomplete or was edited ({shorten(tidy(repr(error)))}). Export it again."
-            ) from None
 
     def _read_items(self, source: Any) -> Iterator[Item]:
         parts = {
@@ -169,6 +193,16 @@ class _Export:
         if subject not in self._shared:
             self._shared[subject] = self._node(subject)
         return self._shared[subject]
+
+
+@contextmanager
+def _as_exported() -> Iterator[None]:
+    try:
+        yield
+    except (KeyError, ValueError, TypeError, AttributeError, ArithmeticError, RecursionError) as error:
+        raise InputError(
+            f"the export is incomplete or was edited ({shorten(tidy(repr(error)))}). Export it again."
+        ) from None
 
 
 def _term(node: _Node, name: str) -> Any:

@@ -1,0 +1,124 @@
+"""Small, valid inputs of each kind, which benchmarks/fuzz.py damages."""
+
+ROWS = [
+    {
+        "paper": "2001.00001",
+        "task": "Named Entity Recognition (NER)",
+        "train": "CoNLL-2003 + OntoNotes 5.0",
+        "test": "CoNLL-2003 - English Dev OOTV",
+        "metric": "F1",
+        "score": "0.915 ± 0.002",
+        "type": "baseline",
+        "method": "Tagger",
+    },
+    {
+        "paper": "https://aclanthology.org/P16-1101.pdf",
+        "task": "Machine Translation",
+        "train": "WMT'14 EN-DE (10%)",
+        "test": "the test set of WMT14 English to German",
+        "metric": "Word Error Rate (%) ↓",
+        "score": 28.4,
+        "type": "proposed",
+        "method": "Ünet",
+    },
+]
+PAPERS = {
+    "2001.00001.pdf": {
+        "PaperURL": "https://doi.org/10.1000/toy",
+        "Title": "A toy paper on tagging",
+        "Authors": ["A. One", "B. Two"],
+        "Date": "2020-01-02",
+        "Run": {"engine": "toy", "settings": {"seed": 1}, "licence": "CC0-1.0"},
+        "TDMs": [
+            {**{key: value for key, value in row.items() if key != "paper"}, **more}
+            for row, more in zip(
+                [*ROWS, ROWS[1]],
+                [
+                    {"Evidence": {"page": 6, "table": "Table 3", "row": 2, "box": [1, 2.5, 3, 4]}},
+                    {"Confidence": 0.5, "Notes": "best", "Code": ["https://example.org/a"], "Seed": 3},
+                    {"score": "n/a"},
+                ],
+                strict=True,
+            )
+        ],
+    }
+}
+LONG_TABLE = [list(ROWS[0]), *(list(row.values()) for row in ROWS)]
+WIDE_TABLE = [
+    ["Paper", "Year", "Task", "Dataset", "Model", "F1 (dev)", "Accuracy", "Params"],
+    [2001.00001, 2020, "NER", "ToyNER", "Tagger", 91.5, "97.1%", "3M"],
+    ["", "", "", "", "+ CRF", 92, "-", "4M"],
+]
+_ENTRY = {
+    "model_name": "Net (One et al., 2020) ♦",
+    "paper_title": "A toy paper",
+    "paper_url": "https://arxiv.org/abs/2001.00001",
+    "paper_date": "2020-01-02",
+    "metrics": {"Test F1": "91.5", "EM / F1": "80.1 / 85.2", "Params": "3M"},
+    "code_links": [{"url": "https://example.org/a"}],
+}
+_BOARD = {"dataset": "Toy", "sota": {"rows": [_ENTRY]}}
+PAPERS_WITH_CODE = [
+    {"task": "Tagging", "subtasks": [{"task": "NER", "datasets": [{**_BOARD, "subdatasets": [_BOARD]}]}]}
+]
+SCILEAD = {
+    "2001.00001.pdf": {"output": "Here: [{'Task': 'NER', 'Dataset': 'Toy', 'Metric': 'F1', 'Result': 91.5}]"},
+    "2001.00002.pdf": {
+        "normalized_output": [{"Task": "NER", "Dataset": "Toy", "Metric": "F1", "Result": "9"}]
+    },
+}
+MODEL_CARD = """\
+---
+model-index:
+- name: tiny-asr
+  results:
+  - task: &a {type: automatic-speech-recognition}
+    dataset: {type: acme/voices, name: Voices, config: en, split: validation, args: {shots: 5}}
+    metrics:
+    - {type: wer, value: 7.50, verified: true}
+  - task: *a
+    dataset: {type: librispeech_asr, config: clean}
+    metrics:
+    - {type: wer, name: Test WER, value: "3.1 ± 0.2"}
+    source: {name: The paper, url: "https://arxiv.org/abs/2001.00001"}
+---
+# Tiny
+"""
+CORRECTIONS = """\
+- where: {source: sample, paper: 2001.00001, method: Tagger, score: 0.915}
+  count: 1
+  set: &a {train: unknown, score: 0.92 ± 0.01, type: variation}
+  reason: A typing error.
+- where: {task: Machine Translation, type: proposed}
+  exclude: true
+  reason: "It is a dev score."
+"""
+QUERY_WITH_HEADER = """\
+#+ summary: Scores above a bound
+#+ defaults:
+#+   - least: &a 10.5
+#+   - top: 3
+#+   - task: Machine Translation
+#+   - word: "a \\"b\\""
+SELECT ?_least_number ?score { ?result mlkg:task ?_task_iri ; mlkg:score ?score
+FILTER (?score > ?_least_number && ?_top_integer > 0 && ?_word != ?__other_en) }
+"""
+GRAPHS = """\
+@prefix : <x:> .
+:g { :a :p 7, "FROM <x:h> {" ; :q :b } :h { :b :p 2 }
+"""
+QUERIES = [
+    "SELECT ?s (SUM(?o) / 2 AS ?half) FROM :g FROM NAMED :h WHERE { ?s :p ?o FILTER (?o < 9 && ?o > 1) } GROUP BY ?s",
+    'SELECT * { GRAPH ?g { ?s :q/:p|:p ?o } FILTER REGEX(STR(?o), "7|FROM") } # FROM :h {\n',
+    "ASK FROM :h { ?s ?p '''FROM <x:h> {''' }",
+    "CONSTRUCT { ?s :r ?o } FROM <x:g> WHERE { ?s :p ?o MINUS { GRAPH :h { ?s ?p 2 } } }",
+    "DESCRIBE :a ?s FROM :g { VALUES ?s { :b } }",
+]
+QUERY_PIECES = (
+    *("FROM ", "FROM", " FROM NAMED :g ", "GRAPH ", "GRAPH?g", "WHERE", "SELECT", " :from ", "?graph", "from:"),
+    *(*"{}()<>#.;/|*'\"\\ \n\r·", "\\u0022", "\\u000A", "1", "1e1", "\\#", "@from", "_:graph", "[]", "{}", "<x:h>"),
+)  # fmt: skip
+SCORE_FORMS = (
+    *("{}", "{}%", " {} % ", "{} ± 0.3", "{} (± 0.3)", "{}+/-0.3", "{}†", "*{}", "{}²", "{} (+1.2)", "{} [12]"),
+    *("\\textbf{{{}}}", "${} \\pm 0.3$", "<b>{}</b>", "{} points"),
+)  # fmt: skip
