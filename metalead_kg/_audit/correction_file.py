@@ -20,6 +20,7 @@ _KEYS = ("id", "where", "count", "set", "exclude", "reason")
 _FIELDS = ("task", "train", "test", "metric", "score", "experiment_type", "method")
 _MAY_BE_UNKNOWN = ("train", "experiment_type", "method")
 _UNKNOWN = ("unknown", "null", "~")
+_NOT_YAML = re.compile(r"^(?:```\w*|//.*)$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,7 @@ def read_corrections(path: Path) -> list[Correction]:
             text = stream.read(MAX_CHARACTERS + 1)
         if len(text) > MAX_CHARACTERS:
             raise InputError(f"it is longer than the limit of {MAX_CHARACTERS // 2**20} MiB.")
+        text = _NOT_YAML.sub("", text).replace("\u00a0", " ")  # as it is pasted from a page or a chat
         is_json = text.lstrip()[:1] in ("[", "{")  # JSON may be indented with tabs, and YAML may not
         loader = _Loader(text.replace("\t", " ") if is_json else text)
         document = loader.get_single_node()
@@ -83,7 +85,7 @@ def _correction(entry: object, place: str) -> Correction:
         excluded = _text(keys.get("exclude", "false"), "exclude").lower()
         if excluded not in ("true", "yes", "false", "no") or (excluded in ("true", "yes")) == ("set" in keys):
             raise InputError("give either `set` or `exclude: true`")
-        count = _text(keys.get("count", "1"), "count")
+        count = _text(keys.get("count", "1"), "count").removesuffix(".0")
         if not re.fullmatch(r"[1-9][0-9]{0,8}", count) or ("count" in keys and "id" in keys):
             raise InputError("`count` is the number of results that `where` matches, 1 or more")
         return Correction(

@@ -64,7 +64,7 @@ def clues_of(mention: Mapping[str, Any]) -> Clues:
     clues["title_key"] = clues["title"] and is_title(clues["title"]) and name_key(clues["title"])
     clues["pdf"] = mention.get("pdf_sha256")
     # A folder tells a/paper.pdf from b/paper.pdf.
-    clues["file"] = None if is_link else re.sub(r"\.pdf$", "", key.casefold())
+    clues["file"] = None if is_link else re.sub(r"(?<=.)\.pdf$", "", key.casefold())
     return {kind: value for kind, value in clues.items() if value}
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from metalead_kg._readers import formats
 from metalead_kg._readers.files import open_bytes, unpacked_size
+from metalead_kg._readers.json_stream import without_preamble
 from metalead_kg._readers.model import Item, Reading, ReadOptions
 from metalead_kg.errors import InputError
 
@@ -24,6 +25,7 @@ def read_file(path: Path, options: ReadOptions | None = None) -> Iterator[Readin
         with open_bytes(path) as stream:
             start = stream.read(_HEAD_BYTES)
         head = start.decode(json.detect_encoding(start), "replace").lstrip("\ufeff \t\r\n")
+        head = without_preamble(head)
         if not head:
             raise InputError("it is empty.")
         if head.startswith("%PDF"):

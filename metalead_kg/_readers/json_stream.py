@@ -21,8 +21,15 @@ MAX_MEMBER_VALUES = 3_000_000  # each takes about 100 bytes, however short it is
 MAX_NESTING = 64
 MAX_REPEATS = 100  # of one key in one object
 _BLOCK = 2**20
-_SPACE = re.compile(r"[\s\ufeff]*")
+# A model's reply is often saved with its Markdown fence, and people write comments between entries.
+_SPACE = re.compile(r"(?:[\s\ufeff]++|```\w*+|(?://|#)[^\n]*+\n)*+")
 _LONE_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+
+
+def without_preamble(head: str) -> str:
+    """The start of a file without the fence or comments before its JSON, if JSON is what follows them."""
+    rest = _SPACE.sub("", head, count=1)
+    return rest if re.match(r'[\[{]\s*["{]', rest) else head
 
 
 def add_member(members: dict[str, Any], key: str, value: Any) -> None:

@@ -1,6 +1,5 @@
 import gzip
 import json
-import shutil
 from contextlib import suppress
 
 import pytest
@@ -215,9 +214,10 @@ def test_which_boards_are_the_same(one, other, same):
 
 
 @pytest.fixture(scope="module")
-def merged(corpus, gold_store, tmp_path_factory):
+def merged(corpus, new_store):
     """The gold with the four files, and the report on each."""
-    kg = KnowledgeGraph(shutil.copytree(gold_store, tmp_path_factory.mktemp("merged") / "store"))
+    kg = KnowledgeGraph(new_store())
+    kg.ingest(corpus / "metalead" / "gold.json")
     return kg, kg.ingest([corpus / "pwc" / f"{name}.json" for name in VALUES])
 
 

@@ -8,7 +8,9 @@ import pytest
 
 from benchmarks import fuzz, limits
 from metalead_kg import KnowledgeGraph
+from metalead_kg._audit.correction_file import read_corrections
 from metalead_kg._names.folding import Names
+from metalead_kg._names.papers import clues_of, resolve
 from metalead_kg._readers.rdf_limits import check_limits
 from metalead_kg.errors import InputError
 from tests.own_data.reading import read
@@ -64,10 +66,26 @@ def test_an_export_with_edited_rules_is_refused(tmp_path, write, rules):
         KnowledgeGraph(tmp_path / "store").ingest(write("a.ttl", export))
 
 
+@pytest.mark.parametrize("form", ["```json\n{}\n```\n", "// my run\n{}", "# my run\n{}\n# the end\n"])
+def test_json_in_a_fence_or_under_a_comment(write, form):
+    for content in ([row(90), row(91)], {"2001.00001": {"TDMs": [row(90), row(91)]}}):
+        assert read(write("a.json", form.format(json.dumps(content)))).values("score") == [90, 91]
+
+
+def test_corrections_pasted_from_a_chat(write):
+    text = "```yaml\n// mine\n- where:\u00a0{score: 9}\n  count: 2.0\n  exclude: true\n  reason: r\n```"
+    [found] = read_corrections(write("a.yaml", text))
+    assert (found.where, found.count, found.place[-6:]) == ({"score": 9}, 2, "line 3")
+
+
 def test_a_paper_with_an_endless_name_is_unknown(write):
     found = read(write("a.json", [row(90, paper="aclweb.org/" * 100)]))
     assert found.values("paper", "score") == [(None, 90)]
     assert found.said("longer than 1,000 characters")
+
+
+def test_a_paper_named_by_its_suffix_alone():
+    assert [paper.label for paper in resolve([clues_of({"key": ".pdf"})])] == [".pdf"]
 
 
 def test_case_never_decides_whether_a_name_is_two_datasets():
