@@ -1,4 +1,4 @@
-"""The eight benchmark templates of SciQA (Auer et al., 2023), and ORKG's leaderboard pattern in SPARQL."""
+"""The eight benchmark templates of SciQA, and ORKG's leaderboard pattern in SPARQL."""
 
 from decimal import Decimal
 from string import Template

@@ -20,7 +20,7 @@ def distinct(rows, column, **wanted):
 
 
 @pytest.mark.parametrize("engine", [in_oxigraph, in_rdflib])
-def test_each_template_has_the_answer_worked_out_by_eye(kg, write, engine):
+def test_each_template_has_the_answer_worked_out_in_advance(kg, write, engine):
     kg.ingest(write("toy.json", RECORDS))
     ask = engine(turtle(kg))
     assert ask("T01", dataset="ToyNER") == ["BigTag", "Majority", "Oracle", "TinyTag", "TinyTag small"]

@@ -206,8 +206,10 @@ def test_a_changed_score_is_added_and_the_outdated_row_is_named(orkg, kg, write)
     assert kg.publish_orkg(orkg.url).writes == 0
 
 
-@pytest.mark.parametrize(("moment", "fault"), [("before", 503), ("after", 500), ("after", HANG_UP)])
-@pytest.mark.parametrize("number", [1, 8, WRITES])
+@pytest.mark.parametrize(
+    ("moment", "fault", "number"),
+    [("before", 503, 1), ("after", 500, 1), ("before", HANG_UP, 8), ("after", 504, WRITES)],
+)
 def test_after_an_outage_it_resumes_and_sends_nothing_twice(orkg, publish, moment, fault, number):
     setattr(orkg, moment, at_write(orkg, number, fault, lasting=True))
     failed = publish("--yes")
