@@ -65,7 +65,7 @@ def enrich(
         with tempfile.TemporaryDirectory(prefix="metalead-kg-") as scratch:
             staged = stage(Reading("paper details", entries), name, Path(scratch))
             store_staged(store, [staged], replace_existing=True)
-    rows = []
+    rows: list[Row] = []
     for known in chosen:
         old, new = _row(known.paper), _row(after[known])
         if known in changes and (gained := [detail for detail in DETAILS if old[detail] != new[detail]]):
