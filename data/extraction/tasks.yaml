@@ -2,6 +2,7 @@
 #   says:    phrases that mean it anywhere; the name itself always matches
 #   heads:   short forms that mean it only in a table's header, row label or caption
 #   metrics: what it is measured by, the usual one first
+#   or:      the names to use instead, where a closed vocabulary lacks this one
 #   columns: headers that stand for a metric in this task alone
 #   classes: labels that are scored on their own, each on its part of the test set
 
@@ -62,7 +63,9 @@ Question Generation: {heads: [QG], metrics: [BLEU-4, METEOR, ROUGE-L, BLEU, BLEU
 Dialogue Generation:
   says: [dialog generation, dialogue response generation, conversational response, open-domain dialogue]
   metrics: [Perplexity, F1, BLEU, Distinct-1, Distinct-2, Hits@1]
+  or: [Response Generation]
 Response Generation:
+  or: [Dialogue Generation]
   metrics: [BLEU-4, NIST-4, METEOR, BLEU, BLEU-2, NIST-2, Distinct-1, Distinct-2, Perplexity, ROUGE-L]
 Data-to-Text Generation: {says: [table-to-text, graph-to-text], metrics: [BLEU, METEOR, ROUGE-L, CIDEr, TER]}
 Text Simplification: {says: [sentence simplification], metrics: [SARI, BLEU]}
@@ -79,7 +82,7 @@ Intent Detection and Slot Filling:
     F1: [slot, slots, slot filling, SF]
     Accuracy: [intent, intents, intent detection, ID]
 Natural Language Inference (NLI): {says: [textual entailment], heads: [entailment], metrics: [Accuracy, Matthews Correlation Coefficient (MCC), F1]}
-Paraphrase Detection: {says: [paraphrase identification], metrics: [F1, Accuracy]}
+Paraphrase Detection: {says: [paraphrase identification], metrics: [F1, Accuracy], or: [Text Similarity]}
 Text Similarity:
   says: [semantic textual similarity, sentence similarity, semantic similarity]
   metrics: [Spearman Correlation, Pearson Correlation, Accuracy]
@@ -87,7 +90,12 @@ Linguistic Acceptability: {metrics: [Matthews Correlation Coefficient (MCC), Acc
 Aspect-Based Sentiment Analysis:
   says: [ABSA, aspect-level sentiment, aspect-based sentiment, aspect sentiment]
   metrics: [Accuracy, Macro-F1, F1]
-Sentiment Analysis: {says: [sentiment classification], heads: [sentiment], metrics: [Accuracy, F1, Macro-F1, Error Rate]}
+  or: [Sentiment Analysis]
+Sentiment Analysis:
+  says: [sentiment classification]
+  heads: [sentiment]
+  metrics: [Accuracy, F1, Macro-F1, Error Rate]
+  or: [Text Classification]
 Emotion Recognition: {says: [emotion classification], metrics: [Accuracy, Weighted F1, F1, Macro-F1]}
 Text Classification:
   says: [document classification, sentence classification, topic classification, text categorization]

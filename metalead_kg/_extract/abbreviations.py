@@ -101,7 +101,8 @@ def _contracted(label: str, text: str, lexicon: Lexicon) -> Form | None:
         task
         for task in lexicon.tasks
         for word in words(task)
-        if word in text and (word.startswith(short) or _consonants(word).startswith(short))
+        if word[0] == short[0] and (word.startswith(short) or _consonants(word).startswith(short))
+        if word in text
     }
     return Form(fits.pop(), "task", short=True) if len(fits) == 1 else None
 

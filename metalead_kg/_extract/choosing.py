@@ -138,7 +138,7 @@ class Context:
         ):
             if len(splits_named) == 1:
                 return Choice(
-                    splits_named.pop(), source, 0.85 if source in ("citing paragraph", "text") else 0.95
+                    next(iter(splits_named)), source, 0.85 if source in ("citing paragraph", "text") else 0.95
                 )
         return Choice("test", "default", 0.95)
 

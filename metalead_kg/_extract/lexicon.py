@@ -59,6 +59,7 @@ class Task:
     metrics: tuple[str, ...] = ()
     columns: dict[str, str] = field(default_factory=dict)
     classes: frozenset[str] = frozenset()
+    stand_ins: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -277,7 +278,10 @@ def built_in_lexicon() -> Lexicon:
     for name, entry in load_data("tasks.yaml").items():
         columns = {key(head): metric for metric, heads in entry.get("columns", {}).items() for head in heads}
         lexicon.tasks[name] = Task(
-            tuple(entry["metrics"]), columns, frozenset(map(key, entry.get("classes", ())))
+            tuple(entry["metrics"]),
+            columns,
+            frozenset(map(key, entry.get("classes", ()))),
+            tuple(entry.get("or", ())),
         )
         lexicon._add_entry(name, "task", entry)
     for task, benchmarks in load_data("benchmarks.yaml").items():

@@ -86,7 +86,8 @@ class _TableLinker:
         row = self.axes.row(place.row)
         if self.axes.systems_in_columns:
             return id(place.number), place.row.index, place.cell.column
-        slot = (_slot(place), place.cell.slots, place.number.bracketed)
+        is_highest = all(place.number.value >= number.value for number in place.cell.numbers)
+        slot = (_slot(place), place.cell.slots, place.number.bracketed, is_highest)
         return place.row.part, place.cell.column, slot, row.settings, row.asides, row.condition
 
     def _attempt(self, place: Place, anchors: Anchors) -> _Reading | Exception:

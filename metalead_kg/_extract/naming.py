@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
+from metalead_kg._extract.clues import read_clues
 from metalead_kg._extract.lexicon import Dataset, Lexicon, built_in_lexicon
 from metalead_kg._extract.phrases import key, words
 from metalead_kg._extract.vocabulary import Vocabulary
@@ -78,13 +79,16 @@ class Namer:
         self._tasks: dict[str, list[_Listed]] = defaultdict(list)
         self._metrics: dict[str, list[_Listed]] = defaultdict(list)
         self._datasets: dict[Dataset, dict[tuple[str, str], list[_Listed]]] = defaultdict(dict)
+        self._narrower: dict[str, list[str]] = defaultdict(list)
+        """For a known task, the listed ones that qualify it, as `Abstractive Summarization` does."""
         self._learn(vocabulary or _built_in_vocabulary())
 
     def name(self, setting: Setting, lexicon: Lexicon, wording: Wording, used: Set[Part]) -> Named:
         """`used` are the datasets and splits of all the paper's results, whose names no other may borrow."""
         named = Named()
         around = f"{wording.row} {wording.caption}"
-        named.task = self._choose("task", [setting.task], self._tasks, f"{wording.header} {around}", named)
+        tasks = list(self._near_tasks(setting.task, lexicon))
+        named.task = self._choose("task", tasks, self._tasks, f"{wording.header} {around}", named)
         metrics = [setting.metric, *lexicon.metrics[setting.metric].stand_ins]
         named.metric = self._choose("metric", metrics, self._metrics, wording.header, named)
         named.test = self._dataset(setting.part, setting.subset, lexicon, used, named)
@@ -105,10 +109,18 @@ class Namer:
         names = Names()
         for name in vocabulary.tasks:
             label = names.task(name).label
-            self._tasks[self.lexicon.learn_task(label)].append(_Listed(name, label))
+            within = read_clues(label, self.lexicon, "prose").tasks
+            task = self.lexicon.learn_task(label)
+            self._tasks[task].append(_Listed(name, label))
+            if len(within) == 1 and within[0] != task:
+                self._narrower[within[0]].append(task)
+                self.lexicon.tasks[task] = self.lexicon.tasks[within[0]]
         for name in vocabulary.metrics:
             label = names.metric(name).label
-            self._metrics[self.lexicon.learn_metric(label)].append(_Listed(name, label))
+            clues = read_clues(label, self.lexicon, "label")  # `Test perplexity` is perplexity.
+            is_known = len(clues.metrics) == 1 and not (clues.rest or clues.tasks or clues.datasets)
+            metric = clues.metrics[0] if is_known and clues.splits else self.lexicon.learn_metric(label)
+            self._metrics[metric].append(_Listed(name, label))
         for name in vocabulary.datasets:
             folded = names.dataset(name)
             subset = folded.subset.label if folded.subset else ""
@@ -120,6 +132,13 @@ class Namer:
                     self.lexicon.subsets.setdefault(dataset.corpus, {}).setdefault(key(subset), subset)
                 elif subset:
                     self._datasets[dataset]["variant", subset] = listed
+
+    def _near_tasks(self, task: str, lexicon: Lexicon) -> Iterator[str]:
+        """A listed task that qualifies it will do, unless there are several to choose among."""
+        for near in (task, *lexicon.tasks[task].stand_ins):
+            yield near
+            if len(self._narrower[near]) == 1:
+                yield from self._narrower[near]
 
     def _choose(
         self, kind: str, wanted: list[str], listed: dict[str, list[_Listed]], text: str, named: Named
@@ -156,7 +175,8 @@ class Namer:
         for near in (part, *_as_test_set(part), *(p for p in self._stand_ins(part, used) if p not in used)):
             for name in (subset, "" if VERSION.fullmatch(subset) else subset or usual):
                 if listed := self._datasets.get(near.dataset, {}).get((near.split, key(name))):
-                    if near != part or (subset and not name):
+                    is_same = part in (near, near._replace(dataset=near.dataset._replace(language="en")))
+                    if not is_same or (subset and not name):
                         named.compromises.append(f"the paper's dataset is {own_name}")
                     return _best_spelling(listed)
         raise Unplaced(f"the dataset '{own_name}' is not in the vocabulary")

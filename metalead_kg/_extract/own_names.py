@@ -7,7 +7,7 @@ from itertools import chain, groupby, product
 
 from metalead_kg._extract.abbreviations import learn_abbreviations
 from metalead_kg._extract.clues import read_clues
-from metalead_kg._extract.labels import is_coined, is_known_model
+from metalead_kg._extract.labels import continues, is_coined, is_known_model
 from metalead_kg._extract.lexicon import Form, Lexicon
 from metalead_kg._extract.phrases import key, plain, words
 from metalead_kg._extract.prose import Sentence, split_sentences
@@ -209,6 +209,8 @@ def _among_datasets(heading: str, entries: list[str], about_data: str, lexicon: 
 
 def _learn_dataset(name: str, lexicon: Lexicon) -> None:
     """A name that is a known one and more, like `ImageNet-C`, is new if it is one word."""
+    if continues(name):
+        return  # `With LM`
     clues = read_clues(name, lexicon, "label")
     is_derived = (
         bool(clues.datasets) and " " not in name and not lexicon.subsets.get(clues.datasets[0].corpus)

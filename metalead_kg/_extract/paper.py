@@ -233,6 +233,8 @@ class Paper:
                     for named, clues, weight in own
                     if named.covers(dataset)
                 )
+                if "-" in dataset.language:  # A corpus that is named in one direction serves for both.
+                    weight = max(weight, 0.1 * sum(w for named, _, w in own if named == _mirror(dataset)))
                 is_foreign = len(pool) > 1 and dataset.language not in {"", "en", *languages}
                 is_other_edition = editions and dataset.edition and dataset.edition[:1] not in editions
                 doubt = 0.05 if is_foreign or is_other_edition else 1
@@ -276,6 +278,4 @@ def _closeness(named: Dataset, dataset: Dataset, clues: Clues) -> float:
     edition = 1 if named.edition[:1] == dataset.edition[:1] else 0.2
     if dataset.language in (named.language, "", *clues.languages):
         return edition
-    if "-" in dataset.language and _mirror(dataset).language == named.language:
-        return edition * 0.1
     return edition * (0.02 if "-" in dataset.language else 0.8 if dataset.language == "en" else 0.2)

@@ -156,7 +156,7 @@ class QualifierReader:
             return  # It tells this column from no other.
         elif header.datasets and VERSION.fullmatch(rest):
             found.subset = rest
-        elif not names_data and self._stands_beside_dataset(others):
+        elif not (names_data or _WITH.match(rest)) and self._stands_beside_dataset(others):
             raise Unplaced(f"'{rest}' is not known as a dataset")
         elif self._heads_group() and not _VARIANT.search(rest) and not self._is_system(rest):
             return

@@ -61,3 +61,16 @@ def test_a_name_without_a_year_serves_for_the_only_edition(named):
 def test_methods_are_named_as_a_reader_would(document, table, methods):
     text = f"# Named Entity Recognition\nTable 1: F1 results on CoNLL-2003 English.\n| {table}"
     assert [record.method for record in TablesEngine().read(document(text)).records] == methods
+
+
+@pytest.mark.parametrize(
+    ("tasks", "expected"),
+    [
+        (("Word-Level Language Modeling",), [("Word-Level Language Modeling", "Test perplexity")]),
+        (("Causal Language Modeling", "Masked Language Modeling"), []),
+    ],
+)
+def test_a_qualified_name_serves_if_it_is_the_only_one(document, tasks, expected):
+    text = "# Long Memory\nTable 1: Results on WikiText-103.\n| Model || PPL\n| Ours || 19.5"
+    engine = TablesEngine(Vocabulary(tasks, ("WikiText-103",), ("Test perplexity",)))
+    assert [(record.task, record.metric) for record in engine.read(document(text)).records] == expected
