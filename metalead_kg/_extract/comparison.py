@@ -125,7 +125,8 @@ def _varies(system: System, own: list[System], systems: list[System], authorship
     if _lacks(system, systems) and not all(_lacks(other, systems) for other in own):
         return not _is_headline(system, authorship)
     if labels.continues(system.variant) and not _is_condition(system, systems):
-        return any(other.label == system.label and not other.variant for other in own)
+        plain_runs = (other for other in own if other.label == system.label and not other.variant)
+        return any(other.settings & system.settings for other in plain_runs)
     for other in own:
         name = plain(labels.bare_name(other.label))
         added = label.removeprefix(name) if authorship.is_own_name(name) and label.startswith(name) else ""
