@@ -88,7 +88,11 @@ def write_results(path: Path, results: int, seed: int = 0, *, crowded: bool = Fa
     with path.open("w", encoding="utf-8") as file:
         opening = "{"
         for identifier, records in papers(seed, crowded=crowded):
-            paper = {"PaperURL": f"https://arxiv.org/pdf/{identifier}.pdf", "TDMs": records[:results]}
+            paper = {
+                "PaperURL": f"https://arxiv.org/pdf/{identifier}.pdf",
+                "Title": f"The generated paper number {identifier}",
+                "TDMs": records[:results],
+            }
             file.write(f'{opening}\n"{identifier}.pdf": {json.dumps(paper)}')
             opening, results = ",", results - len(records)
             if results <= 0:

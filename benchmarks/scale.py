@@ -99,15 +99,15 @@ def serving(store: Path) -> Iterator[str]:
 
 
 def growth(stores: dict[int, Path], title: str, commands: dict[str, tuple[str, ...]]) -> None:
-    """In brackets: the time a result, over that at the size before. Up to 1 is no faster than the data."""
+    """CPU time and peak memory. In brackets: the time a result, over that at the size before."""
     header(title, *(f"{size:,}" for size in stores))
     for name, command in commands.items():
         cells, before = [], None
         for size, store in stores.items():
             cost: Cost = command_cost(store, *command)
-            ratio = f" ({cost.seconds / size / before:.2f})" if before else ""
-            cells.append(f"{cost.seconds:.1f} s{ratio}, {cost.peak_megabytes:,.0f} MB")
-            before = cost.seconds / size
+            ratio = f" ({cost.cpu_seconds / size / before:.2f})" if before else ""
+            cells.append(f"{cost.cpu_seconds:.1f} s{ratio}, {cost.peak_megabytes:,.0f} MB")
+            before = cost.cpu_seconds / size
         line(name, *cells)
 
 

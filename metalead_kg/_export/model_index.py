@@ -1,13 +1,18 @@
 """Writes records as Hugging Face model-index metadata, with one model for each method."""
 
 import json
-from collections import defaultdict
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing
 from decimal import Decimal
+from itertools import groupby
+from operator import itemgetter
 from typing import Any, BinaryIO
 
 import yaml
 
 from metalead_kg._answers.view import View
+from metalead_kg._graph.record_file import RecordFile
 from metalead_kg._names.folding import Names
 from metalead_kg._names.things import Board
 from metalead_kg._names.vocabulary import find_term
@@ -33,20 +38,38 @@ _Dumper.add_representer(Decimal, _number)
 
 
 def write_model_index(view: View, output: BinaryIO) -> None:
-    models: dict[str, dict[str, dict[str, Any]]] = defaultdict(dict)
-    for source in sorted(view.sources, key=lambda source: source.name):
-        with view.records(source) as records:
-            for paper, record in records.entries():
-                assert record
-                model = record.method or f"unnamed method of {paper.key if paper else source.name}"
-                setting, metric = _entry(model, paper, record, view.names)
-                result = models[model].setdefault(json.dumps(setting), {**setting, "metrics": []})
-                result["metrics"].append(metric)
-    output.write(b"model-index:\n" if models else b"model-index: []\n")
-    for name, results in models.items():
+    heading = b"model-index:\n"
+    for name, entries in groupby(_by_model(view), itemgetter(0)):
+        results: dict[str, dict[str, Any]] = {}
+        for _, paper, record in entries:
+            setting, metric = _entry(name, paper, record, view.names)
+            results.setdefault(json.dumps(setting), {**setting, "metrics": []})["metrics"].append(metric)
         model_entry = [{"name": name, "results": list(results.values())}]
         text = yaml.dump(model_entry, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=1000)
-        output.write(text.encode())
+        output.write(heading + text.encode())
+        heading = b""
+    if heading:
+        output.write(b"model-index: []\n")
+
+
+def _by_model(view: View) -> Iterator[tuple[str, PaperRef | None, Record]]:
+    """Each model's records together, the models in order of first mention. They are gathered on disk."""
+    with closing(sqlite3.connect("")) as spool:
+        spool.execute("CREATE TABLE entries (model, paper, record)")
+        for source in sorted(view.sources, key=lambda source: source.name):
+            with view.records(source) as records:
+                spool.executemany("INSERT INTO entries VALUES (?, ?, ?)", _spooled(source.name, records))
+        for model, paper, record in spool.execute(
+            "SELECT * FROM entries ORDER BY MIN(rowid) OVER (PARTITION BY model), rowid"
+        ):
+            yield model, paper and PaperRef.model_validate_json(paper), Record.model_validate_json(record)
+
+
+def _spooled(source: str, records: RecordFile) -> Iterator[tuple[str, str | None, str]]:
+    for paper, record in records.entries():
+        assert record
+        model = record.method or f"unnamed method of {paper.key if paper else source}"
+        yield model, paper.to_json() if paper else None, record.to_json()
 
 
 def _entry(
