@@ -35,7 +35,7 @@ Named Entity Recognition (NER):
   BC5CDR: {}
   NCBI: {says: [NCBI-disease]}
   JNLPBA: {}
-  Ritter Twitter: {heads: [Twitter]}
+  Ritter Twitter: {heads: [Twitter, Ritter]}
   Genia: {}
   ACE 2004: {}
   ACE 2005: {}
@@ -97,7 +97,14 @@ Grammatical Error Correction:
 Machine Translation:
   WMT: {says: [newstest], yearly: true}
   IWSLT: {yearly: true}
+  NIST MT: {says: [NIST OpenMT], yearly: true}
   Multi30K: {}
+  NIST MT02: {means: [MT02, NIST02]}
+  NIST MT03: {means: [MT03, NIST03]}
+  NIST MT04: {means: [MT04, NIST04]}
+  NIST MT05: {means: [MT05, NIST05]}
+  NIST MT06: {means: [MT06, NIST06]}
+  NIST MT08: {means: [MT08, NIST08]}
   FLORES: {}
 Summarization:
   CNN/DailyMail: {says: [CNN/DM, CNN and Daily Mail, DailyMail, CNN & DailyMail]}
@@ -190,6 +197,11 @@ Paraphrase Detection:
 Text Similarity:
   STS-B: {says: [STS Benchmark, STS]}
   SICK-R: {}
+  SemEval STS12: {means: [STS12, STS 2012]}
+  SemEval STS13: {means: [STS13, STS 2013]}
+  SemEval STS14: {means: [STS14, STS 2014]}
+  SemEval STS15: {means: [STS15, STS 2015]}
+  SemEval STS16: {means: [STS16, STS 2016]}
 Linguistic Acceptability:
   CoLA: {}
 Sentiment Analysis:

@@ -7,6 +7,7 @@ from functools import cache, cached_property
 
 from metalead_kg._extract.clues import Clues, Register
 from metalead_kg._extract.labels import without_size
+from metalead_kg._extract.legends import without_legends
 from metalead_kg._extract.lexicon import Dataset
 from metalead_kg._extract.paper import Paper
 from metalead_kg._extract.phrases import plain
@@ -66,7 +67,8 @@ class Axes:
         self._read = paper.read
         self.said = cache(self._said)
         self._header = cache(self._read_header)
-        first, *others = split_sentences(table.caption) or [""]
+        headers = " ".join({level for _, cell in table.cells() for level in cell.header})
+        (first, *others), self._legends = without_legends(split_sentences(table.caption), headers)
         self.caption = (
             self.said("caption", first, "caption"),
             self.said("caption", " ".join(others), "caption"),
@@ -82,7 +84,14 @@ class Axes:
         """Under a dataset, `392k` is only its size."""
         levels = [level for at, level in enumerate(header) if not (at and _SIZE_ALONE.fullmatch(level))]
         is_one = len(levels) < len(header) and self.said("header", "\n".join(levels), "label").clues.datasets
-        return self.said("header", "\n".join(levels if is_one else header), "label")
+        said = self.said("header", "\n".join(levels if is_one else header), "label")
+        splits = said.clues.splits or self._explained_splits(" ".join(header))
+        return replace(said, clues=replace(said.clues, splits=splits))
+
+    def _explained_splits(self, label: str) -> tuple[str, ...]:
+        """Those that the caption gives for a mark or a name in this label."""
+        texts = [legend.text for legend in self._legends if legend.subject in label]
+        return self._read(" ".join(texts), "caption").splits if texts else ()
 
     def column(self, row: Row, cell: Cell) -> list[Number]:
         return [n for other in self._columns[row.part, cell.column] for n in other.numbers if not n.bracketed]
@@ -172,6 +181,8 @@ class Axes:
             asides.append(section)
             section = replace(section, clues=replace(section.clues, tasks=()))
         settings.insert(-1, section)
+        if splits := self._explained_splits(row.label):
+            settings.append(Said("caption", Clues(splits=splits)))
         above = (text for cell in row.labels for text in cell.header if not _RESOURCE_COLUMN.search(text))
         corner = self.said("header", "\n".join(above), "label")
         settings.append(replace(corner, clues=replace(corner.clues, splits=(), rest="")))

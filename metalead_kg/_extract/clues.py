@@ -26,9 +26,11 @@ _SPLIT_IN_PROSE = re.compile(
     r"|perpl|perf|portion|and test|F1|BLEU))|(?<=\bon )(?:validation|development)))(?![a-z])",
     re.IGNORECASE,
 )
-# The development set is spoken of as what a model was chosen on, and not as what a table reports.
+# The development set is spoken of as what a model was chosen or trained on, and not as what a table reports.
 _TUNING = re.compile(
-    r"(?<!fine-)(?<!fine)\b(?:tuned?|tuning|chosen|choose|selected|select|picked|early.stop\w*|checkpoint)\b",
+    r"(?<!fine-)(?<!fine)\b(?:tuned?|tuning|chosen|choose|selected|select|picked|early.stop\w*|checkpoint)\b"
+    r"|\btrain(?:ed|ing|s)? (?:on|with|using)\b[^.;,]{0,30}(?:\btrain\w*(?: \w+)? ?(?:and|\+|plus|&)|both)"
+    r"|\b(?:dev|val)\w*(?: \w+)? for training|\btrain ?\+ ?(?:dev|val)",
     re.IGNORECASE,
 )
 _FILLER = re.compile(

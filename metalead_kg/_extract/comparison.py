@@ -10,7 +10,10 @@ from metalead_kg._extract.systems import System, was_compared
 
 _LEANS_OWN = 0.6
 _FULL = re.compile(r"\bfull(?: model| system)?\)?$|\bfull model\b", re.IGNORECASE)
-_COMBINES = re.compile(r"=|ensembl|glove|extra|external|additional|augment|back.?transl", re.IGNORECASE)
+_COMBINES = re.compile(
+    r"=|ensembl|glove|word2vec|fasttext|pre-?train|extra|external|additional|augment|back.?transl",
+    re.IGNORECASE,
+)
 
 
 def cast_comparison(systems: list[System], done: list[System], authorship: Authorship) -> None:

@@ -22,7 +22,7 @@ _OURS = re.compile(r"\bours?\b|\bthis (?:paper|work|study)\b|\bproposed\b", re.I
 _THEIRS = re.compile(
     r"\bbaselines?\b|\bprevious|\bprev\.|\bprior\b|\bpublished|\bexisting\b|state.of.the.art|\bsota\b"
     r"|\bconcurrent|leaderboard s|\bbest (?:system|reported)|\bother (?:work|model|method|system)|\brelated work"
-    r"|oracle|\blead\b|\bmajority|most freq|\bupper.?bound|\bvanilla\b|\bteacher\)|^reference$"
+    r"|oracle|\blead\b|\bmajority|most freq|\bupper.?bound|\bvanilla\b"
     r"|\bre-?impl|\bour (?:impl|run|repl|repro)|\breproduc|\breplicat|\brerun",
     re.IGNORECASE,
 )
@@ -58,6 +58,7 @@ def without_size(name: str) -> str:
     return _SIZE.sub("", name)
 
 
+@lru_cache(maxsize=1024)
 def says(label: str) -> Owner:
     theirs = _THEIRS.search(label)
     if _OURS.search(label):

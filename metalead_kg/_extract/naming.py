@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
@@ -222,6 +223,12 @@ class Namer:
     def _has_only_subsets(self, dataset: Dataset) -> bool:
         parts = self._datasets.get(dataset, {})
         return self.closed and bool(parts) and all(subset for _, subset in parts)
+
+
+@lru_cache(maxsize=2)
+def namer_for(vocabulary: Vocabulary | None) -> Namer:
+    """Papers add to copies of its lexicon, so one serves for every run."""
+    return Namer(vocabulary)
 
 
 def _is_shared(vague: Dataset, dataset: Dataset, used: Set[Part]) -> bool:

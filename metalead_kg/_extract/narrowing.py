@@ -1,6 +1,6 @@
 """Which of a paper's experiments the words of a table allow."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from metalead_kg._extract.axes import Said
 from metalead_kg._extract.clues import Clues
@@ -19,42 +19,25 @@ def narrow(
 ) -> tuple[Options, str]:
     """The options left by each piece of the table, nearest first, and the first piece that had a say."""
 
-    def names_subset(clues: Clues, option: Experiment) -> bool:
-        subsets = paper.lexicon.subsets.get(option.dataset.corpus, ())
-        written = [key(clues.rest), *(words(clues.rest)[-1:] if clues.splits else ())]
-        return any(word in subsets for word in written)
-
-    def is_in_language(clues: Clues, option: Experiment) -> bool:
-        """A dataset that is named for the language comes before one that happens to be in it."""
-        if not clues.languages:
-            return False
-        speaking = {o: w for o, w in options.items() if _speaks(paper, clues, o)}
-        named = _prominent({o: w for o, w in speaking.items() if names_language(clues, o)}, speaking)
-        return option in speaking and (not named or names_language(clues, option))
-
     options, source = dict(paper.experiments), ""
-    tests: list[Callable[[Clues, Experiment], bool]] = [
-        names_dataset,
-        names_task,
-        is_in_language,
-        names_subset,
-    ]
     for piece in said:
-        if not piece.clues.text:
+        clues = piece.clues
+        if not clues.text:
             continue
         if not source:
             options = _with_newcomers(paper, piece, options)
         options = _in_language(paper, piece, options, said) or options
-        for test in tests if piece.clues.names_something else tests[-1:]:
+        for keep in (_on_dataset, _of_task, _in_named_language, _with_subset):
             # A task that the header's metric rules out is mentioned in passing: "F1 with a language model".
-            allowed = _measured_by(paper, said[0].clues, options) if test is names_task else options
-            if kept := {option: weight for option, weight in allowed.items() if test(piece.clues, option)}:
+            is_by_task = keep is _of_task and clues.tasks
+            if kept := keep(
+                paper, clues, _measured_by(paper, said[0].clues, options) if is_by_task else options
+            ):
                 options, source = kept, source or piece.source
     for piece in said:
         options = _measured_by(paper, piece.clues, options)
-    if not any(set(said[0].clues.metrics) & set(paper.usual_metrics(o)) - {"AVG"} for o in options) and (
-        said[0].clues.metrics
-    ):
+    own = set(said[0].clues.metrics)
+    if own and all((own - {"AVG"}).isdisjoint(paper.usual_metrics(option)) for option in options):
         # A mean, or a metric of the paper's own, goes with the columns beside it.
         options = _measured_by(paper, Clues(metrics=beside), options)
     for piece in () if source else (*said, *asides):
@@ -82,6 +65,29 @@ def _speaks(paper: Paper, clues: Clues, option: Experiment) -> bool:
 
 def names_task(clues: Clues, option: Experiment) -> bool:
     return option.task in clues.tasks
+
+
+def _on_dataset(_: Paper, clues: Clues, options: Options) -> Options:
+    return {o: w for o, w in options.items() if names_dataset(clues, o)} if clues.datasets else {}
+
+
+def _of_task(_: Paper, clues: Clues, options: Options) -> Options:
+    return {o: w for o, w in options.items() if names_task(clues, o)} if clues.tasks else {}
+
+
+def _in_named_language(paper: Paper, clues: Clues, options: Options) -> Options:
+    """A dataset that is named for the language comes before one that happens to be in it."""
+    speaking = {o: w for o, w in options.items() if _speaks(paper, clues, o)} if clues.languages else {}
+    named = {o: w for o, w in speaking.items() if names_language(clues, o)}
+    return named if _prominent(named, speaking) else speaking
+
+
+def _with_subset(paper: Paper, clues: Clues, options: Options) -> Options:
+    if not clues.rest:
+        return {}
+    written = {key(clues.rest), *(words(clues.rest)[-1:] if clues.splits else ())}
+    subsets = paper.lexicon.subsets
+    return {o: w for o, w in options.items() if not written.isdisjoint(subsets.get(o.dataset.corpus, ()))}
 
 
 def _with_newcomers(paper: Paper, piece: Said, options: Options) -> Options:

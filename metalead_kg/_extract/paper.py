@@ -234,7 +234,8 @@ class Paper:
                     if named.covers(dataset)
                 )
                 if "-" in dataset.language:  # A corpus that is named in one direction serves for both.
-                    weight = max(weight, 0.1 * sum(w for named, _, w in own if named == _mirror(dataset)))
+                    mirror = _mirror(dataset)
+                    weight = max(weight, 0.1 * sum(each for named, _, each in own if named == mirror))
                 is_foreign = len(pool) > 1 and dataset.language not in {"", "en", *languages}
                 is_other_edition = editions and dataset.edition and dataset.edition[:1] not in editions
                 doubt = 0.05 if is_foreign or is_other_edition else 1

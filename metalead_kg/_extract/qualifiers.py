@@ -70,9 +70,10 @@ class QualifierReader:
         return found
 
     def _echoes_task(self, rest: str) -> bool:
-        """`Parse` and `Translate` say nothing new of parsing and translation."""
-        stem = key(rest)[:-1]
-        return len(stem) > 3 and any(word.startswith(stem) for word in words(self.experiment.task))
+        """`Parse` and `DP` say nothing new of dependency parsing."""
+        stem, task = key(rest)[:-1], words(self.experiment.task)
+        is_initials = len(task) > 1 and rest == "".join(word[0] for word in task).upper()
+        return is_initials or (len(stem) > 3 and any(word.startswith(stem) for word in task))
 
     def _is_stray_code(self, header: Clues) -> bool:
         """`NE` looks like a language's code, but is not that of its dataset."""

@@ -78,6 +78,7 @@ def _study_odds(systems: list[System], paper: Paper, authorship: Authorship) -> 
     is_called_study = _STUDIES.search(first_sentence) is not None
     return (
         3.5 * is_called_study
+        + 2.0 * ("ablat" in first_sentence.casefold())
         + 2.0 * _lists_parts(systems[0])
         + 1.0 * any(map(_STUDIES.search, introduction))
         + 2.5 * fmean(map(_is_setting, systems))

@@ -86,6 +86,8 @@ class System:
         sharing = (other for other in earlier if not self.scores.isdisjoint(other.scores))
         for other in sorted(sharing, key=lambda other: other.role != "proposed"):
             shared = self.scores & other.scores
+            if len(shared) == 1 and self.owner == "authors" and labels.has_citation(other.label):
+                continue
             if 2 * len(shared) > len(self.settings & other.settings):
                 is_precise = len(shared) > 1 or any(len(str(score)) > 4 for _, score in shared)
                 is_full = other.role == "proposed" and not labels.removes(self.label)

@@ -6,7 +6,7 @@ from decimal import Decimal
 from metalead_kg._extract.authorship import Authorship
 from metalead_kg._extract.linking import link_paper
 from metalead_kg._extract.links import Link, Miss
-from metalead_kg._extract.naming import Namer, Part, Unplaced, Wording
+from metalead_kg._extract.naming import Part, Unplaced, Wording, namer_for
 from metalead_kg._extract.outcome import Labels, Leftover, Outcome, paper_of, to_record, unread_tables
 from metalead_kg._extract.paper import Paper
 from metalead_kg._extract.roles import cast_systems
@@ -22,7 +22,7 @@ class TablesEngine:
     name = "tables"
 
     def __init__(self, vocabulary: Vocabulary | None = None) -> None:
-        self._namer = Namer(vocabulary)
+        self._namer = namer_for(vocabulary)
 
     def run(self, documents: Iterable[Document]) -> Iterator[Outcome]:
         return map(self.read, documents)

@@ -39,7 +39,7 @@ def middle(thing: Boxed) -> float:
 
 def overlap(a: Extent, b: Extent) -> float:
     """The width that two things share; the gap between them if negative."""
-    return min(a.x1, b.x1) - max(a.x0, b.x0)
+    return (a.x1 if a.x1 < b.x1 else b.x1) - (a.x0 if a.x0 > b.x0 else b.x0)  # Quicker than min and max.
 
 
 def vertical_overlap(a: Boxed, b: Boxed) -> float:
