@@ -167,17 +167,16 @@ def _report(
     with RecordFile(staged.records) as records:
         set_aside = [(item.place, item.reason) for item in records.set_aside()]
         notices: list[tuple[str, str]] = list(records.notices())
+        reporting = records.mentions_with_records()
         if status == "unchanged":
-            return IngestReport(
-                name, status, staged.source.results, len(records.mentions), set_aside, notices
-            )
+            return IngestReport(name, status, staged.source.results, len(reporting), set_aside, notices)
         for clues, paper in zip(mention_clues(records), update.papers[name], strict=True):
             if clues.get("title_key") not in (None, paper.details.get("title_key")):
                 known, given = shorten(paper.details["title"]), shorten(clues["title"])
                 notices.append(
                     (paper.label, f"the paper keeps its title '{known}'; this file calls it '{given}'")
                 )
-    papers = len({paper.id for paper in update.papers[name]})
+    papers = len({update.papers[name][mention].id for mention in reporting})
     return IngestReport(name, status, staged.source.results, papers, set_aside, notices)
 
 

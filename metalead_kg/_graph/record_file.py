@@ -115,6 +115,9 @@ class RecordFile:
             for row in self._rows("SELECT paper FROM mentions ORDER BY id")
         ]
 
+    def mentions_with_records(self) -> list[int]:
+        return [row[0] for row in self._rows("SELECT DISTINCT mention FROM records WHERE mention >= 0")]
+
     def record_texts(self, mention: int) -> Iterator[str]:
         """The JSON of one mention's records, in the file's order."""
         return (

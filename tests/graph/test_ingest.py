@@ -102,3 +102,9 @@ def test_a_results_iri_does_not_depend_on_its_position(kg, write):
     before = set(columns(kg.leaderboard(), "result"))
     kg.ingest(write("run.json", [row(5), row(91), row(90)]), replace=True)
     assert before < set(columns(kg.leaderboard(), "result"))
+
+
+def test_the_report_counts_only_papers_that_have_results(kg, write):
+    run = write("run.json", {"a.pdf": {"TDMs": [row(90, paper=None)]}, "b.pdf": {"TDMs": []}})
+    reports = [*kg.ingest(run), *kg.ingest(run)]
+    assert [(report.status, report.papers) for report in reports] == [("added", 1), ("unchanged", 1)]
