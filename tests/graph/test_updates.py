@@ -94,3 +94,9 @@ def test_a_store_derived_by_another_release_is_derived_again(kg, write, monkeypa
         assert columns(kg.leaderboard(), "score") == [0.9]
     catalogue.derivation.cache_clear()
     assert columns(kg.leaderboard(), "score") == [90]
+
+
+def test_only_an_alias_of_an_unused_name_gets_a_note(kg, cli, write):
+    kg.ingest(write("run.json", [row(20, task="Summarization", metric="R-2")]))
+    assert "No metric matches 'R-7'" in cli("names", "alias", "metric", "R-7", "ROUGE-2").stderr
+    assert "No metric matches" not in cli("names", "alias", "metric", "R-2", "ROUGE-2").stderr

@@ -66,7 +66,7 @@ def alias(kind: Kind, name: str, target: str) -> None:
 
     \b
     Example:
-      metalead-kg names alias metric "R-2" "ROUGE-2"
+      metalead-kg names alias metric "Bigram overlap" "ROUGE-2"
     """
     _warn_if_unused(kind, name)
     graph().set_alias(kind, name, target)
@@ -81,7 +81,7 @@ def unalias(kind: Kind, name: str) -> None:
 
     \b
     Example:
-      metalead-kg names unalias metric "R-2"
+      metalead-kg names unalias metric "Bigram overlap"
     """
     graph().set_alias(kind, name, None)
     say(f"Removed the {kind} alias '{name}'.")
@@ -112,6 +112,8 @@ def _warn_if_unused(kind: Kind, name: str) -> None:
     """A rule for a name that nothing uses yet is legal, and usually a slip."""
     from metalead_kg._answers.lookup import nothing_named, stored_node
 
+    if any(name in row["spellings"] for row in graph().names(name) if row["kind"] == kind):
+        return  # it may be folded only in its context, as R-2 is
     with graph()._view() as view:
         if not any(
             stored_node(view, role, name)
