@@ -16,6 +16,19 @@ from tests.support import EXAMPLE, ROOT
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
+# `make test-remote` leaves these out, though they pass on a server. They use a store only to look at what a reader,
+# an engine or a picture did, or ask again on more data what other tests ask.
+NOTHING_NEW_FOR_A_SERVER = (
+    "tests/own_data/",
+    "tests/extract/",
+    "tests/llm/",
+    "tests/pdf/",
+    "tests/analyses/test_plots.py",
+    "tests/analyses/test_catalogue.py::test_the_answers_hold_under_either_layer_of_names",
+    "tests/web/test_browser.py",
+    *(f"tests/graph/test_updates.py::test_step_by_step_equals_at_once[{seed}]" for seed in range(2, 6)),
+)
+
 
 def pytest_addoption(parser):
     parser.addoption(
@@ -33,7 +46,7 @@ def pytest_collection_modifyitems(config, items):
         if item.get_closest_marker("embedded_only"):
             if config.getoption("backend") != "embedded":
                 item.add_marker(pytest.mark.skip(reason="only for the embedded store"))
-        elif "new_store" in item.fixturenames:
+        elif "new_store" in item.fixturenames and not item.nodeid.startswith(NOTHING_NEW_FOR_A_SERVER):
             item.add_marker("store")
 
 

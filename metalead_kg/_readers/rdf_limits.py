@@ -12,7 +12,8 @@ import pyoxigraph as ox
 from metalead_kg._readers.json_stream import MAX_NESTING
 from metalead_kg.errors import InputError
 
-MAX_TRIPLE_TERMS = 1000  # counted in strings too, which is why it isn't 0
+MAX_TRIPLE_TERMS = 1000
+_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?')
 _STEPS = {"{": 1, "[": 1, "}": -1, "]": -1}
 
 
@@ -22,10 +23,15 @@ def check_limits(text: TextIO, rdf_format: ox.RdfFormat) -> None:
         _check_xml(blocks)
     elif rdf_format == ox.RdfFormat.JSON_LD:
         _check_json(blocks)
-    elif sum(block.count("<<(") for block in blocks) > MAX_TRIPLE_TERMS:
+    elif _triple_terms(text) > MAX_TRIPLE_TERMS:
         raise InputError(
             f"it has over {MAX_TRIPLE_TERMS:,} triple terms, and metalead-kg's exports have none."
         )
+
+
+def _triple_terms(text: TextIO) -> int:
+    lines = iter(partial(text.readline, 2**24), "")
+    return sum(_STRING.sub("", line).count("<<(") for line in lines if "<<(" in line)
 
 
 def _check_xml(blocks: Iterator[str]) -> None:

@@ -3,9 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from metalead_kg._store.outline import Outline, closing
+import pyoxigraph as ox
+
+from metalead_kg._store.base import solutions_of
+from metalead_kg._store.outline import Outline, closing, tokens_of
 
 _LONGEST_LIST = 1000
+_LONGEST_UNION = 10
 
 
 @dataclass
@@ -18,7 +22,7 @@ class _Bracket:
 
 def rewritten(outline: Outline) -> Outline:
     head = list(_mended(outline.head)) if outline.form == "SELECT" else outline.head
-    return replace(outline, head=head, body=list(_mended(outline.body)))
+    return replace(outline, head=head, body=list(_mended(_with_unions(outline))))
 
 
 def without_long_list(outline: Outline) -> tuple[Outline, tuple[str, set[str]] | None]:
@@ -35,6 +39,31 @@ def without_long_list(outline: Outline) -> tuple[Outline, tuple[str, set[str]] |
         if len(iris) > _LONGEST_LIST and variable in outline.head:
             return replace(outline, body=body[:start] + body[end + 1 :]), (variable[1:], iris)
     return outline, None
+
+
+def _with_unions(outline: Outline) -> list[str]:
+    """Under some plans, Virtuoso quietly loses rows where a subquery is joined with a table of literals."""
+    body = list(outline.body)
+    if not outline.uses("SELECT"):
+        return body
+    is_group, tables = [False], []  # the VALUES that ends a query or a subquery has no other form
+    for position, token in enumerate(body):
+        if token == "{":
+            is_group.append(True)
+        elif token == "}" and len(is_group) > 1:
+            is_group.pop()
+        elif token.upper() == "SELECT":
+            is_group[-1] = False
+        elif token.upper() == "VALUES" and is_group[-1]:
+            tables.append(slice(position, closing(body, body.index("{", position)) + 1))
+    for table in reversed(tables):
+        answer = ox.Store().query(f"{outline.prologue} SELECT * {{ {''.join(body[table])} }}")
+        assert isinstance(answer, ox.QuerySolutions)
+        names, rows = solutions_of(answer)
+        if 1 < len(rows) <= _LONGEST_UNION and all(isinstance(t, ox.Literal) for row in rows for t in row):
+            binds = (" ".join(map("BIND ({} AS ?{})".format, row, names)) for row in rows)
+            body[table] = tokens_of(" UNION ".join(f"{{ {bind} }}" for bind in binds))
+    return body
 
 
 def _mended(tokens: list[str]) -> Iterator[str]:
