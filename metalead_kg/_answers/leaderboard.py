@@ -10,6 +10,7 @@ from typing import Literal
 
 from metalead_kg._answers.boards import Selection, boards_to_rank, is_cross_domain
 from metalead_kg._answers.lookup import experiment_type
+from metalead_kg._answers.reports import attribute, show_conditions
 from metalead_kg._answers.view import View
 from metalead_kg._output.table import Row, Table
 from metalead_kg._text import counted
@@ -20,7 +21,7 @@ Domain = Literal["in", "cross"]
 COLUMNS = (
     *("rank", "score", "printed", "paper", "method", "experiment_type", "task", "train", "test", "metric"),
     *("sources", "also_reported_by", "best_proposed", "cross_domain", "converted", "direction"),
-    *("direction_assumed", "title", "date", "result"),
+    *("direction_assumed", "title", "date", "result", "notes"),
 )
 # Below this, a top score beside scores of at most 1 may well be on their scale.
 _LEAST_PERCENTAGE = 10
@@ -84,8 +85,9 @@ def leaderboard(view: View, selection: Selection, filters: Filters) -> Leaderboa
 def rank_boards(view: View, boards: list[str], filters: Filters) -> list[Ranking]:
     """The rankings that these boards make up, the one with most papers first."""
     ordered = view.select("leaderboard", board=boards)
+    attribute(ordered, view.select("board-reports", board=boards))
     for row in ordered:
-        row |= {"cross_domain": is_cross_domain(row), "sources": sorted(set(row["sources"].split("\t")))}
+        row["cross_domain"] = is_cross_domain(row)
     groups = groupby(ordered, lambda row: (row["task"], row["test"], row["metric"]))
     rankings = [_ranking(view, list(rows), filters) for _, rows in groups]
     return sorted(rankings, key=lambda ranking: (-ranking.papers, -ranking.results))
@@ -101,6 +103,7 @@ def _ranking(view: View, everything: list[Row], filters: Filters) -> Ranking:
             "best_proposed": row["experiment_type"] == "proposed" and row["score"] == best,
             "also_reported_by": [],
         }
+    conditions = show_conditions(rows)
     shown = rows
     if filters.experiment_type:
         kind = experiment_type(filters.experiment_type)
@@ -120,7 +123,7 @@ def _ranking(view: View, everything: list[Row], filters: Filters) -> Ranking:
         papers=len({row["paper_iri"] for row in rows} - {None}),
         best_proposed=Table(COLUMNS, (row for row in rows if row["best_proposed"])),
         rows=Table(COLUMNS, lines),
-        notes=_warnings(view, rows) if rows else [],
+        notes=_warnings(view, rows, conditions) if rows else [],
     )
 
 
@@ -171,16 +174,18 @@ def _is_earlier(row: Row, other: Row) -> bool:
     return None not in (row["latest"], other["earliest"]) and row["latest"] < other["earliest"]
 
 
-def _warnings(view: View, rows: list[Row]) -> list[str]:
+def _warnings(view: View, rows: list[Row], conditions: list[str]) -> list[str]:
     metric = rows[0]["metric"]
     notes = []
+    if conditions:
+        notes.append(f"the rows differ in {' and '.join(conditions)}, and are ranked together all the same.")
     if rows[0]["direction_assumed"]:
         way = rows[0]["direction"]
         notes.append(
             f"{way} is assumed to be better. Settle it with `metalead-kg names direction METRIC higher|lower`."
         )
     if converted := sum(row["converted"] for row in rows):
-        notes.append(f"{counted(converted, 'score')} printed as fractions are converted to percentages.")
+        notes.append(f"fractions are converted to percentages in {counted(converted, 'score')}.")
     small = sum(0 < row["score"] <= 1 and "%" not in row["printed"] and not row["converted"] for row in rows)
     least = 1 if view.names.metric(metric).percentage else _LEAST_PERCENTAGE
     if small and max(row["score"] for row in rows) > least:

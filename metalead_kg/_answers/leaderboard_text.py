@@ -5,7 +5,7 @@ from collections.abc import Callable
 from metalead_kg._answers.leaderboard import Leaderboard, Ranking
 from metalead_kg._output.formats import Figure, cell_text, latex_text, markdown_text, render
 from metalead_kg._output.table import Row
-from metalead_kg._text import counted, tidy
+from metalead_kg._text import counted, shorten, tidy
 
 _HEADINGS: dict[str, Callable[[str, list[str]], str]] = {
     "table": lambda title, lines: "\n".join(map(tidy, (title, *lines))) + "\n\n",
@@ -64,4 +64,5 @@ def _line(row: Row, with_sources: bool) -> Row:
         "trained on": f"{row['train']} (cross-domain)" if row["cross_domain"] else row["train"] or "unknown",
         "also reported by": row["also_reported_by"],
         "sources": row["sources"] if with_sources else None,
+        "notes": row["notes"] and shorten(row["notes"], 40),
     }

@@ -9,7 +9,7 @@ from typing import BinaryIO, overload
 
 from metalead_kg._answers.view import NamesLayer, SourceNames
 from metalead_kg._api.base import FilePath, GraphBase
-from metalead_kg._export import ORKG_WRITERS, SUFFIXES, writer_for
+from metalead_kg._export import AS_INGESTED, ORKG_WRITERS, SUFFIXES, writer_for
 from metalead_kg._export.options import ExportOptions, checked_base
 from metalead_kg._output.files import replacing
 from metalead_kg.errors import UsageError
@@ -71,6 +71,12 @@ class Exporting(GraphBase):
             )
         options = ExportOptions(checked_base(base_iri), research_field, kinds, notify)
         with self._view(sources, names) as view:
+            if format in AS_INGESTED and any(
+                view.catalogue.rules.corrections.get(s.name) for s in view.sources
+            ):
+                notify(
+                    f"{format} gives the records as they were ingested, without your corrections. RDF has both."
+                )
             if output is None:
                 write(view, buffer := io.BytesIO(), options)
                 return buffer.getvalue().decode()

@@ -57,11 +57,10 @@ def _orkg_csv(view: View, output: BinaryIO, options: ExportOptions) -> None:
 
 
 ORKG_WRITERS: dict[str, Writer] = {"orkg-rdf": _orkg_rdf, "orkg-json": _orkg_json, "orkg-csv": _orkg_csv}
+AS_INGESTED: dict[str, Writer] = {"metalead": _metalead, "csv": _csv, "model-index": _model_index}
 WRITERS: dict[str, Writer] = {
     **{name: partial(_rdf, rdf_format) for name, rdf_format in RDF_FORMATS.items()},
-    "metalead": _metalead,
-    "csv": _csv,
-    "model-index": _model_index,
+    **AS_INGESTED,
     **ORKG_WRITERS,
 }
 SUFFIXES = {

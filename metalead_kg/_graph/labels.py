@@ -44,4 +44,8 @@ class Labels:
             thing = Metric(*fields)
             return not thing.listed, thing.direction_assumed, -votes[fields], fields
 
-        return min(votes, key=weakness, default=None)
+        winner = min(votes, key=weakness, default=None)
+        spellings = [Metric(*fields) for fields in votes]
+        if winner and len({metric.direction for metric in spellings if not metric.direction_assumed}) > 1:
+            return Metric(*winner)._replace(direction_assumed=True)  # one says ↑ and another ↓
+        return winner

@@ -17,16 +17,22 @@ from metalead_kg._names.vocabulary import Term, find_term
 _SPLIT_WORD = r"(?:dev(?:elopment|el)?|val(?:id(?:ation)?)?|test(?:ing)?|train(?:ing)?)"
 _SET = r"(?:[ _-]?(?:sets?|split|data(?:set)?|portion))?"
 _SPLIT = re.compile(rf"(?<![^\W\d_])(?P<word>{_SPLIT_WORD}){_SET}(?![^\W\d_])", re.IGNORECASE)
+_LETTERED_SPLIT = re.compile(r"(?<=[ _(-])(test|dev)([ab])\b", re.IGNORECASE)
+_YEARS = re.compile(
+    r"(?P<stem>.*\D)(?P<years>\d\d(?:\d\d)?(?: ?(?:\+|&|and) ?\d\d(?:\d\d)?)+)(?P<rest>(?: \D.*)?)"
+)
 _SPLIT_FIRST = re.compile(rf"(?:the )?({_SPLIT_WORD}{_SET}) (?:of|from) (.+)", re.IGNORECASE)
 _TRAIN_AND_DEV = re.compile(
     r"(?<![^\W\d_])train(?:ing)? ?(?:\+|&|and|-|/)? ?(?:dev|val(?:id(?:ation)?)?)(?![^\W\d_])", re.IGNORECASE
 )
 # Endings that can only narrow or vary a dataset. Any other ending may name a new one, as in ImageNet-C.
 _TEST_SUBSET = re.compile(
-    r"[ _-](IV|OOV|OO[TEB]V|(?:mis)?matched|(?:un)?seen|(?:un)?answerable|(?:\S+ )?subset)$", re.IGNORECASE
+    r"[ _-](IV|OOV|OO[TEB]V|(?:mis)?matched|(?:un)?seen|(?:un)?answerable|(?:\S+ )?subset|mini-?(?:val|test)|"
+    r"h[eo]ld[ -]?out(?: set)?|evaluation set|(?<!-)eval\d+)$",
+    re.IGNORECASE,
 )
 _TRAIN_SUBSET = re.compile(
-    r"[ (]((?:\d[\d.,]* ?(?:%|[km]? ?(?:examples|samples|sentences|pairs|labels|shots?)|-shot))|"
+    r"[ (]((?:\d[\d.,]* ?(?:%|[km]? ?(?:examples|samples|sentences|pairs|labels|shots?|hours?)|-shot|h|hrs?))|"
     r"(?:with|without|w/|w/o) [^()]+|few-shot|low-resource)\)?$",
     re.IGNORECASE,
 )
@@ -48,6 +54,10 @@ class DatasetReader:
         return self._together(name) or whole
 
     def _together(self, name: str) -> Dataset | None:
+        if several := _YEARS.fullmatch(name):  # VOC 07+12
+            name = " + ".join(
+                several["stem"] + year + several["rest"] for year in re.findall(r"\d+", several["years"])
+            )
         pieces = [piece.strip() for piece in _TOGETHER.split(_TRAIN_AND_DEV.sub("trainval", name))]
         if len(pieces) < 2 or not all(pieces) or any(_only_qualifies(piece) for piece in pieces):
             return None
@@ -56,6 +66,7 @@ class DatasetReader:
     def _single(self, name: str) -> Dataset:
         if listed := self._listed(name):
             return listed
+        name = _LETTERED_SPLIT.sub(r"\1 \2", name)
         if match := _SPLIT_FIRST.fullmatch(name):
             name = f"{match[2]} {match[1]}"
         if (match := _TRAIN_AND_DEV.search(name)) and (before := _trim(name[: match.start()])):

@@ -14,6 +14,7 @@ _METRIC_DECORATION = re.compile(
 )
 _SAYS_LOWER = re.compile(r"↓|lower is better", re.IGNORECASE)
 _SAYS_HIGHER = re.compile(r"↑|higher is better", re.IGNORECASE)
+_NEGATED = re.compile(r"^[-−–](?=\w)")
 _SOUNDS_LOWER = re.compile(
     r"\b(err(ors?)?|loss|perplexity|ppl|[wcpde]er|r?mse|mae|mape|nll|bits|bp[cbd]|entropy|distance|fid|"
     r"latency|regret|divergence|time|runtime|chamfer|epe|[pa]*mpjpe|[amf]de|nme|ece|fpr|fvd|kid|niqe|rmsle)\b(?!.*reduction)",
@@ -70,12 +71,17 @@ class Names:
 
     def _plain_metric(self, written: str) -> Metric:
         name, chosen = self._alias("metric", _undecorated(written))
-        if term := listed_metric(name):
-            return Metric(*term.named, term.direction, False, term.percentage)
-        stated = _SAYS_LOWER.search(written) or _SAYS_HIGHER.search(written)
-        lower = _SAYS_LOWER.search(written) if stated else _SOUNDS_LOWER.search(name.replace("_", " "))
-        direction: Direction = "lower" if lower else "higher"
-        return Metric(*_unlisted(name, chosen), direction, direction_assumed=not stated)
+        stated = _stated_direction(written)
+        spelt_out = _NEGATED.sub("negative ", name)
+        if term := listed_metric(spelt_out):
+            if stated in (None, term.direction):
+                return Metric(*term.named, term.direction, False, term.percentage)
+            # An attack's "Accuracy ↓" can't be ranked with accuracy.
+            label = f"{term.label} {'↓' if stated == 'lower' else '↑'}"
+            return Metric(f"{term.named.id}-{stated}", label, True, stated, False, term.percentage)
+        sounds_lower = _SOUNDS_LOWER.search(name.replace("_", " ")) and spelt_out == name
+        direction = stated or ("lower" if sounds_lower else "higher")
+        return Metric(_unlisted(spelt_out, chosen).id, name, chosen, direction, direction_assumed=not stated)
 
     def _alias(self, kind: Kind, name: str) -> tuple[str, bool]:
         table = self._aliases[kind]
@@ -97,7 +103,7 @@ class Names:
 
 def alias_key(kind: Kind, name: str) -> str:
     """An alias of one spelling of a listed name holds for all of its spellings."""
-    name = _undecorated(name) if kind == "metric" else name
+    name = _NEGATED.sub("negative ", _undecorated(name)) if kind == "metric" else name
     term = find_term(kind, name)
     return key_function(kind)(term.label if term else without_acronym(name))
 
@@ -113,6 +119,10 @@ def _in_context(board: Board) -> Board:
         return board._replace(train=train, test=board.test._replace(family=dataset.named))
     task = term_within("task", board.task.label, family.label)
     return board._replace(task=task.named) if task else board
+
+
+def _stated_direction(metric: str) -> Direction | None:
+    return "lower" if _SAYS_LOWER.search(metric) else "higher" if _SAYS_HIGHER.search(metric) else None
 
 
 def _undecorated(metric: str) -> str:

@@ -8,6 +8,7 @@ from metalead_kg._text import digest
 
 # Signs such as + @ # * < stay: chrF++ is not chrF, and R@1 is not R-1.
 _TOKEN = re.compile(r"\d+(?:\.\d+)*|[^\W\d_]+|[^\w\s\-‐‑‒–—−/\\()\[\]{},:;.'’‘`´\"“”|→]")
+_BARE_POINT = re.compile(r"(?<=[@=:\[(])\.(?=\d)")  # AP@.5 is AP@0.5, and not AP@5
 _BRACKETED_END = re.compile(r"(?P<before>.*\S)\s*\((?P<inside>[^()]+)\)")
 # Shared tasks are named after their year, written either way: CoNLL-03 and CoNLL-2003.
 _CAMPAIGNS = frozenset(
@@ -27,7 +28,7 @@ _LANGUAGES = {name: pair[:2] for pair in _LANGUAGE_NAMES.split(",") for name in 
 def tokens(name: str) -> tuple[str, ...]:
     """Words, numbers and signs, without case and punctuation."""
     text = unicodedata.normalize("NFKC", name.replace("´", "'")).casefold().replace("->", " ")
-    return tuple(_TOKEN.findall(text))
+    return tuple(_TOKEN.findall(_BARE_POINT.sub("0.", text)))
 
 
 def name_key(name: str) -> str:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
+from metalead_kg._answers.reports import same_results
 from metalead_kg._output.table import Row
 from metalead_kg.web._chart import records, sparkline
 from metalead_kg.web._edition import Edition
@@ -22,13 +23,10 @@ def details(edition: Edition, iris: Iterable[str]) -> dict[str, Row]:
 
 def agreed(rows: Iterable[Row]) -> list[Row]:
     """One row for a result that several sources agree on: the one that says most, with all their names."""
-    by_claim = defaultdict(list)
-    for row in rows:
-        by_claim[row["claim"]].append(row)
     return [
         max(same, key=lambda row: (bool(row["evidence"]), bool(row["method_node"])))
         | {"sources": sorted(name for row in same for name in row["sources"])}
-        for same in by_claim.values()
+        for same in same_results(rows)
     ]
 
 
@@ -89,11 +87,13 @@ def _row(
         "experiment_type": EXPERIMENT_TYPES.get(result["experimentType"]),
         "date": paper and paper["date"],
         "paper_node": paper,
+        "method": method and method.name,
         "method_node": method,
         "evidence": evidence,
         "evidence_link": f"{pdf}#page={page}" if pdf and page else None,
         "notes": result["notes"],
         "correction": result["correctionReason"],
         "code": result.all("codeLink"),
+        "source": source.name if source else "",
         "sources": [source.name] if source else [],
     }

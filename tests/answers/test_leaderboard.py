@@ -94,6 +94,36 @@ def test_sources_that_agree_count_once_and_are_named(kg, write):
     assert columns(kg.leaderboards(sources="b"), "results", "papers") == [(1, 1)]
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        (["BERT", "XLNet"], ["xlnet"], [("BERT", ["a"]), ("XLNet", ["a", "b"])]),
+        (["BERT"], ["XLNet"], [("BERT / XLNet", ["a", "b"])]),
+        (["LUKE"], ["LUKE (2020)"], [("LUKE (2020)", ["a", "b"])]),
+        ([None, None], ["BERT", "XLNet"], [("BERT", ["a", "b"]), ("XLNet", ["a", "b"])]),
+    ],
+)
+def test_sources_that_share_a_score_lose_no_method(kg, write, first, second, expected):
+    sources = {"a.json": first, "b.json": second}
+    kg.ingest([write(name, [row(90, method=m) for m in methods]) for name, methods in sources.items()])
+    assert sorted(columns(kg.leaderboard(all_rows=True), "method", "sources")) == expected
+
+
+def test_a_kept_field_that_tells_a_systems_rows_apart_is_shown(kg, write):
+    scores = [(38, "A", "x2", "red"), (33, "B", "x2", "blue"), (32, "A", "x4", "red")]
+    kg.ingest(write("run.json", [row(s, method=m, Scale=scale, Team=team) for s, m, scale, team in scores]))
+    board = kg.leaderboard()
+    assert columns(board, "notes") == ["Scale: x2", "Scale: x2", "Scale: x4"]
+    assert "the rows differ in Scale" in board.notes[0]
+
+
+def test_arrows_that_disagree_leave_the_direction_in_doubt(kg, write):
+    kg.ingest(write("a.json", [row(1, metric="Gap ↓")]))
+    assert columns(kg.leaderboard(), "direction", "direction_assumed") == [("lower", False)]
+    kg.ingest(write("b.json", [row(2, metric="Gap ↑", test="Other")]))
+    assert columns(kg.leaderboard(), "direction_assumed") == [True, True]
+
+
 def test_best_per_paper_keeps_one_of_each_type(kg, write):
     kg.ingest(write("run.json", [row(90), row(91), row(80, type="baseline"), row(85, "2002.00002")]))
     assert columns(kg.leaderboard(best_per_paper=True), "score") == [91, 85, 80]

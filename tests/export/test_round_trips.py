@@ -93,3 +93,11 @@ def test_any_records_survive_json_and_rdf(tmp_path_factory, rows):
     for name, format in (("copy.json", "metalead"), ("copy.ttl", "turtle")):
         first.export(folder / name, format=format)
         assert first.ingest(folder / name)[0].status == "unchanged"
+
+
+def test_an_export_of_records_says_that_it_lacks_the_corrections(kg, cli, write):
+    kg.ingest(write("run.json", [row(90), row(80)]))
+    assert cli("export", "--format", "csv").stderr == ""
+    kg.correct([{"where": {"score": 90}, "exclude": True, "reason": "A misprint."}])
+    done = cli("export", "--format", "csv")
+    assert (len(done.stdout.splitlines()), "without your corrections" in done.stderr) == (3, True)
