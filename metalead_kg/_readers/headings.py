@@ -27,6 +27,13 @@ _VAGUE = re.compile(r"%?\s*(?:scores?|results?|values?|performance)?\s*(?:\(?%\)
 # Headings that give only the kind of measure, which a table's title may make exact.
 _LOOSE = re.compile(r"(?:percentage )?error(?: rate)?|(?:model )?entropy", re.IGNORECASE)
 _QUALIFIERS = frozenset({"best", "mean", "max", "final", "overall", "total", "macro", "micro", "weighted"})
+# What follows a split's word and names a part of it, as in test-clean, Test A and test2016.
+_PART = re.compile(
+    r"[a-e]|\d{1,4}|dev|std|standard|challenge|public|private|hidden|clean|other|noisy|easy|medium|moderate|hard|"
+    r"(?:un)?seen|(?:mis)?matched|iid|ood|(?:in|out[ -]of|cross)[ -](?:domain|distribution)",
+    re.IGNORECASE,
+)
+_GLUED_PART = re.compile(r"(?<=\b[Tt]est)(?=[A-E]\b)")
 _EDGES = " -–—_:,;/|"
 
 
@@ -34,6 +41,11 @@ class Heading(NamedTuple):
     metric: str | None = None
     dataset: str | None = None
     split: Split | None = None
+    part: str | None = None  # of the split
+
+    @property
+    def whole_split(self) -> str | None:
+        return f"{self.split} {self.part}" if self.part else self.split
 
 
 def is_not_a_score(heading: str) -> bool:
@@ -53,11 +65,15 @@ def read_heading(text: str, *, any_dataset: bool = False) -> Heading:
         return Heading(text)
     if is_listed_dataset(text):
         return Heading(dataset=text)
-    rest, split = take_split(re.sub(r"(?i)^eval[ _/]", "", text))
+    rest, split = take_split(re.sub(r"(?i)^eval[ _/]", "", _GLUED_PART.sub(" ", text)))
     if _VAGUE.fullmatch(rest):
         return Heading(split=split)
     if not listed_metric(rest):
+        if split and _PART.fullmatch(part := rest.strip("()")):
+            return Heading(split=split, part=part)
         for metric, other in _cuts(rest):
+            if split and listed_metric(metric) and _PART.fullmatch(other):
+                return Heading(metric, None, split, other)
             may_be_dataset = any_dataset and not listed_metric(other) and other.casefold() not in _QUALIFIERS
             if listed_metric(metric) and (may_be_dataset or is_listed_dataset(other)):
                 return Heading(metric, other, split)
@@ -65,16 +81,19 @@ def read_heading(text: str, *, any_dataset: bool = False) -> Heading:
 
 
 @lru_cache(maxsize=4096)
-def board_names(table: str, heading: str) -> tuple[str, str]:
+def board_names(table: str, heading: str, default_metric: str | None = None) -> tuple[str, str]:
     """The test dataset and the metric of a column, in a table that is named after its dataset."""
-    metric, dataset, split = read_heading(heading)
-    table, metric = _metric_from_title(table, metric)
+    said = read_heading(heading)
+    dataset, split = said.dataset, said.whole_split
+    table, metric = _metric_from_title(table, said.metric)
     if metric and not listed_metric(metric) and _is_listed_subset(table, metric):
         table, metric = f"{table} {metric}", None
+    elif metric and metric[1:2].isalpha() and metric.casefold() != "std" and _PART.fullmatch(metric):
+        table, metric = with_subset(table, metric), None
     if dataset and is_listed_dataset(table):
         dataset = with_subset(table, dataset)  # "SVHN" in a table of CIFAR-10 is not SVHN's own board
     test = with_split(dataset or table, split)
-    return test, metric or only_metric(test) or UNNAMED_METRIC
+    return test, metric or default_metric or only_metric(test) or UNNAMED_METRIC
 
 
 def only_metric(dataset: str) -> str | None:

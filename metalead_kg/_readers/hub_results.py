@@ -29,7 +29,7 @@ def result_fields(model: str, result: Mapping[str, Any], metric: Mapping[str, An
     fields = {
         "Task": text_of(task.get("name")) or text_of(task.get("type")),
         "Test-Dataset": test
-        and with_split(test, text_of(dataset.get("split")) or (heading and heading.split) or None),
+        and with_split(test, text_of(dataset.get("split")) or (heading and heading.whole_split) or None),
         "Metric": name and with_subset(name, _config(metric.get("config"))),
         "Result": metric.get("value"),
         "Method": model,

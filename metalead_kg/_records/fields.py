@@ -71,6 +71,20 @@ _TYPES: dict[ExperimentType, re.Pattern[str]] = {
 _UNKNOWN = frozenset(
     {"", "na", "none", "null", "nan", "unknown", "unspecified", "notspecified", "notreported"}
 )
+_NOT_SAID = re.compile(
+    r"not(?:explicitly)?(?:stated|specified|reported|given|mentioned|provided|available|applicable|known|disclosed)"
+    r"(?:in(?:the)?paper)?|un(?:stated|reported|disclosed|clear)"
+)
+# What a train dataset's cell says in place of a name.
+_NO_TRAINING = re.compile(
+    r"(?:none|na|no(?:training|finetuning|train)(?:data|set|dataset)?|not(?:trained|finetuned)|untrained"
+    r"|trainingfree|(?:zero|0)shot(?:setting|transfer|evaluation)?|unsupervised|pretrain(?:ed|ing)only|tb[ad])+"
+)
+_AS_TESTED = re.compile(
+    r"(?:the)?same(?:data|dataset|domain)?(?:as(?:the)?(?:test|eval|evaluation)(?:set|data|dataset)?)?"
+    r"|astest|indomain|ditto|idem"
+)
+DITTO = frozenset({"〃", "''", '"', "”", "ditto"})
 _REQUIRED = {"task": "Task", "test": "Test-Dataset", "metric": "Metric"}
 NO_PAPER = "(no paper)"
 
@@ -87,7 +101,7 @@ def record_from(raw: Mapping[str, Any], defaults: Mapping[str, str] | None = Non
     for key, value in (defaults or {}).items():
         if (field := RECORD_KEYS.get(squash(key))) and known.get(field) in (None, ""):
             known[field] = value
-    names = {field: _name(known.get(field), field) for field in ("task", "train", "test", "metric", "method")}
+    names = {field: _name(known.get(field), field) for field in ("task", "test", "metric", "method")}
     if missing := [key for field, key in _REQUIRED.items() if names[field] is None]:
         raise InputError(f"it has no {' and no '.join(missing)}")
     written = _scalar(known.get("score"), "score") or _scalar(known.get("printed"), "printed score") or ""
@@ -96,6 +110,9 @@ def record_from(raw: Mapping[str, Any], defaults: Mapping[str, str] | None = Non
     optional = {field: read(known[field]) for field, read in _OPTIONAL.items() if field in known}
     if optional.get("uncertainty") is None:
         optional["uncertainty"] = score.uncertainty if printed == written else _uncertainty_in(printed)
+    names["train"], remarks = _train(known.get("train"), names["test"] or "")
+    if remarks:
+        optional["notes"] = "; ".join(filter(None, (optional.get("notes"), *remarks)))
     return _build(
         Record,
         **names,
@@ -209,9 +226,33 @@ def _scalar(value: Any, what: str) -> str | None:
     return None if value is None else tidy(str(value))
 
 
+def _train(value: Any, test: str) -> tuple[str | None, list[str]]:
+    """The train dataset, and a note for each phrase that stood in a name's place."""
+    names, notes = [], []
+    for part in value if isinstance(value, list | tuple) else [value]:
+        if isinstance(part, list | tuple):
+            name, inner = _train(part, test)
+            names.append(name)
+            notes += inner
+            continue
+        text = _scalar(part, "train") or ""
+        if text in DITTO or _AS_TESTED.fullmatch(squash(text)):
+            names.append(test)
+        elif not _names_no_dataset(text):
+            names.append(text)
+        elif squash(text) not in _UNKNOWN:
+            notes.append(f"train dataset given as '{text}'")
+    return _name(" + ".join(filter(None, names)), "train"), notes
+
+
+@lru_cache(maxsize=4096)
+def _names_no_dataset(text: str) -> bool:
+    """A bracket only explains, as in "none (pretrained on C4)"."""
+    said = squash(text.partition("(")[0]) or squash(text)
+    return said in _UNKNOWN or bool(_NOT_SAID.fullmatch(said) or _NO_TRAINING.fullmatch(said))
+
+
 def _name(value: Any, field: str) -> str | None:
-    if field == "train" and isinstance(value, list | tuple):
-        value = " + ".join(filter(None, (_name(part, field) for part in value)))
     text = _scalar(value, field)
     if text is None or (field != "method" and squash(text) in _UNKNOWN):
         return None

@@ -250,3 +250,22 @@ def test_boards_join_the_gold(merged, test, metric, sources, best):
     theirs = [row for row in rows if "gold" not in row["sources"]]
     assert float(theirs[0]["score"]) == best
     assert {row["train"] for row in theirs} == {None}
+
+
+def test_a_part_of_a_split_is_no_metric(write):
+    path = write("a.json", [task("T", dataset("Toy", entry({"Test A": 1, "testB": 2, "Out-of-domain": 3})))])
+    tests = ["Toy Test A", "Toy Test B", "Toy (Out-of-domain)"]
+    assert read(path).values("test", "metric") == [(test, "Score") for test in tests]
+    assert read(path, metric="Accuracy").values("metric") == ["Accuracy"] * 3
+
+
+def test_a_column_settles_its_own_commas(write):
+    rows = [entry({"Score": "999,999", "F1": "1,234"}), entry({"Score": "1,000,000"})]
+    found = read(write("a.json", [task("T", dataset("Toy", *rows))]))
+    assert found.values("score", "printed") == [(999_999, "999,999"), (1_000_000, "1,000,000")]
+    assert "could be" in found.set_aside[0][1]
+
+
+def test_a_year_is_no_method(write):
+    rows = [entry({"F1": 1}, model_name=name) for name in (" (2009)", "Net (2009)")]
+    assert read(write("a.json", [task("T", dataset("Toy", *rows))])).values("method") == [None, "Net (2009)"]

@@ -285,3 +285,63 @@ def test_mistyped_options_are_refused(table):
         table(text, {"Network": "methd"})
     with pytest.raises(UsageError, match="'tsk' names no field"):
         table(text, tsk="T")
+
+
+SPEECH = "Model,test-clean,dev-other\nA,2.1,4.3\n"
+
+
+def test_columns_for_parts_of_a_split_keep_the_given_metric(table):
+    expected = [("Toy Test clean", "WER", 2.1), ("Toy Dev other", "WER", 4.3)]
+    for text, metric in (
+        (SPEECH, {"metric": "WER"}),
+        ("Model,test-clean WER,WER (dev-other)\nA,2.1,4.3\n", {}),
+    ):
+        assert table(text, task="ASR", dataset="Toy", **metric).values("test", "metric", "score") == expected
+    with pytest.raises(InputError, match="no column gives the metric"):
+        table(SPEECH, task="ASR", dataset="Toy")
+
+
+def test_unknown_columns_under_a_given_metric_are_subsets(table):
+    found = table("Model,Shop,Webcam,Dev Studio,F1\nA,1,2,3,4\n", task="DA", dataset="Toy", metric="Accuracy")
+    assert found.values("test", "metric") == [
+        ("Toy (Shop)", "Accuracy"),
+        ("Toy (Webcam)", "Accuracy"),
+        ("Toy Dev Studio", "Accuracy"),
+        ("Toy", "F1"),
+    ]
+    assert found.said("read as subsets of the dataset, scored by Accuracy: 'Shop', 'Webcam'")
+
+
+@pytest.mark.parametrize(("header", "one", "other"), [("Scale", "×2", "×4"), ("K", "1", "50")])
+def test_a_column_that_alone_tells_rows_apart(table, header, one, other):
+    text = (
+        f"Dataset,Lang,Model,Size,Note2,{header},PSNR\nToy-1,de,A,1,u,{one},38\nToy-1,de,A,2,u,{other},32\n"
+    )
+    found = table(text, task="SR")
+    [notice] = [message for _, message in found.notices if "ranked together" in message]
+    assert f"--column '{header}=subset'" in notice
+    mended = table(text, {header: "subset"}, task="SR")
+    assert mended.values("test") == [f"Toy-1 ({header} {one}) (de)", f"Toy-1 ({header} {other}) (de)"]
+    assert not mended.said("ranked together")
+    assert not table(text.replace("A,2", "B,2"), task="SR").said("ranked together")
+
+
+def test_markdown_emphasis_is_no_part_of_a_name(table):
+    names = {
+        "**Net (ours)**": "Net (ours)",
+        "**_Net_** large": "Net large",
+        "`net_v2_b`": "net_v2_b",
+        "<b>Net</b>": "Net",
+        r"**Net\***": "Net*",
+        "A* and B*": "A* and B*",
+    }
+    text = "| **Model** | F1 |\n|---|---|\n" + "".join(f"| {name} | **4.2** |\n" for name in names)
+    assert table(text, task="T", dataset="Toy").values("method", "score") == [
+        (n, 4.2) for n in names.values()
+    ]
+
+
+@pytest.mark.parametrize("mark", ",.")
+def test_millions_show_which_mark_separates_thousands(table, mark):
+    text = "Model\tScore\nA\t999,999\nB\t1,000,000\n".replace(",", mark)
+    assert table(text, task="T", dataset="Toy", metric="Points").values("score") == [999_999, 1_000_000]

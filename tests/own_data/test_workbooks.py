@@ -188,3 +188,17 @@ def test_a_damaged_sheet_is_read_or_refused(write, at, length, text):
     content = with_sheet_xml(lambda xml: xml[:at] + text.encode() + xml[at + length :])
     with suppress(InputError):
         assert len(read(write("t.xlsx", content)).entries) <= 1
+
+
+def test_hidden_rows_and_columns_are_read_with_a_note(write):
+    def hide(book):
+        for number in (2, 9):
+            book["Sheet"].row_dimensions[number].hidden = True
+        book["Sheet"].column_dimensions.group("D", "H", hidden=True)
+
+    found = read(write("a.xlsx", workbook(hide)))
+    assert found.values("score") == [0.3]
+    assert found.said("hidden rows (2) were read")
+    assert found.said("hidden columns (D, E) were read")
+    assert not read(write("b.xlsx", workbook())).said("hidden")
+    assert read(write("a.ods", ods(ROWS, 'table:visibility="collapse"'))).said("hidden rows or columns")

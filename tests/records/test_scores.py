@@ -69,3 +69,45 @@ def test_any_text_gives_a_finite_score_or_a_reason(text):
         assert abs(parse_score(text).value) < 10**10
     except InputError as error:
         assert str(error).startswith("the score")
+
+
+@pytest.mark.parametrize(
+    ("printed", "value", "uncertainty"),
+    [
+        *(
+            (printed, "0.00034", None)
+            for printed in ("3.4×10^-4", "3.4 × 10⁻⁴", r"$3.4\times10^{-4}$", "3.4 (x10^-4)", "3.4 [×1e-4]")
+        ),
+        ("3.4·10⁴", "34000", None),
+        ("10⁻³", "0.001", None),
+        ("10²", "10", None),
+        ("(3.4 ± 0.2)×10^-2", "0.034", "0.002"),
+        ("3.4 ± 0.2 (×10⁻²)", "0.034", "0.002"),
+        ("3.4×10^-2 ± 2×10^-3", "0.034", "0.002"),
+        ("91.2 (lr 3×10^-4)", "91.2", None),
+        ("91.2 (x10)", "91.2", None),
+    ],
+)
+def test_a_power_of_ten_multiplies(printed, value, uncertainty):
+    assert parse_score(printed) == (Decimal(value), uncertainty and Decimal(uncertainty))
+
+
+@pytest.mark.parametrize("printed", ["0.5 ± 2×10^-3", "0.5 (10^-3)"])
+def test_a_power_of_ten_in_doubt_is_refused(printed):
+    with pytest.raises(InputError, match="power of ten"):
+        parse_score(printed)
+
+
+@pytest.mark.parametrize(
+    ("printed", "value"),
+    [
+        ("77.28999999999999", "77.29"),
+        (repr(0.1 + 0.2), "0.3"),
+        (repr(99.9 - 100), "-0.1"),
+        ("99.99999999999999", "100"),
+        ("7.728999999999999204e+01", "77.29"),
+        *((own, own) for own in ("0.9999999999", "0.3333333333333333", "1.000000001234567")),
+    ],
+)
+def test_only_a_doubles_noise_is_dropped(printed, value):
+    assert str(parse_score(printed).value) == value

@@ -5,6 +5,7 @@ Every value of a row's `metrics` becomes a result or is set aside.
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,8 @@ from metalead_kg._readers.headings import board_names, is_not_a_score, paired, w
 from metalead_kg._readers.json_stream import open_json
 from metalead_kg._readers.loose import is_metalead_json, listed, members, misshapen, text_of
 from metalead_kg._readers.model import Entry, Item, Notice, Reading, ReadOptions, SetAside
-from metalead_kg._records.fields import paper_from, plain_json, record_from
+from metalead_kg._readers.tables.numbers import DecimalMarks, is_number
+from metalead_kg._records.fields import RECORD_KEYS, paper_from, plain_json, record_from, squash
 from metalead_kg._records.model import PaperRef
 from metalead_kg._text import digest, shorten, tidy
 from metalead_kg.errors import InputError
@@ -22,6 +24,7 @@ ORDER = 30
 _SIGNATURE = re.compile(r'"sub_?(?:tasks|datasets)"\s*:\s*\[|"sota"\s*:\s*\{', re.IGNORECASE)
 _MARKS = re.compile(r"\s*[♦◊♠♣†‡]+")
 _CITED_YEAR = re.compile(r"\((?:[^()]*[ ,])?((?:19[89]|20[0-4])\d)[a-z]?\)$")
+_ONLY_A_YEAR = re.compile(r"\s*[(\[]?(?:19[5-9]|20[0-3])\d[a-z]?[)\]]?\s*")
 # "[7] [11]", "Link" and a site's name only label a link. As titles they would make different papers one.
 _NO_TITLE = re.compile(
     r"(?:\[[^\]]*\]|[^\w\[]|\d)*|link|paper|pdf|arxiv|code|here|website|wayback machine|forum . openreview",
@@ -41,6 +44,10 @@ def read(path: Path, options: ReadOptions) -> Iterator[Reading]:
 class _Archive:
     def __init__(self, options: ReadOptions) -> None:
         self._defaults = options.defaults
+        self._metric = next(
+            (value for key, value in options.defaults.items() if RECORD_KEYS.get(squash(key)) == "metric"),
+            None,
+        )
         self._parents: dict[str, tuple[str, ...]] = {}  # a table's digest -> the tasks it was first met under
 
     def items(self, path: Path) -> Iterator[Item]:
@@ -78,12 +85,21 @@ class _Archive:
         # The archive lists a task, with all its tables, under each of its parents.
         first = self._parents.setdefault(digest(json.dumps([task, name, rows])), tasks)
         repeats = f"it repeats the table under {_place(*first)}" if first != tasks else None
+        marks = _decimal_marks(rows)
         for number, row in enumerate(rows, 1):
-            yield from self._row(row, task, name, f"{place}, row {number}", repeats)
+            yield from self._row(row, task, name, f"{place}, row {number}", repeats, marks)
         for subdataset in listed(dataset.get("subdatasets")):
             yield from self._dataset(subdataset, task, tasks, name)
 
-    def _row(self, value: Any, task: str, table: str, place: str, repeats: str | None) -> Iterator[Item]:
+    def _row(
+        self,
+        value: Any,
+        task: str,
+        table: str,
+        place: str,
+        repeats: str | None,
+        marks: Mapping[str, DecimalMarks],
+    ) -> Iterator[Item]:
         row = members(value)
         cells = row.get("metrics")
         if not isinstance(cells, Mapping) or not cells:
@@ -102,7 +118,13 @@ class _Archive:
                 try:
                     if repeats:
                         raise InputError(repeats)
-                    yield self._result(paper, shared, table, heading, score)
+                    number, as_thousands = _settled(score, marks[column])
+                    printed = {"Printed": score} if number != score else {}
+                    yield self._result(paper, shared | printed, table, heading, number)
+                    if as_thousands:
+                        yield Notice(
+                            place, f"'{score}' was read as {number}, going by its column's other scores"
+                        )
                 except InputError as error:
                     # Under these keys it can't be taken for a result when an export is read back.
                     raw = {**shared, "Table": table, "Column": heading, "Cell": score}
@@ -113,11 +135,27 @@ class _Archive:
     ) -> Entry:
         if is_not_a_score(heading):
             raise InputError("the column holds a size or a setting, not a score")
-        test, metric = board_names(table, heading) if table else ("", heading)
+        test, metric = board_names(table, heading, self._metric) if table else ("", heading)
         fields = {**shared, "Test-Dataset": test, "Metric": metric, "Result": score}
         if (test, metric) != (table, heading):
             fields["Evidence"] = {"table": table, "column": heading}
         return Entry(paper, record_from(fields, self._defaults))
+
+
+def _decimal_marks(rows: list[Any]) -> dict[str, DecimalMarks]:
+    marks: dict[str, DecimalMarks] = defaultdict(DecimalMarks)
+    for row in rows:
+        cells = members(row).get("metrics")
+        for column, cell in cells.items() if isinstance(cells, Mapping) else ():
+            if isinstance(cell, str) and is_number(cell):
+                marks[column].note(cell)
+    return marks
+
+
+def _settled(score: Any, marks: DecimalMarks) -> tuple[Any, bool]:
+    """Only a comma is in doubt: in the archive a point is always the decimal mark."""
+    is_doubtful = isinstance(score, str) and "," in score and "." not in score
+    return marks.settle(score) if is_doubtful else (score, False)
 
 
 def _place(*names: str) -> str:
@@ -143,8 +181,9 @@ def _system_fields(row: Mapping[str, Any]) -> dict[str, Any]:
     notes = [f"marked {mark.strip()} in its table" for mark in _MARKS.findall(name)]
     if str(row.get("usesadditionaldata")).lower() == "true":
         notes.append("uses additional training data")
+    method = _MARKS.sub("", name)
     fields = {
-        "Method": _MARKS.sub("", name),
+        "Method": None if _ONLY_A_YEAR.fullmatch(method) else method,
         "Notes": notes,
         "Code": _links(row.get("codelinks")),
         "Model-Links": _links(row.get("modellinks")),

@@ -22,6 +22,10 @@ SEPARATORS = ",;\t|"
 _SAMPLE_ROWS = 100
 _BLOCK = 2**20
 _STATED_SEPARATOR = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
+_EMPHASIS = re.compile(
+    r"(?<![\w*\\])(\*{1,3}|_{1,3}|`)(?=[^\s*_]|(?<=\*)_|(?<=_)\*)(.{1,300}?)(?<![\s\\])\1(?![\w*])"
+    r"|<(b|strong|i|em|u|ins)>(.{0,300}?)</\3>"
+)
 # What spreadsheets save besides Unicode. Where several fit equally well, the first is taken.
 _CODE_PAGES = ("cp1252", "cp1250", "mac_roman", "cp1251", "cp932", "gb18030", "cp949", "cp950")
 
@@ -107,7 +111,8 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
             if len(cells) > MAX_COLUMNS:
                 raise InputError(f"line {number:,} has more than the limit of {MAX_COLUMNS:,} columns.")
             if number > 1 or not _STATED_SEPARATOR.fullmatch(taken[0]):
-                yield Row(number, [_cell_text(cell) for cell in cells])
+                plain = map(_without_emphasis, cells) if separator == "|" else cells
+                yield Row(number, [_cell_text(cell) for cell in plain])
             number += len(taken)
             taken.clear()
     except csv.Error:
@@ -115,6 +120,13 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
             f"line {number:,} opens a quote that is not closed where its cell ends, or has a cell of over"
             f" {csv.field_size_limit():,} characters. Mend it there."
         ) from None
+
+
+def _without_emphasis(cell: str) -> str:
+    """Markdown's bold, italics and code. A lone star is a footnote's, and stays."""
+    for _ in range(3):  # they nest
+        cell = _EMPHASIS.sub(lambda match: match[2] or match[4], cell)
+    return re.sub(r"\\([*_`])", r"\1", cell)
 
 
 @lru_cache(maxsize=4096)

@@ -101,7 +101,7 @@ def names_scores(header: str) -> bool:
     """Whether a header has a listed metric, a listed dataset or a split in it, and nothing else."""
     if len(header) > 100:
         return False
-    metric, dataset, split = read_heading(header.partition("/")[0] if header.count("/") > 1 else header)
+    metric, dataset, split, _ = read_heading(header.partition("/")[0] if header.count("/") > 1 else header)
     metric = read_heading(header, any_dataset=True).metric if metric and not listed_metric(metric) else metric
     return bool(listed_metric(metric)) if metric else bool(dataset or split)
 

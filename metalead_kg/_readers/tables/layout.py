@@ -21,6 +21,10 @@ _BOARD_FIELDS = ("task", "test", "train", "metric")
 _DERIVED = re.compile(
     r"(?:[Δ∆]|delta|diff(?:erence)?|gain|improvement)(?:\b.*|_.*)?|(?:is|has)_.+|p[ _-]?value", re.IGNORECASE
 )
+# Numbers under these say what was asked of a method, not how well it did.
+_CONDITION = re.compile(
+    r"k|topk|(?:up)?scale(?:factor)?|(?:forecast)?horizon|pred(?:iction)?len(?:gth)?|n?ways?"
+)
 _VAGUE_TYPE_HEADERS = ("type", "role", "kind", "methodtype")
 
 
@@ -41,7 +45,7 @@ class Layout:
         self._take_stated_fields(header, sheet_name)
         if not numeric and "printed" in self.fields:
             numeric = [self.fields["printed"]]
-        found = ScoreColumns(numeric, names, set(self.fields), set(self.defaults))
+        found = ScoreColumns(numeric, names, set(self.fields), self.defaults)
         self.scores = found.scores
         self.others = sorted(self.others + found.others, key=lambda column: column.index)
         self.remarks += found.remarks
@@ -50,6 +54,15 @@ class Layout:
             point=any(score.column.profile.marks.point for score in self.scores),
             comma=any(score.column.profile.marks.comma for score in self.scores),
         )
+
+    @property
+    def unrecognised(self) -> list[Column]:
+        """The kept columns that may decide whether two rows are comparable."""
+        return [
+            column
+            for column in self.others
+            if column.header and not is_not_a_score(column.header) and not _DERIVED.fullmatch(column.header)
+        ]
 
     def _has(self, field: str) -> bool:
         return field in self.fields or field in self.defaults
@@ -65,6 +78,8 @@ class Layout:
                 numeric.append(column)
             elif field and field != IGNORE and not rival:
                 self.fields[field] = column
+            elif rival and field == "subset" and self._names.is_chosen(rival.header):
+                self.fields[f"subset {column.index}"] = column
             elif rival and field in _BOARD_FIELDS and squash(rival.header) == squash(column.header):
                 raise InputError(
                     f"two columns are headed '{column.header}'. Put tables under each other, not side by side"
@@ -106,6 +121,8 @@ class Layout:
         if self._names.is_chosen(column.header):
             return True
         if not column.header or is_not_a_score(column.header) or _DERIVED.fullmatch(column.header):
+            return False
+        if _CONDITION.fullmatch(squash(column.header)):
             return False
         profile = column.profile
         return profile.is_numeric or (
@@ -171,7 +188,8 @@ def _stated_by(title: str) -> tuple[str | None, str]:
     name, _, value = map(str.strip, title.partition(":"))
     if value and FIELDS.get(squash(name)) in (*_BOARD_FIELDS, "split"):
         return FIELDS[squash(name)], value
-    metric, dataset, split = read_heading(title)
+    said = read_heading(title)
+    metric, dataset, split = said.metric, said.dataset, said.whole_split
     return (
         (None, "") if metric else ("test", dataset) if dataset else ("split", split) if split else (None, "")
     )

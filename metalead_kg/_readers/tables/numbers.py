@@ -11,6 +11,7 @@ _BLANK = re.compile(r"[-−–—?*./\s]*|#.*[!?]|#?n\.?/?a\.?|nan|null|none|tb[
 _NUMBERS = re.compile(r"[~≈<>(]?[-−+]?\d[\d.,/%*()± -]*")
 _GROUPED_BY_SPACES = re.compile(r"(?<![\d.,])\d{1,3}(?:[ '’]\d{3})+(?!\d)")
 _EITHER_WAY = re.compile(r"(?<![\d.,])[1-9]\d{0,2}([.,])\d{3}(?![\d.,])")
+_MILLIONS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})+(?![\d.,])")
 _DECIMAL_MARK = re.compile(r"\d([.,])\d+(?![\d.,])")
 _SHORTENED_ARXIV = re.compile(r"((?:0[7-9]|[1-3]\d|[7-9])(?:0[1-9]|1[0-2]))[.,](\d{2,5})")
 
@@ -40,15 +41,19 @@ class DecimalMarks:
     comma: bool = False
 
     def note(self, cell: str) -> None:
-        if "," not in cell and (self.point or "." not in cell):
+        if "," not in cell and ("." not in cell or (self.point and cell.count(".") == 1)):
             return
-        for mark in _DECIMAL_MARK.findall(_EITHER_WAY.sub("", cell)):
+        # A mark that stands twice in a number separates thousands, so the other one is the decimal mark.
+        implied = ["." if mark == "," else "," for mark in _MILLIONS.findall(cell)]
+        for mark in (*implied, *_DECIMAL_MARK.findall(_EITHER_WAY.sub("", _MILLIONS.sub("", cell)))):
             self.point |= mark == "."
             self.comma |= mark == ","
 
     def settle(self, cell: str) -> tuple[str, bool]:
         """The cell without doubt about 1,234 or 1.234, and whether a mark was taken to separate thousands."""
         text = _GROUPED_BY_SPACES.sub(lambda match: re.sub(r"\D", "", match[0]), cell)
+        if self.comma and not self.point:
+            text = _MILLIONS.sub(lambda match: match[0].replace(".", ""), text)
         if self.point == self.comma or not (doubtful := _EITHER_WAY.search(text)):
             return text, False
         thousands = "," if self.point else "."

@@ -15,7 +15,8 @@ from metalead_kg._readers.tables.layout import Layout
 from metalead_kg._readers.tables.numbers import DecimalMarks, is_blank, is_number, whole_arxiv_id
 from metalead_kg._readers.tables.score_columns import ScoreColumn
 from metalead_kg._readers.tables.sheets import Row, Sheet
-from metalead_kg._records.fields import paper_from, record_from, squash
+from metalead_kg._readers.tables.twins import Twins
+from metalead_kg._records.fields import DITTO, paper_from, record_from, squash
 from metalead_kg._records.model import PaperRef
 from metalead_kg._text import shorten
 from metalead_kg.errors import InputError
@@ -25,7 +26,7 @@ _NAMES = (*_REQUIRED, "train", "split", "subset", "shots", "experiment_type")
 _IDENTIFYING = ("key", "url", "title", "arxiv", "anthology", "doi")
 _MARKDOWN_LINK = re.compile(r"\[(.+)\]\((https?://\S+)\)")
 _CUT_AT_COMMA = re.compile(r"-?\d+,\d+%?")
-_DITTO = frozenset({"〃", "''", '"', "ditto"})
+_WORD = re.compile(r"[^\W\d_]{3}|^[^\W\d_]{2}(?!\w)")
 
 
 class RowReader:
@@ -38,9 +39,13 @@ class RowReader:
         self._said: set[str] = set()
         self._stated: dict[str, str] = {}
         self._paper: PaperRef | None = None
+        self._subsets = [field for field in layout.fields if field.startswith("subset")]
+        self._names = {*_NAMES, *self._subsets}
+        has_method = "method" in (*layout.fields, *layout.defaults) or any(s.method for s in layout.scores)
+        self._twins = Twins(layout.unrecognised, has_method=has_method)
         self._grouped = [
             field
-            for field in (*_NAMES, *_IDENTIFYING, "method")
+            for field in (*self._names, *_IDENTIFYING, "method")
             if field in layout.fields.keys() - layout.defaults.keys()
             and layout.fields[field].profile.is_grouped
         ]
@@ -68,7 +73,10 @@ class RowReader:
         fields = {field: row.cell(column.index) for field, column in layout.fields.items()}
         yield from self._fill_down(fields, place)
         self._fill_defaults(fields)
+        self._name_subsets(fields)
         yield from self._take_paper(fields, place)
+        board = (fields.get(field) for field in (*self._names, "method") if field != "experiment_type")
+        yield from self._twins.check(row, (self._paper and self._paper.key, *board), place)
         others = {key: cell for index, key in self._other_keys.items() if (cell := row.cell(index))}
         # In a wide table an empty cell is no result. A row with none at all is a missing score.
         for score in scored or layout.scores[:1]:
@@ -109,20 +117,28 @@ class RowReader:
         starts_paper = any(fields.get(field) for field in _IDENTIFYING)
         for field, cell in fields.items():
             is_implied = continues and field in self._grouped and not (starts_paper and field in _IDENTIFYING)
-            if self._above.get(field) and (cell in _DITTO or (is_implied and not cell)):
+            if self._above.get(field) and (cell in DITTO or (is_implied and not cell)):
                 fields[field] = self._above[field]
                 header = self._layout.fields[field].label
                 yield from self._once(place, f"empty cells under '{header}' repeat the one above")
         self._above = dict(fields)
 
     def _fill_defaults(self, fields: dict[str, str]) -> None:
-        for field in fields.keys() & {*_NAMES, *PAPER_FIELDS}:
+        for field in fields.keys() & {*self._names, *PAPER_FIELDS}:
             if is_blank(fields[field]):
                 fields[field] = ""
         has_paper = any(fields.get(field) for field in _IDENTIFYING)
         for field, value in self._layout.defaults.items():
             if not fields.get(field) and not (has_paper and field in PAPER_FIELDS):
                 fields[field] = value
+
+    def _name_subsets(self, fields: dict[str, str]) -> None:
+        """A bare 10 or ×2 says nothing without its header, and may pass for a part of the dataset's name."""
+        for field in self._subsets:
+            header, cell = self._layout.fields[field].header, fields[field]
+            is_bare = not _WORD.search(cell) or cell.casefold() in ("yes", "no", "true", "false")
+            if cell and is_bare and squash(header) not in FIELDS:
+                fields[field] = f"{header} {cell}"
 
     def _take_paper(self, fields: dict[str, str], place: str) -> Iterator[Notice]:
         stated = {
@@ -183,11 +199,12 @@ def _paper(details: dict[str, str], warnings: list[str]) -> PaperRef | None:
 def _record_fields(row_fields: dict[str, str], score: ScoreColumn) -> dict[str, Any]:
     """A row's fields with what the column's header adds, under the keys that the record parser takes."""
     fields: dict[str, Any] = dict(row_fields)
-    subset, shots, split = (fields.pop(field, "") for field in ("subset", "shots", "split"))
+    subsets = [fields.pop(field) for field in row_fields if field.startswith("subset")]
+    shots, split = fields.pop("shots", ""), fields.pop("split", "")
     if test := score.says.dataset or fields.get("test"):
-        for part in (subset, score.subset, f"{shots}-shot" if shots.isdigit() else shots):
+        for part in (*subsets, score.subset, f"{shots}-shot" if shots.isdigit() else shots):
             test = with_subset(test, part)
-        fields["test"] = with_split(test, score.says.split or split)
+        fields["test"] = with_split(test, score.says.whole_split or split)
     fields["metric"] = (
         score.says.metric or fields.get("metric") or only_metric(score.says.dataset or "") or ""
     )

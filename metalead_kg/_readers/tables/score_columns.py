@@ -1,6 +1,7 @@
 """What each column of numbers measures. Long form is the case of one such column that says nothing."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -33,10 +34,12 @@ class ScoreColumn:
 
 class ScoreColumns:
     def __init__(
-        self, numeric: list[Column], names: HeaderNames, fields: set[str], defaults: set[str]
+        self, numeric: list[Column], names: HeaderNames, fields: set[str], defaults: Mapping[str, str]
     ) -> None:
         """`fields` have a column of their own, and `defaults` one value for the whole table."""
-        self._names, self._fields, self._given = names, fields, fields | defaults
+        self._names, self._fields, self._given = names, fields, fields | set(defaults)
+        self._metric = None if "metric" in fields else defaults.get("metric")
+        self._subsets: list[Column] = []
         self.remarks: list[str] = []
         spreads = [column for column in numeric if self._is_spread(column)]
         candidates = [column for column in numeric if not self._is_spread(column)]
@@ -114,7 +117,8 @@ class ScoreColumns:
         """A label that the vocabulary doesn't know names what the table still lacks."""
         says, header = score.says, score.column.header
         is_renamed = self._names.is_chosen(header) and not self._is_plain(score.column)
-        if not says.metric and ("metric" not in self._given or is_renamed):
+        is_default = self._metric is not None and squash(label) == squash(self._metric)
+        if not says.metric and ("metric" not in self._given or is_renamed or is_default):
             score.says = says._replace(metric=label)
         elif not says.dataset and "test" not in self._given:
             score.says = says._replace(dataset=label)
@@ -124,8 +128,14 @@ class ScoreColumns:
             self.remarks.append(f"'{shorten(label)}' was read as the score")
         elif "method" not in self._given:
             score.method = label
-        elif "metric" not in self._fields:
+        elif self._metric and names_scores(label):
             score.says = says._replace(metric=label)
+        elif self._metric:
+            self._subsets.append(score.column)
+            if says.split and not says.part:
+                score.says = says._replace(part=label)
+            else:
+                score.subset = f"{label} {score.subset or ''}".strip()
         else:
             raise InputError(
                 f"'{shorten(label)}' is one of several columns of numbers, and none is headed Score."
@@ -134,10 +144,11 @@ class ScoreColumns:
 
     def _drop_idle_groups(self) -> None:
         """A label such as "Quality" over some metrics tells nothing apart, so it names no subset."""
-        labels = [score.subset for score in self.scores if score.subset]
+        grouped = [score for score in self.scores if score.column not in self._subsets]
+        labels = [score.subset for score in grouped if score.subset]
         if labels and len({(score.says, score.method) for score in self.scores}) == len(self.scores):
             self.remarks.append(f"the labels above the metrics were not used: {_quoted(labels)}")
-            for score in self.scores:
+            for score in grouped:
                 score.subset = None
 
     def _owner_of(self, spread: Column) -> ScoreColumn | None:
@@ -154,6 +165,12 @@ class ScoreColumns:
             self.remarks.append(
                 f"read as metrics, though not known as such: {listing(unlisted)}"
                 f" (--column '{unlisted[0].header}=ignore' leaves one out)"
+            )
+        if self._subsets:
+            header = self._subsets[0].header
+            self.remarks.append(
+                f"read as subsets of the dataset, scored by {self._metric}: {listing(self._subsets)}"
+                f" (--column '{header}=metric:{header}' makes one a metric)"
             )
         if methods := [score.method for score in guessed if score.method]:
             self.remarks.append(f"read as methods: {_quoted(methods)}")

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from metalead_kg._readers.files import MAX_EXPANSION, open_bytes
+from metalead_kg._readers.model import Notice
 from metalead_kg._readers.tables.cells import (
     MAX_UNPACKED_BYTES,
     Budget,
@@ -19,7 +20,7 @@ from metalead_kg._readers.tables.cells import (
 )
 from metalead_kg._readers.tables.other_workbooks import other_sheets
 from metalead_kg._readers.tables.sheets import MAX_COLUMNS, Row, Sheet
-from metalead_kg._text import counted
+from metalead_kg._text import counted, shorten
 from metalead_kg.errors import InputError
 
 _FREE_BYTES = 16 * 2**20
@@ -28,6 +29,9 @@ _FAR_ROW = re.compile(rb'row [^<>]{0,200}?\br="\d{8}')
 _MERGED = re.compile(rb'<(?:\w+:)?mergeCell\s[^<>]*?ref="([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})"')
 _FORMULA_WITHOUT_VALUE = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
 _EMPTY_TEXT_FORMULA = re.compile(rb't="str"[^<>]*><f[^<]*</f>(?:<v ?/>|<v></v>)</c>')
+_HIDDEN = re.compile(rb'<(?:\w+:)?(row|col)(\s[^<>]{0,500}?\bhidden="(?:1|true)"[^<>]{0,500})>')
+_HIDDEN_IN_ODS = re.compile(rb'table:visibility="(?:collapse|filter)"')
+_READ_ANYWAY = "read like the rest; delete what should be left out"
 
 
 def open_workbook(path: Path) -> list[Sheet]:
@@ -40,7 +44,11 @@ def open_workbook(path: Path) -> list[Sheet]:
             with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which we don't read
                 return list(_xlsx_sheets(content))
 
-        return list(other_sheets(content))
+        sheets = list(other_sheets(content))
+        if sheets and _is_ods_with_hidden_cells(content):
+            notice = Notice("the file", f"it has hidden rows or columns, which were {_READ_ANYWAY}")
+            sheets[0] = sheets[0]._replace(notices=(notice, *sheets[0].notices))
+        return sheets
     except InputError:
         raise
     except Exception as error:  # openpyxl lets through whatever a damaged part causes
@@ -58,6 +66,15 @@ def _is_xlsx(content: bytes) -> bool:
     return "xl/workbook.xml" in names
 
 
+def _is_ods_with_hidden_cells(content: bytes) -> bool:
+    if not content.startswith(b"PK"):
+        return False
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        return "content.xml" in archive.namelist() and bool(
+            _HIDDEN_IN_ODS.search(archive.read("content.xml"))
+        )
+
+
 def _xlsx_sheets(content: bytes) -> Iterator[Sheet]:
     """Read with openpyxl, which alone tells that 0.052 is shown as 5.2%."""
     from openpyxl import load_workbook
@@ -69,7 +86,8 @@ def _xlsx_sheets(content: bytes) -> Iterator[Sheet]:
             yield merged_sheet(sheet.title, [], [], ["it is hidden, and was not read"], budget)
             continue
         with sheet._get_source() as source:
-            spans, uncomputed = _survey(source.read())
+            xml = source.read()
+        spans, uncomputed = _survey(xml)
         sheet.reset_dimensions()  # the stated size is often wrong
         rows = []
         for number, cells in enumerate(sheet.iter_rows(), 1):
@@ -81,7 +99,26 @@ def _xlsx_sheets(content: bytes) -> Iterator[Sheet]:
             if any(texts):
                 rows.append(Row(number, texts))
         warning = f"{counted(uncomputed, 'formula')} with no saved value; open and save it in a spreadsheet"
-        yield merged_sheet(sheet.title, rows, spans, [f"it has {warning}"] if uncomputed > 0 else [], budget)
+        remarks = [f"it has {warning}"] if uncomputed > 0 else []
+        yield merged_sheet(sheet.title, rows, spans, [*remarks, *_hidden(xml, rows)], budget)
+
+
+def _hidden(xml: bytes, rows: list[Row]) -> Iterator[str]:
+    """A filter hides rows too, so they are read, but the user may not know that they are there."""
+    from openpyxl.utils import get_column_letter
+
+    numbers, spans = set(), set()
+    for tag, attributes in _HIDDEN.findall(xml):
+        found = {key: int(value) for key, value in re.findall(rb'\s(r|min|max)="(\d{1,7})"', attributes)}
+        if tag == b"row":
+            numbers.add(found.get(b"r"))
+        else:
+            spans.add((found.get(b"min", 0), found.get(b"max", 0)))
+    if hidden := [str(row.number) for row in rows if row.number in numbers]:
+        yield f"hidden rows ({shorten(', '.join(hidden))}) were {_READ_ANYWAY}"
+    filled = {index for row in rows for index, cell in enumerate(row.cells, 1) if cell} if spans else set()
+    if hidden := [get_column_letter(i) for i in sorted(filled) if any(a <= i <= b for a, b in spans)]:
+        yield f"hidden columns ({shorten(', '.join(hidden))}) were {_READ_ANYWAY}"
 
 
 def _survey(xml: bytes) -> tuple[list[Any], int]:
