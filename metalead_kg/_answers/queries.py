@@ -8,6 +8,7 @@ from pathlib import Path
 import pyoxigraph as ox
 
 from metalead_kg._answers.lookup import node_for, role_of
+from metalead_kg._answers.query_notes import guesses_behind
 from metalead_kg._answers.query_text import brief_text
 from metalead_kg._answers.view import View
 from metalead_kg._namespaces import BASE, MLKG, PREFIXES
@@ -146,7 +147,12 @@ def bound_text(view: View, query: Query, parameters: Mapping[str, object]) -> st
 def run_query(view: View, query: Query, parameters: Mapping[str, object], limits: Limits) -> QueryResult:
     text = bound_text(view, query, parameters)
     if query.group:
-        return QueryResult(view.snapshot.select(text, view.graphs), query)
+        answer = QueryResult(view.snapshot.select(text, view.graphs), query)
+        if parameters.get("boards") == "all":
+            answer.notes = [note for note in answer.notes if "boards=all" not in note]
+        if query.group == "analyses":
+            answer.notes += guesses_behind(view, answer)
+        return answer
     return QueryResult(view.snapshot.run_limited(with_usual_prefixes(text), view.graphs, limits), query)
 
 

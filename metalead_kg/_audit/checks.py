@@ -9,6 +9,7 @@ from metalead_kg._answers.view import View
 from metalead_kg._audit.disagreements import disagreements
 from metalead_kg._audit.findings import Findings, finding, place_of
 from metalead_kg._audit.near_names import near_names
+from metalead_kg._audit.split_families import split_families
 from metalead_kg._output.table import Row
 from metalead_kg._text import counted, not_found
 
@@ -98,6 +99,7 @@ def _range(row: Row) -> str:
 CHECKS: dict[str, Callable[[View], Iterable[Row]]] = {
     "mixed-scales": _scales,
     "near-duplicate-names": near_names,
+    "doubtful-cross-domain": split_families,
     "assumed-direction": _directions,
     "out-of-range": _ranges,
     "baseline-on-top": _baselines,

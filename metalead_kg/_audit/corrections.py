@@ -10,8 +10,9 @@ from metalead_kg._audit.matching import matches, paper_results
 from metalead_kg._graph.results import Result
 from metalead_kg._graph.update import updating
 from metalead_kg._output.table import Row, Table
+from metalead_kg._records.model import Record
 from metalead_kg._store.base import Store
-from metalead_kg._text import counted, plain, shorten
+from metalead_kg._text import counted, shorten
 from metalead_kg.errors import InputError, NotFoundError, StoreBusyError
 
 Layer = dict[str, dict[str, dict[str, Any]]]  # source -> result id -> rule
@@ -119,11 +120,12 @@ def _change(result: Result) -> str:
     if result.excluded:
         return "excluded"
 
-    def shown(value: Any) -> str:
-        return "unknown" if value is None else value if isinstance(value, str) else plain(value)
+    def shown(record: Record, field: str) -> str:
+        # A score is shown as printed, since a percent sign or an uncertainty may be all that changes.
+        return getattr(record, "printed" if field == "score" else field) or "unknown"
 
     fields = result.correction["set"].keys() - {"printed", "uncertainty"}
     return "; ".join(
-        f"{field}: {shown(getattr(result.original, field))} → {shown(getattr(result.record, field))}"
+        f"{field}: {shown(result.original, field)} → {shown(result.record, field)}"
         for field in sorted(fields)
     )

@@ -1,8 +1,8 @@
-"""Finds where two sources give other scores for what looks like one result."""
+"""Finds where two sources give other scores or experiment types for what looks like one result."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from itertools import combinations, product
 
@@ -13,6 +13,7 @@ from metalead_kg._output.table import Row
 
 _FIRST_NUMBER = re.compile(r"[0-9]*[.,][0-9]+|[0-9]+")
 _MOST_SCORES_SHOWN = 5
+Pairs = list[tuple[Row, Row]]
 
 
 def disagreements(view: View) -> Iterator[Row]:
@@ -21,30 +22,54 @@ def disagreements(view: View) -> Iterator[Row]:
         cells[row["paper_iri"], row["task"], row["test"], row["metric"]][row["source"]].append(row)
     for by_source in cells.values():
         for first, second in combinations(sorted(by_source), 2):
-            ours, theirs = _disputed(by_source[first], by_source[second])
-            if ours:
-                trains = {row["train"] for row in (*ours, *theirs)} - {None}
-                row = ours[0] | {
-                    "train": trains.pop() if len(trains) == 1 else None,
-                    "score": None,
-                    "ids": [row["id"] for row in (*ours, *theirs)],
-                }
-                yield finding(
-                    place_of(row),
-                    f"{first} has {_scores(ours)}, and {second} has {_scores(theirs)}.",
-                    "Look it up in the paper; set or exclude the wrong one with `metalead-kg corrections`.",
-                    row,
-                )
+            for disputed, shown in ((_other_scores, _score), (_other_types, _typed_score)):
+                ours, theirs = _sides(disputed(by_source[first], by_source[second]))
+                if ours:
+                    reason = f"{first} has {_listed(ours, shown)}, and {second} has {_listed(theirs, shown)}."
+                    yield _finding([*ours, *theirs], reason)
 
 
-def _disputed(first: Sequence[Row], second: Sequence[Row]) -> tuple[list[Row], list[Row]]:
+def _finding(rows: Sequence[Row], reason: str) -> Row:
+    trains = {row["train"] for row in rows} - {None}
+    place = rows[0] | {
+        "train": trains.pop() if len(trains) == 1 else None,
+        "score": None,
+        "ids": [row["id"] for row in rows],
+    }
+    remedy = "Look it up in the paper; set or exclude the wrong one with `metalead-kg corrections`."
+    return finding(place_of(place), reason, remedy, place)
+
+
+def _sides(pairs: Pairs) -> tuple[list[Row], list[Row]]:
+    return list({a["id"]: a for a, _ in pairs}.values()), list({b["id"]: b for _, b in pairs}.values())
+
+
+def _other_scores(first: Sequence[Row], second: Sequence[Row]) -> Pairs:
     """A source that merely lacks a result disputes nothing: each side must have a score that the other hasn't."""
-    pairs = [
+    return [
         (a, b)
         for a, b in product(_unmatched(first, second), _unmatched(second, first))
         if _comparable(a, b) and ((_is_own(a) and _is_own(b)) or _same_method(a, b))
     ]
-    return list({a["id"]: a for a, _ in pairs}.values()), list({b["id"]: b for _, b in pairs}.values())
+
+
+def _other_types(first: Sequence[Row], second: Sequence[Row]) -> Pairs:
+    """Two systems can tie, so a result whose type the other source bears out disputes nothing."""
+    pairs = [
+        (a, b)
+        for a, b in product(first, second)
+        if a["experiment_type"] and b["experiment_type"] and _may_be_one(a, b)
+    ]
+    borne_out = {
+        row["id"] for a, b in pairs if a["experiment_type"] == b["experiment_type"] for row in (a, b)
+    }
+    return [(a, b) for a, b in pairs if borne_out.isdisjoint((a["id"], b["id"]))]
+
+
+def _may_be_one(a: Row, b: Row) -> bool:
+    if a["method"] and b["method"]:
+        return _agree(a, b) and _same_method(a, b)
+    return a["score"] == b["score"] and _comparable(a, b)
 
 
 def _unmatched(rows: Sequence[Row], others: Sequence[Row]) -> list[Row]:
@@ -98,7 +123,15 @@ def _last_digit(number: Decimal) -> Decimal:
     return Decimal(1).scaleb(min(int(number.as_tuple().exponent), 0))
 
 
-def _scores(rows: Sequence[Row]) -> str:
-    scores = [f"{row['score']} ({row['method']})" if row["method"] else str(row["score"]) for row in rows]
+def _score(row: Row) -> str:
+    return f"{row['score']} ({row['method']})" if row["method"] else str(row["score"])
+
+
+def _typed_score(row: Row) -> str:
+    return f"{_score(row)} as {row['experiment_type']}"
+
+
+def _listed(rows: Sequence[Row], shown: Callable[[Row], str]) -> str:
+    scores = [shown(row) for row in rows]
     more = f" and {len(scores) - _MOST_SCORES_SHOWN:,} more" if len(scores) > _MOST_SCORES_SHOWN else ""
     return ", ".join(scores[:_MOST_SCORES_SHOWN]) + more

@@ -21,7 +21,7 @@ def progress(rows: Sequence[Row], path: Path) -> None:
     boards = grouped((row for row in rows if row["date"]), "task", "train", "test", "metric")
     if not boards:
         raise UsageError("There is nothing to draw: none of these papers has a date.")
-    with panels(path, "Records of proposed methods in this store", boards, "boards") as shown:
+    with panels(path, "Dated records of proposed methods in this store", boards, "boards") as shown:
         for axes, records in shown:
             years = [_year(row["date"]) for row in records]
             scores = [float(row["score"]) for row in records]

@@ -33,6 +33,7 @@ def templates() -> jinja2.Environment:
         "month": month,
         "compact": lambda iri: compact(iri).removeprefix(BASE),
         "code": with_code,
+        "with_parameters": with_parameters,
         "thousands": "{:,}".format,
     }
     environment.tests["figure"] = lambda value: type(value) in (int, float, Decimal)
@@ -48,6 +49,12 @@ def figure(score: Decimal, printed: str | None = None) -> str:
 
 def month(date: str | None) -> str:
     return f"{calendar.month_abbr[int(date[5:7] or 0)]} {date[:4]}".strip() if date else ""
+
+
+def with_parameters(note: str, live: bool) -> str:
+    """A note of the catalogue, with its `-p` options as a page's reader can give them."""
+    way = r"`\1` set to \2 in the form above" if live else r"`-p \1=\2` added to the command below"
+    return re.sub(r"-p (\w+)=(\w+)", way, note)
 
 
 def with_code(text: str) -> Markup:

@@ -223,12 +223,49 @@ def test_results_without_type_train_or_paper(kg, write):
     )
     shown = ("train", "score", "experiment_type", "method", "paper", "results", "papers")
     assert columns(kg.query("state-of-the-art"), *shown) == [(None, 83, None, "Mine", None, 3, 2)]
-    assert columns(kg.query("progress"), "score") == [80, 82]
+    assert columns(kg.query("progress"), "score", "date", "paper") == [
+        (80, "2020-01", JAN),
+        (82, "2020-03", MAR),
+        (83, None, None),
+    ]
     assert columns(kg.query("near-best", {"margin": 1}), "score") == [83, 82]
     assert columns(kg.query("train-test-differences"), "kind", "results", "names_differ") == [
         ("unknown", 3, 0)
     ]
     assert kg.query("gains") == kg.query("weak-baselines") == kg.query("transfer-matrix") == []
+
+
+def test_an_earlier_result_of_unknown_type_is_a_prior(kg, write):
+    kg.ingest(write("a.json", [row(95, JAN, None), row(80, JAN), row(85, OCT), row(80, OCT, "baseline")]))
+    assert columns(kg.query("weak-baselines"), "verdict", "prior") == [("did not compare", 95)]
+
+
+def test_without_a_train_dataset_only_a_whole_test_split_is_main(kg, write):
+    tests = {"ToyNER", "ToyNER Dev", "ToyNER Train", "ToyNER Test Long"}
+    story = [r for r in STORY if r["test"] == "ToyNER"]
+    kg.ingest(write("a.json", [r | {"train": None, "test": test} for r in story for test in tests]))
+    for name in (name for name in ANSWERS if "boards" in named_query(name).parameters):
+        main, every = (set(columns(kg.query(name, {"boards": b}), "test")) for b in ("main", "all"))
+        assert (main, len(every)) == ((set(), 0) if name == "thin-boards" else ({"ToyNER"}, 4)), name
+
+
+def test_rows_with_scores_give_their_direction_and_notes_say_what_was_guessed(kg, write):
+    kg.ingest(write("fractions.json", [r | {"score": f"{r['score'] / 100:.4f}"} for r in STORY]))
+    kg.ingest(write("unknown.json", [r | {"metric": "Zorkness"} for r in STORY]))
+    kg.ingest(write("plain.json", [r | {"metric": "Perplexity"} for r in STORY]))
+
+    def guesses(name, metric, **options):
+        notes = " ".join(kg.query(name, {"metric": metric}, **options).notes)
+        return "multiplied by 100: F1 on" in notes, "a guess for Zorkness (higher)" in notes
+
+    for name in (name for name, (shown, _) in ANSWERS.items() if SCORES.intersection(shown)):
+        ways = set(columns(kg.query(name), "metric", "better"))
+        assert ways == {("F1", "higher"), ("Zorkness", "higher"), ("Perplexity", "lower")}, name
+        found = [guesses(name, metric) for metric in ("F1", "Zorkness", "Perplexity")]
+        assert found == [(True, False), (False, True), (False, False)], name
+    assert guesses("accuracy-on-the-line", "F1") == (True, False)
+    assert guesses("gains", "F1", names="exact") == guesses("thin-boards", "F1") == (False, False)
+    assert kg.query("progress", {"test": "Tweets"}).notes[-1].startswith("1 score of at most 1")
 
 
 def test_zero_negative_and_long_scores_and_ties(kg, write):

@@ -40,6 +40,24 @@ def test_scales(kg, write):
     assert len(kg.audit("mixed-scales")) == 2
 
 
+def test_a_tenfold_gap_shows_mixed_scales_on_a_board_of_small_scores(kg, write):
+    boards = {"Gap": (0.05, 3.1), "Spread": (0.05, 0.7, 3.1), "Small": (0.005, 0.9)}
+    rows = [row(score, test=test, metric="Error Rate") for test, scores in boards.items() for score in scores]
+    kg.ingest(write("errors.json", rows))
+    assert columns(kg.audit("mixed-scales"), "test") == ["Gap"]
+
+
+def test_a_part_of_a_dataset_that_passes_for_another_domain(kg, cli, write):
+    pairs = [("Zork", "Zork Attic"), ("Quux 12h", "Quux"), ("Zork", "Zorkmid"), ("Zork", "Zork German")]
+    kg.ingest(write("parts.json", [row(80, train=train, test=test) for train, test in pairs]))
+    found = kg.audit("doubtful-cross-domain")
+    assert columns(found, "subject") == ["dataset Quux 12h", "dataset Zork Attic"]
+    for remedy in columns(found, "remedy"):
+        assert cli(*shlex.split(remedy.partition("metalead-kg")[2])).exit_code == 0
+    assert columns(kg.query("cross-domain"), "test") == ["Zork German", "Zorkmid"]
+    assert kg.audit("doubtful-cross-domain") == []
+
+
 def test_ranges(kg, write):
     scores = {
         "F1": (101, -2, 100, 0),
@@ -157,6 +175,22 @@ def test_sources_that_disagree(kg, write):
     assert columns(found, "test") == ["Differs", "Named", "Swapped", "Zeros"]
     assert (found[0]["reason"], len(found[0]["ids"])) == ("ours has 91.71, and theirs has 91.24.", 2)
     assert kg.audit("sources-disagree", sources="ours") == []
+
+
+def test_sources_that_disagree_on_a_type(kg, write):
+    cases = {
+        "Named": ([row(91, method="Mine")], [row(91.04, type="baseline", method="mine")]),
+        "Unnamed": ([row(91)], [row(91, type="variation")]),
+        "Tied": ([row(91), row(91, type="baseline")], [row(91, type="baseline")]),
+        "Systems": ([row(91, method="X")], [row(91, type="baseline", method="Y")]),
+        "Unknown": ([row(91, method="X")], [row(91, type=None, method="X")]),
+    }
+    for side, name in enumerate(("ours.json", "theirs.json")):
+        kg.ingest(write(name, [r | {"test": test} for test, sides in cases.items() for r in sides[side]]))
+    assert columns(kg.audit("sources-disagree"), "test", "reason") == [
+        ("Named", "ours has 91 (Mine) as proposed, and theirs has 91.04 (mine) as baseline."),
+        ("Unnamed", "ours has 91 as proposed, and theirs has 91 as variation."),
+    ]
 
 
 def test_the_report(kg, cli, write):

@@ -62,7 +62,7 @@ def test_a_file_is_applied_listed_and_removed(filled, cli, write, tmp_path):
 
     listed = {r["score"]: r for r in json.loads(cli("corrections", "list", "-f", "json").stdout)}
     assert {score: r["change"] for score, r in listed.items()} == {
-        91: "experiment_type: baseline → proposed; method: unknown → Ours; score: 91 → 91.2",
+        91: "experiment_type: baseline → proposed; method: unknown → Ours; score: 91.0 ± 0.2 → 91.20",
         96.4: "task: NER → Chunking; test: ToyNER → Chunks; train: ToyNER → unknown",
         99: "excluded",
     }
@@ -194,3 +194,9 @@ def test_yaml_json_and_dicts_mean_the_same(tmp_path_factory, reason, method, sco
     for text in (json.dumps(entries), yaml.safe_dump(entries, allow_unicode=True)):
         path.write_text(text, encoding="utf-8")
         assert meaning(read_corrections(path)) == meaning(corrections_from(entries))
+
+
+def test_a_change_shows_scores_as_printed(kg, write):
+    kg.ingest(write("low.json", [row("0.8", metric="BLEU")]))
+    changed = kg.correct([{"where": {"score": "0.8"}, "set": {"score": "0.8%"}, "reason": "a percentage"}])
+    assert columns(changed, "change") == ["score: 0.8 → 0.8%"]

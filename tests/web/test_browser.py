@@ -115,3 +115,12 @@ def test_pages_fit_a_phone(page, live, board):
     ):
         page.goto(live + path)
         assert page.evaluate("document.documentElement.scrollWidth") == 360, path
+
+
+def test_a_phone_labels_the_cells_whose_heading_it_hides(page, live, board):
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.goto(f"{live}{board}?train=all")
+    labels = page.locator("td.train, td.evidence").evaluate_all(
+        "cells => cells.filter(c => c.innerText.trim()).map(c => getComputedStyle(c, '::before').content)"
+    )
+    assert set(labels) == {'"Trained on: "', '"Evidence: "'}

@@ -272,3 +272,10 @@ def test_a_chart_steps_through_the_records():
     drawn = chart(rows, "lower")
     assert [level for _, level in drawn.levels] == [35, 40, 45, 50, 55, 60, 65, 70, 75]
     assert [(point.x, point.y) for point in drawn.records] == [(2.08, 37.5), (77.08, 87.5)]
+
+
+def test_an_analysis_points_to_its_form_for_other_boards(client):
+    hint = "<code>boards</code> set to all in the form above"
+    main, every = (client.get(f"analysis/gains{query}").text for query in ("", "?boards=all"))
+    assert hint in main and "-p boards=all" not in main
+    assert hint not in every
