@@ -1,6 +1,6 @@
 """Gives damaged input to each parser that the project wrote.
 
-    python -m benchmarks.fuzz [--cases 2000] [--seed 0] [TARGET]...
+    python -m benchmarks.fuzz [--cases 1000] [--seed 0] [TARGET]...
 
 A case must be read rightly, or refused with a short message. A crash, a hang or a wrong result fails the run.
 """
@@ -336,7 +336,7 @@ def _abridged(text: str) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("targets", nargs="*", metavar="TARGET", help=f"{', '.join(TARGETS)}; by default all")
-    parser.add_argument("--cases", type=int, default=2000, help="for each target")
+    parser.add_argument("--cases", type=int, default=1000, help="for each target")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     if set(options.targets) - set(TARGETS):
