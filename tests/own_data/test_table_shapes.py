@@ -345,3 +345,11 @@ def test_markdown_emphasis_is_no_part_of_a_name(table):
 def test_millions_show_which_mark_separates_thousands(table, mark):
     text = "Model\tScore\nA\t999,999\nB\t1,000,000\n".replace(",", mark)
     assert table(text, task="T", dataset="Toy", metric="Points").values("score") == [999_999, 1_000_000]
+
+
+def test_test_std_is_a_split_unless_it_follows_a_test_column(table):
+    given = {"task": "VQA", "dataset": "Toy", "metric": "Accuracy"}
+    splits = table("Model,test-dev,test-std\nA,70.1,70.5\n", **given)
+    assert splits.values("test", "score") == [("Toy Test dev", 70.1), ("Toy Test std", 70.5)]
+    spread = table("Model,test,test std\nA,70.1,0.5\n", **given)
+    assert spread.values("score", "uncertainty") == [(70.1, 0.5)]

@@ -41,6 +41,7 @@ class ScoreColumns:
         self._metric = None if "metric" in fields else defaults.get("metric")
         self._subsets: list[Column] = []
         self.remarks: list[str] = []
+        self._headers = {squash(_MEAN.sub("", column.header)) for column in numeric}
         spreads = [column for column in numeric if self._is_spread(column)]
         candidates = [column for column in numeric if not self._is_spread(column)]
         columns = self._scores_among(candidates)
@@ -63,6 +64,8 @@ class ScoreColumns:
     def _is_spread(self, column: Column) -> bool:
         if self._names.field(column.header) == "uncertainty":
             return True
+        if squash(column.header) == "teststd" and "test" not in self._headers:
+            return False  # the standard test split, as in VQA
         return not self._names.is_chosen(column.header) and bool(_SPREAD.search(column.header))
 
     def _scores_among(self, columns: list[Column]) -> list[Column]:

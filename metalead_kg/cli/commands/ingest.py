@@ -62,7 +62,9 @@ def command(files: tuple[Path, ...], **options: Any) -> None:
 
 
 def tell(report: "IngestReport") -> None:
-    size = f"{counted(report.results, 'result')} from {counted(report.papers, 'paper')}"
+    size = counted(report.results, "result") + (
+        f" from {counted(report.papers, 'paper')}" if report.papers else ""
+    )
     if report.status == "unchanged":
         say(f"Nothing added: the source '{report.source}' already holds this content ({size}), unchanged.")
     else:
