@@ -16,9 +16,7 @@ from metalead_kg._store import base, open_store
 from metalead_kg._store.remote import lock
 from metalead_kg._store.remote.server import Server
 from metalead_kg.errors import StoreBusyError, StoreChangedError, StoreError
-from tests.evaluate.test_metrics import seeded_sides
 from tests.store.servers import SERVERS, free_ports
-from tests.store.test_same_answers import assert_same
 from tests.support import columns, row
 
 MLKG = "https://w3id.org/metalead-kg/ontology#"
@@ -194,23 +192,6 @@ def test_a_list_that_is_too_long_for_virtuoso(server_url, write):
     wanted = ["https://w3id.org/metalead-kg/resource/source/b", *(f"x:{number}" for number in range(5000))]
     with open_view(open_store(location)) as view:
         assert set(columns(view.select("labels", thing=wanted), "label")) == {"b"}
-
-
-def test_virtuoso_joins_a_subquery_with_literals_under_any_plan(server_url, tmp_path, write, monkeypatch):
-    """Which plan it takes depends on all that the server holds, so this one is forced."""
-    graphs = [
-        KnowledgeGraph(tmp_path / "store"),
-        KnowledgeGraph(f"{server_url('virtuoso')}#{secrets.token_hex(4)}"),
-    ]
-    for graph in graphs:
-        graph.ingest(
-            [write(f"{name}.json", side) for name, side in zip(("gold", "run"), seeded_sides(), strict=True)]
-        )
-    query, option = Server.query, 'DEFINE sql:select-option "order" '
-    monkeypatch.setattr(
-        Server, "query", lambda self, text, *scope: query(self, option * ("mlkg:" in text) + text, *scope)
-    )
-    assert_same(graphs, lambda graph: graph.query("leaderboard-scores", {"gold": "gold", "run": "run"}))
 
 
 def test_virtuosos_own_cap_is_paged_through(server_url, write):

@@ -28,6 +28,7 @@ def answer(answers: Answers, outline: Outline, places: dict[str, str]) -> Answer
     outline = outline.with_graphs_at(named_places, _NOWHERE)
     if answers.server.is_virtuoso:
         outline = virtuoso.rewritten(outline)
+        scope = replace(scope, prologue=virtuoso.plan_option(outline) + scope.prologue)
     if outline.form == "ASK":
         return answers.ask(outline.text, scope)
     if outline.form == "SELECT":

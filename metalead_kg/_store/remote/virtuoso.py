@@ -25,6 +25,16 @@ def rewritten(outline: Outline) -> Outline:
     return replace(outline, head=head, body=list(_mended(_with_unions(outline))))
 
 
+def plan_option(outline: Outline) -> str:
+    """Left to choose a plan, Virtuoso can lose a subquery's rows or mix up aggregates, and report no error.
+
+    Joining by look-up, in the order written, gives one plan whatever else the server holds.
+    """
+    return (
+        'DEFINE sql:select-option "order, loop" ' if outline.uses("SELECT") or outline.uses("GROUP") else ""
+    )
+
+
 def without_long_list(outline: Outline) -> tuple[Outline, tuple[str, set[str]] | None]:
     """Takes out a list of IRIs that is too long for Virtuoso, and gives the column and IRIs to filter rows by.
 
