@@ -352,3 +352,8 @@ def test_a_terminal_table_puts_what_rows_share_in_a_heading(kg, write, cli):
     assert cli("query", "negative-results", "-f", "csv").stdout.startswith(
         "paper,task,train,test,metric,proposed,"
     )
+
+
+def test_a_board_with_nothing_proposed_is_measured_from_its_best_result(kg, write):
+    kg.ingest(write("a.json", [row(score, type="baseline") for score in (0.25, 0, -0.125, -3)]))
+    assert columns(kg.query("near-best"), "behind") == [0, 0.25, 0.375]

@@ -14,9 +14,20 @@ from tests.support import EXAMPLE, row
 TITLES = {"2001.00001": "Bölücü’s naïve 中文 model 😀, at length", "2102.00002": 'A "b" c\\d \\u0041 <e>'}
 METHODS = {"Ünet-β with a very long name": "proposed", "Zed": "baseline", "αβ": "variation", None: None}
 
+UNKNOWNS = [
+    row(score, paper, kind, train=None, test=test, metric="Error Rate")
+    for test in ("Zork", "Zork Dev", "Zork Test Long")
+    for score, paper, kind in (
+        (3.1, "1901.00001", None),
+        (4, "2101.00001", "proposed"),
+        (5, "2101.00001", "baseline"),
+        (0.05, None, None),
+    )
+]
+
 
 def awkward_rows(shift):
-    return [
+    return UNKNOWNS + [
         row(
             f"{80 + shift * place + year + place % 3 * 1.25:.2f}",
             paper,
@@ -80,6 +91,16 @@ def assert_same(pair, ask):
 def test_a_query_of_the_catalogue(pair, name):
     needs = next(query for query in pair[0].queries() if query["name"] == name)["parameters"]
     assert_same(pair, lambda graph: graph.query(name, {key: key for key in ("gold", "run") if key in needs}))
+
+
+@pytest.mark.parametrize("verdict", ["did not compare", "up to date", "cannot tell"])
+def test_a_filter_on_verdicts(pair, verdict):
+    assert_same(pair, lambda graph: graph.query("weak-baselines", {"verdict": verdict}))
+
+
+def test_notes_and_findings(pair):
+    assert_same(pair, lambda graph: [{"note": note} for note in graph.query("state-of-the-art").notes])
+    assert_same(pair, lambda graph: graph.audit("doubtful-cross-domain"))
 
 
 @pytest.mark.parametrize("names", ["canonical", "exact"])
