@@ -4,6 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from decimal import Decimal
 from itertools import groupby
 from pathlib import Path
 from typing import Literal
@@ -23,8 +24,7 @@ COLUMNS = (
     *("sources", "also_reported_by", "best_proposed", "cross_domain", "converted", "direction"),
     *("direction_assumed", "title", "date", "result", "notes"),
 )
-# Below this, a top score beside scores of at most 1 may well be on their scale.
-_LEAST_PERCENTAGE = 10
+_SCALE_GAP = 10
 
 
 @dataclass(frozen=True)
@@ -174,6 +174,14 @@ def _is_earlier(row: Row, other: Row) -> bool:
     return None not in (row["latest"], other["earliest"]) and row["latest"] < other["earliest"]
 
 
+def _has_two_scales(scores: list[Decimal], is_percentage: bool) -> bool:
+    """Of scores some of which are at most 1: are the others far enough above to be on another scale?"""
+    large = [score for score in scores if score > 1]
+    if not large or is_percentage:
+        return bool(large)
+    return max(large) > _SCALE_GAP or min(large) >= _SCALE_GAP * max(score for score in scores if score <= 1)
+
+
 def _warnings(view: View, rows: list[Row], conditions: list[str]) -> list[str]:
     metric = rows[0]["metric"]
     notes = []
@@ -187,8 +195,7 @@ def _warnings(view: View, rows: list[Row], conditions: list[str]) -> list[str]:
     if converted := sum(row["converted"] for row in rows):
         notes.append(f"fractions are converted to percentages in {counted(converted, 'score')}.")
     small = sum(0 < row["score"] <= 1 and "%" not in row["printed"] and not row["converted"] for row in rows)
-    least = 1 if view.names.metric(metric).percentage else _LEAST_PERCENTAGE
-    if small and max(row["score"] for row in rows) > least:
+    if small and _has_two_scales([row["score"] for row in rows], view.names.metric(metric).percentage):
         notes.append(
             f"mixed scales? {counted(small, 'score')} of at most 1 may be fractions, and rank as written."
         )

@@ -12,7 +12,7 @@ from metalead_kg._text import digest, not_found
 from metalead_kg.errors import StoreError
 
 # Raise this with any change to the code that makes the same records give other triples or another index.
-DERIVATION_VERSION = 4
+DERIVATION_VERSION = 5
 
 
 @cache

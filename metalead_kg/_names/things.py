@@ -89,5 +89,6 @@ class Board(NamedTuple):
 
     @property
     def is_main(self) -> bool:
-        """Trained and tested on the standard splits of one family."""
-        return self.relation == "same" and not self.test.is_narrowed
+        """Tested on a standard test set, and not known to be trained on anything but its family's train split."""
+        is_standard = not self.test.is_narrowed and all(part.split == "test" for part in self.test.members)
+        return is_standard and self.relation in ("same", None)

@@ -73,6 +73,12 @@ def test_a_papers_fractions_are_converted_and_a_small_percentage_is_not(kg, writ
     assert (columns(exact, "score")[-1], "mixed scales" in exact.notes[0]) == (0.931, True)
 
 
+@pytest.mark.parametrize(("small", "warned"), [(0.05, True), (0.9, False)])
+def test_a_tenfold_gap_is_taken_for_mixed_scales(kg, write, small, warned):
+    kg.ingest(write("run.json", [row(small, metric="Blip"), row(3.1, "2002.00002", metric="Blip")]))
+    assert any("mixed scales" in note for note in kg.leaderboard().notes) == warned
+
+
 def test_a_repeated_baseline_folds_into_the_earlier_proposal(kg, write):
     copies = [row(91.2, paper, "baseline") for paper in ("1801.00002", "1901.00003")]
     kg.ingest(write("run.json", [row(91.2, "1701.00001"), *copies, row(91.2, "2001.00004")]))
