@@ -140,7 +140,7 @@ class Case:
         self._read(suffix, mutation.text(export, self.chance))
 
     def corrections(self) -> None:
-        """A file that is applied leaves a store whose corrections can be listed and taken back."""
+        """A file that is applied matches no more results than the one it was made from."""
         content = mutation.text(samples.CORRECTIONS, self.chance)
         if self.chance.random() < 0.4:
             content = json.dumps(mutation.data(yaml.safe_load(samples.CORRECTIONS), self.chance))
