@@ -48,10 +48,10 @@ def test_a_tenfold_gap_shows_mixed_scales_on_a_board_of_small_scores(kg, write):
 
 
 def test_a_part_of_a_dataset_that_passes_for_another_domain(kg, cli, write):
-    pairs = [("Zork", "Zork Attic"), ("Quux 12h", "Quux"), ("Zork", "Zorkmid"), ("Zork", "Zork German")]
+    pairs = [("Zork", "Zork Attic"), ("Quux Small", "Quux"), ("Zork", "Zorkmid"), ("Zork", "Zork German")]
     kg.ingest(write("parts.json", [row(80, train=train, test=test) for train, test in pairs]))
     found = kg.audit("doubtful-cross-domain")
-    assert columns(found, "subject") == ["dataset Quux 12h", "dataset Zork Attic"]
+    assert columns(found, "subject") == ["dataset Quux Small", "dataset Zork Attic"]
     for remedy in columns(found, "remedy"):
         assert cli(*shlex.split(remedy.partition("metalead-kg")[2])).exit_code == 0
     assert columns(kg.query("cross-domain"), "test") == ["Zork German", "Zorkmid"]
