@@ -42,7 +42,7 @@ def board(kg, test="ToyNER"):
 
 
 def exported(kg, path):
-    kg.export(path, format="metalead")
+    kg.export(path, format="metalead", notify=print)
     return path.read_bytes()
 
 
