@@ -19,7 +19,7 @@ from metalead_kg import KnowledgeGraph
 from metalead_kg._export import WRITERS
 from metalead_kg._namespaces import BASE
 
-PARTS = ("ingest", "quick", "exports", "queries")
+PARTS = ("ingest", "quick", "compact", "exports", "queries")
 BULK_LOAD = "import sys, pyoxigraph; pyoxigraph.Store(sys.argv[1]).bulk_load(path=sys.argv[2])"
 RDFLIB_LOAD = "import sys, rdflib; rdflib.Dataset().parse(sys.argv[1])"
 MOST_FOR_RDFLIB = 200_000  # it keeps everything in memory
@@ -136,6 +136,8 @@ def main() -> None:
             ingest(absent, compare=False)
         if "quick" in options.parts:
             quick(stores)
+        if "compact" in options.parts:
+            growth(stores, "compact", {"compact": ("compact",)})
         exports = {name: ("export", "--format", name) for name in WRITERS}
         queries = {
             row["name"]: ("query", row["name"], "--format", "csv")

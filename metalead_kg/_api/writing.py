@@ -65,6 +65,13 @@ class Writing(GraphBase):
             for source in sources:
                 update.remove(source)
 
+    def compact(self) -> None:
+        """Merges a folder store's files, so that analyses of a large store run faster. No answer changes."""
+        from metalead_kg._graph.update import updating
+
+        with updating(self._store) as update:
+            update.compact()
+
     def set_alias(self, kind: Kind, name: str, target: str | None) -> None:
         """Makes a task's, dataset's or metric's `name` stand for `target`; None removes the alias."""
         from metalead_kg._graph.name_rules import set_alias

@@ -46,6 +46,7 @@ class Update:
         self.rules = self.before.rules
         self.papers: dict[str, list[Paper]] = {}  # after the commit: the papers of each new source's mentions
         self._added: dict[str, Path] = {}
+        self._compacting = False
         self._attached: dict[str, tuple[list[str], list[str]]] = {}
 
     def add(self, source: Source, records: Path) -> None:
@@ -64,13 +65,17 @@ class Update:
         """Stores a graph that is dropped as soon as one of the sources it was computed from changes."""
         self._attached[graph] = (list(statements), sorted(computed_from))
 
+    def compact(self) -> None:
+        self._transaction.compact()
+        self._compacting = True
+
     def records(self, name: str) -> RecordFile:
         return RecordFile(self._added.get(name) or self._stored(self.sources[name].records_file))
 
     def commit(self) -> None:
         before = self.before
         unchanged = self.sources == before.sources and self.rules == before.rules
-        if unchanged and not self._attached and not before.is_stale:
+        if unchanged and not (self._attached or self._compacting or before.is_stale):
             return
         path = self._scratch / INDEX_FILE
         try:

@@ -87,6 +87,10 @@ class Transaction(ABC):
     def put_file(self, name: str, path: Path | None) -> None:
         """Stores a copy of a file under a name; None removes it."""
 
+    def compact(self) -> None:
+        """Has the commit merge the database's files."""
+        raise UsageError("Only a folder can be compacted. A server looks after its own files.")
+
     @abstractmethod
     def commit(self, catalogue: dict[str, Any]) -> None: ...
 

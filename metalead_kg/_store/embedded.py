@@ -110,6 +110,7 @@ class _Transaction(Transaction):
         self._generations = generations
         self._database: ox.Store | None = None
         self._files: dict[str, Path | None] = {}
+        self._compacting = False
         layout = base.layout() if base else {}
         self._sizes: dict[str, int] = layout.get("graph_bytes", {})
         self._small_writes_files: int = layout.get("small_writes_files", 0)
@@ -158,8 +159,13 @@ class _Transaction(Transaction):
     def put_file(self, name: str, path: Path | None) -> None:
         self._files[name] = path
 
+    def compact(self) -> None:
+        self._compacting = True
+
     def commit(self, catalogue: dict[str, Any]) -> None:
         self._open.flush()  # a read-only store doesn't see unflushed writes
+        if self._compacting:
+            self._open.optimize()
         self.close()
         self._write_files()
         layout = {"graph_bytes": self._sizes, "small_writes_files": self._small_writes_files}

@@ -97,3 +97,13 @@ def test_windows_gets_a_message(store):
     with pytest.MonkeyPatch.context() as patch, pytest.raises(StoreError, match="WSL"):
         patch.setattr(os, "name", "nt")
         open_store(store)
+
+
+def test_compacting_merges_files_and_changes_no_answer(store, cli, kg, write):
+    for score in range(80, 84):
+        kg.ingest(write(f"{score}.json", [row(score)]))
+    files = len(list(published(store).rglob("*.sst")))
+    assert cli("compact").exit_code == 0
+    assert len(list(published(store).rglob("*.sst"))) < files
+    kg.remove("81")
+    assert columns(kg.leaderboard(), "score") == [90, 83, 82, 80]
