@@ -31,6 +31,11 @@ def format_option(formats: Iterable[str] = FORMATS) -> Callable[[_Command], _Com
     return click.option("--format", "-f", "format", type=choices, default="table", show_default=True)
 
 
+def types_option(help: str) -> Callable[[_Command], _Command]:
+    choices = click.Choice(["proposed", "variation", "baseline", "unknown", "all"], case_sensitive=False)
+    return click.option("--type", "types", type=choices, multiple=True, help=help)
+
+
 def reading_options(command: _Command) -> _Command:
     """--source, --names and --format, passed as `sources`, `names` and `format`."""
     return source_option(names_option()(format_option()(command)))

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from metalead_kg._export import WRITERS
-from metalead_kg.cli.shared import graph, names_option, say, source_option
+from metalead_kg.cli.shared import graph, names_option, say, source_option, types_option
 
 
 @click.command("export")
@@ -27,13 +27,7 @@ from metalead_kg.cli.shared import graph, names_option, say, source_option
 @click.option(
     "--research-field", metavar="NAME|ID", help="ORKG formats: the papers' field. [default: Machine Learning]"
 )
-@click.option(
-    "--type",
-    "types",
-    type=click.Choice(["proposed", "variation", "baseline", "unknown", "all"], case_sensitive=False),
-    multiple=True,
-    help="ORKG formats: only results of this type (repeatable). [default: all]",
-)
+@types_option("ORKG formats: only results of this type (repeatable). [default: all]")
 @names_option()
 def command(output: Path | None, **options: Any) -> None:
     """Write the graph as RDF, its records as they were ingested, or its results for ORKG.

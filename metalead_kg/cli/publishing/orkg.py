@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from metalead_kg._text import counted, shorten
-from metalead_kg.cli.shared import format_option, graph, key_values, say, show, source_option
+from metalead_kg.cli.shared import format_option, graph, key_values, say, show, source_option, types_option
 
 if TYPE_CHECKING:
     from metalead_kg import OrkgReport
@@ -16,13 +16,7 @@ _MOST_NAMES = 30
 @click.option("--host", metavar="URL", required=True, help="The ORKG server. There is no default.")
 @click.option("--dry-run", is_flag=True, help="Show the plan and write nothing. This needs no login.")
 @click.option("--yes", "-y", is_flag=True, help="Write without asking.")
-@click.option(
-    "--type",
-    "types",
-    type=click.Choice(["proposed", "variation", "baseline", "unknown", "all"], case_sensitive=False),
-    multiple=True,
-    help="Send results of this type (repeatable). [default: proposed]",
-)
+@types_option("Send results of this type (repeatable). [default: proposed]")
 @click.option("--research-field", metavar="NAME|ID", help="Of new papers. [default: Machine Learning]")
 @click.option(
     "--id",
