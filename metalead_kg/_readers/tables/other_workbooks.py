@@ -7,6 +7,7 @@ import io
 import json
 import subprocess
 import sys
+import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -45,6 +46,7 @@ def _read(content: bytes) -> Iterator[Any]:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    is_ods = content.startswith(b"PK") and "content.xml" in zipfile.ZipFile(io.BytesIO(content)).namelist()
     budget = Budget()
     for about in book.sheets_metadata:
         if about.typ != SheetTypeEnum.WorkSheet:
@@ -57,7 +59,8 @@ def _read(content: bytes) -> Iterator[Any]:
         values = sheet.to_python(skip_empty_area=False)
         rows = [(number, list(map(cell_text, row))) for number, row in enumerate(values, 1)]
         budget.spend(0, sum(len(text) for _, texts in rows for text in texts))
-        merged = [(a[1] + 1, a[0] + 1, b[1] + 1, b[0] + 1) for a, b in sheet.merged_cell_ranges or ()]
+        ranges = () if is_ods else sheet.merged_cell_ranges or ()  # calamine has none for ODS
+        merged = [(a[1] + 1, a[0] + 1, b[1] + 1, b[0] + 1) for a, b in ranges]
         has_fractions = any(isinstance(value, float) and 0 < value < 1 for row in values for value in row)
         yield about.name, rows, merged, [_FRACTIONS] if has_fractions else []
 
