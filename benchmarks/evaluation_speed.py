@@ -14,13 +14,13 @@ import rdflib
 
 from benchmarks.generate import BASELINE, PAPERS_A_FIELD, papers
 from metalead_kg import KnowledgeGraph
-from metalead_kg._evaluate.metrics import measure
-from metalead_kg._evaluate.options import Options
-from metalead_kg._evaluate.pairing import Gold, pair
-from metalead_kg._evaluate.scoring_graph import ScoringGraph
-from metalead_kg._evaluate.sides import opening_sides
-from metalead_kg._store import open_store
-from metalead_kg._store.base import Solutions
+from metalead_kg.evaluate.metrics import measure
+from metalead_kg.evaluate.options import Options
+from metalead_kg.evaluate.pairing import Gold, pair
+from metalead_kg.evaluate.scoring_graph import ScoringGraph
+from metalead_kg.evaluate.sides import opening_sides
+from metalead_kg.store import open_store
+from metalead_kg.store.base import Solutions
 
 ROUNDS = 3
 MISTAKES = [{}] * 7 + [{"Experiment-Type": BASELINE}, {"Test-Dataset": "Another"}, {"Result": 55.55}]

@@ -28,8 +28,8 @@ from pathlib import Path
 
 from benchmarks.generate import write_results
 from metalead_kg import KnowledgeGraph, MetaleadError
-from metalead_kg._answers.view import open_view
-from metalead_kg._store import open_store
+from metalead_kg.query.view import open_view
+from metalead_kg.store import open_store
 from metalead_kg.errors import StoreBusyError
 
 Change = Callable[[KnowledgeGraph], object]

@@ -14,18 +14,18 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
 
-from metalead_kg._extract.batch import find_pdfs
-from metalead_kg._extract.labels import bare_name
-from metalead_kg._extract.llm.grid import Sheet, Spot, sheets_of
-from metalead_kg._extract.llm.hybrid import FIELDS, HybridReader
-from metalead_kg._extract.llm.listing import WholeTextReader
-from metalead_kg._extract.llm.tokens import estimate_tokens
-from metalead_kg._extract.outcome import Outcome
-from metalead_kg._extract.tables_engine import TablesEngine
-from metalead_kg._extract.vocabulary import Vocabulary
-from metalead_kg._pdf import Document, read_document
-from metalead_kg._records.metalead_json import TYPE_NAMES
-from metalead_kg._records.model import Record
+from metalead_kg.extraction.batch import find_pdfs
+from metalead_kg.extraction.rules.labels import bare_name
+from metalead_kg.extraction.llm.grid import Sheet, Spot, sheets_of
+from metalead_kg.extraction.llm.hybrid import FIELDS, HybridReader
+from metalead_kg.extraction.llm.listing import WholeTextReader
+from metalead_kg.extraction.llm.client.tokens import estimate_tokens
+from metalead_kg.extraction.outcome import Outcome
+from metalead_kg.extraction.rules.tables_engine import TablesEngine
+from metalead_kg.extraction.vocabulary import Vocabulary
+from metalead_kg.read.pdf import Document, read_document
+from metalead_kg.model.metalead_json import TYPE_NAMES
+from metalead_kg.model.records import Record
 
 TARGET = 0.2
 Names = dict[tuple[int, int], str]

@@ -16,7 +16,7 @@ from benchmarks.measure import Cost, python_cost
 
 READ = """
 import pathlib, sys
-from metalead_kg._readers import read_file
+from metalead_kg.read import read_file
 items = (item for reading in read_file(pathlib.Path(sys.argv[1])) for item in reading.items)
 assert sum(1 for item in items if getattr(item, "record", None)) == int(sys.argv[2])
 """

@@ -23,7 +23,7 @@ from urllib.parse import urlencode, urlsplit
 
 from benchmarks.generate import write_results
 from metalead_kg import KnowledgeGraph
-from metalead_kg._namespaces import BASE
+from metalead_kg.namespaces import BASE
 
 SMALL, LARGE, ADDED = 3_568, 155_000, 500
 MOST_RATIO = 2

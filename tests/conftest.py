@@ -19,17 +19,16 @@ settings.load_profile("seeded")
 # `make test-remote` leaves these out. They use a store only to look at what a reader, an engine, an upload
 # or a picture did, or ask again on more data what other tests ask.
 NOTHING_NEW_FOR_A_SERVER = (
-    "tests/own_data/",
-    "tests/extract/",
-    "tests/llm/",
-    "tests/pdf/",
-    "tests/enrich/",
-    "tests/orkg/test_upload.py",
-    "tests/orkg/test_rdf.py",
-    "tests/analyses/test_plots.py",
-    "tests/analyses/test_corpus_figures.py::test_papers_with_code_rows_pair_validation_with_test",
-    "tests/analyses/test_catalogue.py::test_rows_with_scores_give_their_direction_and_notes_say",
-    "tests/analyses/test_catalogue.py::test_the_answers_hold_under_either_layer_of_names",
+    "tests/read/own_data/",
+    "tests/extraction/",
+    "tests/read/pdf/",
+    "tests/curate/test_enrich.py",
+    "tests/publish/orkg/test_upload.py",
+    "tests/publish/orkg/test_rdf.py",
+    "tests/query/analyses/test_plots.py",
+    "tests/query/analyses/test_corpus_figures.py::test_papers_with_code_rows_pair_validation_with_test",
+    "tests/query/analyses/test_catalogue.py::test_rows_with_scores_give_their_direction_and_notes_say",
+    "tests/query/analyses/test_catalogue.py::test_the_answers_hold_under_either_layer_of_names",
     "tests/web/test_browser.py",
     *(f"tests/graph/test_updates.py::test_step_by_step_equals_at_once[{seed}]" for seed in range(2, 6)),
 )

@@ -36,7 +36,7 @@ def test_an_installed_copy_ranks_and_queries(origin, tmp_path):
             command, cwd=tmp_path, env=environment, check=True, stdout=subprocess.PIPE
         ).stdout
 
-    assets = output(sys.executable, "-c", "from metalead_kg._assets import ASSETS; print(ASSETS)")
+    assets = output(sys.executable, "-c", "from metalead_kg.assets import ASSETS; print(ASSETS)")
     assert assets.decode().startswith(str(site))
     command = site / "bin" / "metalead-kg"
     output(command, "ingest", EXAMPLE)

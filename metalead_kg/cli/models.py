@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 import click
 from click.core import ParameterSource
 
-from metalead_kg._extract.llm.options import Model, Usage
-from metalead_kg._text import counted
+from metalead_kg.extraction.llm.client.options import Model, Usage
+from metalead_kg.model.text import counted
 from metalead_kg.cli.shared import say
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from metalead_kg._graph.update import updating
-from metalead_kg._store import open_store
+from metalead_kg.graph.update import updating
+from metalead_kg.store import open_store
 from tests.support import columns, row
 
 GOLD = [row(90), row(80), row(30, task="Translation", metric="BLEU")]
@@ -78,7 +78,7 @@ def test_a_file_or_no_save_leaves_the_store_as_it_is(stored, store, write):
 
 
 def test_scores_of_a_source_that_was_replaced_meanwhile_are_not_saved(stored, write, monkeypatch):
-    from metalead_kg._evaluate import saving
+    from metalead_kg.evaluate import saving
 
     def replace_first(*arguments, save=saving.save):
         stored.ingest(write("tagger.json", GOLD[:1]), replace=True)

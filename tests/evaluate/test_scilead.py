@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from metalead_kg._readers import read_file
-from metalead_kg._readers.model import Entry, SetAside
+from metalead_kg.read import read_file
+from metalead_kg.read.model import Entry, SetAside
 
 RESULT = {"Task": "NER", "Dataset": "Toy [v2]", "Metric": "F1", "Result": "91.20 (± 0.3)"}
 REPLY = json.dumps([RESULT])

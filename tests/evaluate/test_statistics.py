@@ -1,7 +1,7 @@
 import pytest
 
 from metalead_kg import KnowledgeGraph
-from metalead_kg._evaluate.statistics import holm, intervals, paired_p_value
+from metalead_kg.evaluate.statistics import holm, intervals, paired_p_value
 from tests.support import columns, row
 
 

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from metalead_kg import KnowledgeGraph
-from metalead_kg._graph import catalogue
+from metalead_kg.graph import catalogue
 from metalead_kg.errors import MetaleadError
 from tests.support import columns, row
 
@@ -87,7 +87,7 @@ def test_a_direction_turns_a_stored_board(kg, write):
 
 def test_a_store_derived_by_another_release_is_derived_again(kg, write, monkeypatch):
     with monkeypatch.context() as older:
-        older.setattr("metalead_kg._graph.results._on_one_scale", lambda results: results)
+        older.setattr("metalead_kg.graph.results._on_one_scale", lambda results: results)
         older.setattr(catalogue, "DERIVATION_VERSION", 0)
         catalogue.derivation.cache_clear()
         kg.ingest(write("run.json", [row(0.9)]))

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pyoxigraph import NamedNode
 
-from metalead_kg._names.folding import Names
+from metalead_kg.names.folding import Names
 
 NAMES = Names()
 

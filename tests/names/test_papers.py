@@ -1,6 +1,6 @@
 import pytest
 
-from metalead_kg._names.papers import clues_of, resolve
+from metalead_kg.names.papers import clues_of, resolve
 
 
 def papers(*mentions):

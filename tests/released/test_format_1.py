@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from metalead_kg import KnowledgeGraph
-from metalead_kg._graph import catalogue
+from metalead_kg.graph import catalogue
 from tests.support import columns, row
 
 FILES = Path(__file__).with_name("format-1")

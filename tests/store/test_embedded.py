@@ -5,7 +5,8 @@ import shutil
 import pytest
 
 from metalead_kg import KnowledgeGraph
-from metalead_kg._store import base, open_store
+from metalead_kg.store import base
+from metalead_kg.store import open_store
 from metalead_kg.errors import StoreBusyError, StoreError
 from tests.support import columns, row
 

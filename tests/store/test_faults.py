@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks import faults
 from metalead_kg import KnowledgeGraph
-from metalead_kg._store import embedded
+from metalead_kg.store import embedded
 from tests.support import row
 
 

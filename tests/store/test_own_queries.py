@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from metalead_kg import KnowledgeGraph
-from metalead_kg._store import open_store
-from metalead_kg._store.base import Limits
-from metalead_kg._store.guard import check_query, has_keyword
-from metalead_kg._store.outline import outline_of, tokens_of
+from metalead_kg.store import open_store
+from metalead_kg.store.base import Limits
+from metalead_kg.store.guard import check_query, has_keyword
+from metalead_kg.store.outline import outline_of, tokens_of
 from metalead_kg.errors import QueryError, QueryLimitError, UsageError
 from tests.support import columns, row
 

@@ -11,10 +11,11 @@ import httpx2
 import pytest
 
 from metalead_kg import KnowledgeGraph
-from metalead_kg._answers.view import open_view
-from metalead_kg._store import base, open_store
-from metalead_kg._store.remote import lock
-from metalead_kg._store.remote.server import Server
+from metalead_kg.query.view import open_view
+from metalead_kg.store import base
+from metalead_kg.store import open_store
+from metalead_kg.store.remote import lock
+from metalead_kg.store.remote.server import Server
 from metalead_kg.errors import StoreBusyError, StoreChangedError, StoreError
 from tests.store.servers import SERVERS, free_ports
 from tests.support import columns, row

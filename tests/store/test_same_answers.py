@@ -7,7 +7,7 @@ from decimal import Decimal
 import pytest
 
 from metalead_kg import KnowledgeGraph
-from metalead_kg._sparql.catalogue import query_names
+from metalead_kg.query.catalogue import query_names
 from tests.support import EXAMPLE, row
 
 # Virtuoso keeps strings of over 20 bytes apart from the others, and has two encodings for what isn't ASCII.

@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 from starlette.applications import Starlette
 from starlette.routing import Mount
 
-from metalead_kg._sparql.catalogue import query_names
-from metalead_kg.web._chart import chart
-from metalead_kg.web._negotiation import preferred
+from metalead_kg.query.catalogue import query_names
+from metalead_kg.web.chart import chart
+from metalead_kg.web.negotiation import preferred
 from tests.support import row
 from tests.web.support import ALPHA, BETA, GAMMA, MARKUP, TITLE, Page, path_of, serving
 

@@ -5,11 +5,11 @@ import pytest
 import rdflib
 from rdflib.compare import isomorphic
 
-from metalead_kg._plots.queries import has_plot
-from metalead_kg._sparql.catalogue import query_names
+from metalead_kg.show.plots.queries import has_plot
+from metalead_kg.query.catalogue import query_names
 from metalead_kg.errors import InputError
-from metalead_kg.web import _site
-from metalead_kg.web._pages import queries
+from metalead_kg.web import site as _site
+from metalead_kg.web.pages import queries
 from tests.support import row
 from tests.web.support import MARKUP, TITLE, Page
 

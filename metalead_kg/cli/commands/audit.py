@@ -3,8 +3,8 @@ from typing import Any
 
 import click
 
-from metalead_kg._audit.checks import CHECKS
-from metalead_kg._text import counted
+from metalead_kg.curate.audit.checks import CHECKS
+from metalead_kg.model.text import counted
 from metalead_kg.cli.shared import graph, reading_options, say, show
 
 

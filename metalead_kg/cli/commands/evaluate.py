@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from metalead_kg._evaluate.options import MOST_RESAMPLES, Options
+from metalead_kg.evaluate.options import MOST_RESAMPLES, Options
 from metalead_kg.cli.shared import format_option, graph, names_option, say, show
 
 _PLOT_FILE = click.Path(path_type=Path, dir_okay=False)
@@ -96,7 +96,7 @@ def command(
     if plot:
         evaluation.plot(plot)
     if by or errors:
-        from metalead_kg._evaluate.report import brief
+        from metalead_kg.evaluate.report import brief
 
         listing = (
             evaluation.errors() if errors else evaluation.by_task() if by == "task" else evaluation.by_paper()

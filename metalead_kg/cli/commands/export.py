@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from metalead_kg._export import WRITERS
+from metalead_kg.publish.export import WRITERS
 from metalead_kg.cli.shared import graph, names_option, say, source_option, types_option
 
 

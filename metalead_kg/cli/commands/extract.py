@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from metalead_kg._extract.llm.options import WAITING
-from metalead_kg._text import counted, tidy
+from metalead_kg.extraction.llm.client.options import WAITING
+from metalead_kg.model.text import counted, tidy
 from metalead_kg.cli.models import (
     FILE,
     is_any_given,
@@ -21,8 +21,8 @@ from metalead_kg.cli.models import (
 )
 
 if TYPE_CHECKING:
-    from metalead_kg._extract.outcome import Outcome
-    from metalead_kg._extract.run import Progress, Run
+    from metalead_kg.extraction.outcome import Outcome
+    from metalead_kg.extraction.run import Progress, Run
 
 _DONE_IN_PART = 3
 
@@ -92,7 +92,7 @@ def command(
       metalead-kg extract papers/ --engine hybrid --dry-run
       metalead-kg extract papers/ --engine hybrid --model gpt-4.1 -o run.json
     """
-    from metalead_kg._api.extraction import extract
+    from metalead_kg.api.extraction import extract
 
     if engine == "tables" and is_any_given(of_model):
         raise click.UsageError("The engine `tables` asks no model. Add --engine hybrid, llm or retrieval.")

@@ -20,7 +20,7 @@ def command(dataset: str, **options: Any) -> None:
     Example:
       metalead-kg fetch metalead
     """
-    from metalead_kg._readers.download import published
+    from metalead_kg.read.download import published
 
     known = published(dataset)
     say(f"{known.credit}. Licence: {known.licence}.")

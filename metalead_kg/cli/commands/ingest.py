@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from metalead_kg._text import counted
+from metalead_kg.model.text import counted
 from metalead_kg.cli.shared import graph, key_values, say
 
 if TYPE_CHECKING:

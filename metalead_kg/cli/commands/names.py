@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from metalead_kg._names.things import Direction, Kind
+from metalead_kg.model.things import Direction, Kind
 from metalead_kg.cli.shared import format_option, graph, reading_options, say, show
 
 _KINDS = click.Choice(["task", "dataset", "metric"], case_sensitive=False)
@@ -110,7 +110,7 @@ def direction(metric: str, direction: Direction | str) -> None:
 
 def _warn_if_unused(kind: Kind, name: str) -> None:
     """A rule for a name that nothing uses yet is legal, and usually a slip."""
-    from metalead_kg._answers.lookup import nothing_named, stored_node
+    from metalead_kg.query.lookup import nothing_named, stored_node
 
     if any(name in row["spellings"] for row in graph().names(name) if row["kind"] == kind):
         return  # it may be folded only in its context, as R-2 is

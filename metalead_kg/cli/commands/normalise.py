@@ -6,9 +6,9 @@ from typing import Any
 
 import click
 
-from metalead_kg._extract.llm.options import WAITING
-from metalead_kg._output.table import Table
-from metalead_kg._text import counted
+from metalead_kg.extraction.llm.client.options import WAITING
+from metalead_kg.show.table import Table
+from metalead_kg.model.text import counted
 from metalead_kg.cli.models import (
     FILE,
     is_any_given,
@@ -51,7 +51,7 @@ def command(
       metalead-kg normalise run.json --explain
       metalead-kg normalise run.json --gold gold.json --model gpt-4.1 -o normalised.json
     """
-    from metalead_kg._api.normalisation import normalise
+    from metalead_kg.api.normalisation import normalise
 
     model = model_from(of_model) if is_any_given(of_model) else None
     done = normalise(run, vocabulary=vocabulary, gold=gold, model=model)

@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from metalead_kg._api.serving import PORT, QUERY_MEBIBYTES, QUERY_SECONDS, TITLE
+from metalead_kg.api.serving import PORT, QUERY_MEBIBYTES, QUERY_SECONDS, TITLE
 from metalead_kg.cli.shared import graph, say
 
 

@@ -1,6 +1,6 @@
 import click
 
-from metalead_kg._text import counted
+from metalead_kg.model.text import counted
 from metalead_kg.cli.shared import graph, reading_options, say, show
 
 _BRIEF = ("name", "results", "papers", "set_aside", "format", "engine", "model", "licence")

@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from metalead_kg._output.table import Table
+from metalead_kg.show.table import Table
 from metalead_kg.cli.shared import graph, reading_options, show
 
 

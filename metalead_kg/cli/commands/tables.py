@@ -26,6 +26,6 @@ def command(pdf: Path, tables: tuple[str, ...], appendix: bool, format: str) -> 
     Example:
       metalead-kg tables paper.pdf --table 3 --format markdown
     """
-    from metalead_kg._pdf.listing import read_tables
+    from metalead_kg.extraction.table_listing import read_tables
 
     show(read_tables(pdf, tables=tables, appendix=appendix), format)

@@ -2,7 +2,7 @@ import sys
 
 import click
 
-from metalead_kg._text import counted
+from metalead_kg.model.text import counted
 from metalead_kg.cli.shared import graph, reading_options, say, show
 
 

@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from metalead_kg._text import counted, shorten
+from metalead_kg.model.text import counted, shorten
 from metalead_kg.cli.shared import format_option, graph, key_values, say, show, source_option, types_option
 
 if TYPE_CHECKING:

@@ -1,1 +1,0 @@
-"""Finds what would corrupt a leaderboard, and lays corrections over single results."""

@@ -1,1 +1,0 @@
-"""The engines that ask a language model, and the normalisation of names."""

@@ -1,1 +1,0 @@
-"""Uploads results to an ORKG server."""

@@ -1,1 +1,0 @@
-"""The query catalogue, and the binding of parameters."""

@@ -1,0 +1,134 @@
+"""The methods that read a store. `sources` narrows them to some sources; `names="exact"` uses names as written."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from metalead_kg.query import listings
+from metalead_kg.query import queries
+from metalead_kg.query import validation
+from metalead_kg.query.boards import Selection, list_boards
+from metalead_kg.query.leaderboard import Domain, Filters, Leaderboard, leaderboard
+from metalead_kg.query.queries import QueryResult
+from metalead_kg.query.view import NamesLayer, SourceNames
+from metalead_kg.api.base import FilePath, GraphBase, rereading
+from metalead_kg.show.table import Table
+from metalead_kg.store.base import Limits
+
+if TYPE_CHECKING:
+    import rdflib
+
+
+@rereading
+class Reading(GraphBase):
+    def stats(self, *, sources: SourceNames = None, names: NamesLayer = "canonical") -> dict[str, Any]:
+        """How many papers, results, tasks, datasets, metrics and leaderboards there are."""
+        with self._view(sources, names) as view:
+            return listings.stats(view)
+
+    def sources(self, *, sources: SourceNames = None) -> Table:
+        """A row for each source, in the order of ingest."""
+        with self._view(sources) as view:
+            return listings.sources(view)
+
+    def set_aside(self, *, sources: SourceNames = None) -> Table:
+        """The records that could not be read, each with its place and the reason."""
+        with self._view(sources) as view:
+            return listings.set_aside(view)
+
+    def names(self, words: str = "", *, sources: SourceNames = None) -> Table:
+        """The tasks, datasets and metrics in use, with the spellings that fold to each."""
+        with self._view(sources) as view:
+            return listings.names(view, words)
+
+    def name_rules(self) -> Table:
+        """The aliases and directions that the user has set."""
+        with self._view() as view:
+            return listings.name_rules(view)
+
+    def leaderboards(
+        self,
+        words: str = "",
+        *,
+        task: str | None = None,
+        train: str | None = None,
+        test: str | None = None,
+        metric: str | None = None,
+        sources: SourceNames = None,
+        names: NamesLayer = "canonical",
+    ) -> Table:
+        """The boards whose names hold all the words, those with most papers first."""
+        with self._view(sources, names) as view:
+            return list_boards(view, Selection(words, task, train, test, metric))
+
+    def leaderboard(
+        self,
+        words: str = "",
+        *,
+        task: str | None = None,
+        train: str | None = None,
+        test: str | None = None,
+        metric: str | None = None,
+        experiment_type: str | None = None,
+        domain: Domain | None = None,
+        best_per_paper: bool = False,
+        top: int | None = None,
+        all_rows: bool = False,
+        sources: SourceNames = None,
+        names: NamesLayer = "canonical",
+    ) -> Leaderboard:
+        """Ranks each matching (task, test, metric). Ties share a rank, and `top` never cuts through one."""
+        filters = Filters(experiment_type, domain, best_per_paper, top, all_rows)
+        with self._view(sources, names) as view:
+            return leaderboard(view, Selection(words, task, train, test, metric), filters)
+
+    def queries(self) -> Table:
+        """The query catalogue."""
+        return queries.list_queries()
+
+    def query(
+        self,
+        query: FilePath,
+        parameters: Mapping[str, object] | None = None,
+        *,
+        sources: SourceNames = None,
+        names: NamesLayer = "canonical",
+        timeout: float = Limits.seconds,
+        allow_service: bool = False,
+    ) -> QueryResult:
+        """Runs a query of the catalogue by name, a file's query, or SPARQL text with the usual prefixes."""
+        found = queries.find_query(query)
+        with self._view(sources, names) as view:
+            answer = queries.run_query(
+                view, found, parameters or {}, Limits(timeout, allow_service=allow_service)
+            )
+
+        def sibling(name: str) -> Table:
+            known = queries.find_query(name).parameters
+            shared = {key: value for key, value in (parameters or {}).items() if key in known}
+            return self.query(name, shared, sources=[source.name for source in view.sources], names=names)
+
+        answer._sibling = sibling
+        return answer
+
+    def query_text(
+        self,
+        query: FilePath,
+        parameters: Mapping[str, object] | None = None,
+        *,
+        names: NamesLayer = "canonical",
+    ) -> str:
+        """A query's SPARQL with its parameters filled in, to run on any store that holds an export."""
+        found = queries.find_query(query)
+        if not parameters and names == "canonical" and not found.defaults:
+            return found.text
+        with self._view(None, names) as view:
+            return queries.bound_text(view, found, parameters or {})
+
+    def validate(self, *, sources: SourceNames = None) -> Table:
+        """The violations of the SHACL shapes: none if the graph conforms."""
+        return validation.violations(self.to_rdflib(sources=sources))
+
+    def to_rdflib(self, *, sources: SourceNames = None) -> "rdflib.Graph":
+        """The graph, copied into memory."""
+        with self._view(sources) as view:
+            return validation.to_rdflib(view)

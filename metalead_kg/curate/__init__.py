@@ -1,0 +1,1 @@
+"""Makes stored results better: audit, corrections, enrich and normalise."""

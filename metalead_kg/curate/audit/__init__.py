@@ -1,0 +1,1 @@
+"""Finds what would corrupt a leaderboard."""

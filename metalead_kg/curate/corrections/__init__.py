@@ -1,0 +1,1 @@
+"""Lays a user's corrections over single results."""

@@ -1,0 +1,1 @@
+"""Replaces a run's names by those of a list."""

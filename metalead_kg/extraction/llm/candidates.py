@@ -1,0 +1,87 @@
+"""Matching a name to a list by rule: as it is written, else by what it folds to."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache
+
+from rapidfuzz import fuzz
+
+from metalead_kg.extraction.vocabulary import Vocabulary
+from metalead_kg.names.folding import Names
+from metalead_kg.model.things import Dataset, Kind, Metric, Named
+from metalead_kg.names.vocabulary import terms
+from metalead_kg.model.text import tidy
+
+KINDS: dict[str, Kind] = {"task": "task", "train": "dataset", "test": "dataset", "metric": "metric"}
+"""The fields of a record that hold names, and what they name."""
+
+
+class Candidates:
+    """The names that one field may have."""
+
+    def __init__(self, field: str, names: Iterable[str]) -> None:
+        self.kind = KINDS[field]
+        self.names = tuple(sorted(set(map(tidy, names))))
+        self._field = field
+        self._spellings: dict[str, list[str]] = defaultdict(list)
+        for name in self.names:
+            self._spellings[_fold(self.kind, name).id].append(name)
+
+    def match(self, name: str) -> str | None:
+        """The listed name that is certainly the same thing; of several spellings, the nearest."""
+        # "X Train" is X as training data, unless the list tells them apart.
+        things = (_fold(self.kind, name), _fold("train" if self._field == "train" else self.kind, name))
+        spellings = next(filter(None, (self._spellings.get(thing.id) for thing in things)), [])
+        return max(spellings, key=lambda spelling: fuzz.ratio(spelling, name), default=None)
+
+
+class BuiltInCandidates(Candidates):
+    """The built-in vocabulary, in which a dataset stands for its splits and subsets too."""
+
+    def __init__(self, field: str) -> None:
+        super().__init__(field, (term.label for term in terms(KINDS[field])))
+
+    def match(self, name: str) -> str | None:
+        thing = _fold(self.kind, name)
+        roots = [part.family for part in thing.members] if isinstance(thing, Dataset) else [thing]
+        return thing.label if all(root and root.listed for root in roots) else None
+
+
+def candidates_of(vocabulary: Vocabulary | None) -> dict[str, Candidates]:
+    """By field."""
+    if vocabulary is None:
+        return {field: BuiltInCandidates(field) for field in KINDS}
+    return {field: Candidates(field, getattr(vocabulary, f"{kind}s")) for field, kind in KINDS.items()}
+
+
+class Unlisted(Exception):
+    """A model gave a name that a closed vocabulary lacks."""
+
+
+class ClosedNames:
+    """Holds a model to the vocabulary, if there is one."""
+
+    def __init__(self, vocabulary: Vocabulary | None) -> None:
+        self._lists = candidates_of(vocabulary) if vocabulary else {}
+
+    def of(self, task: str, train: str | None, test: str, metric: str) -> dict[str, str | None]:
+        """The four names, and `notes`. Training data that isn't listed becomes unknown, and is noted."""
+        names = {"task": task, "train": train, "test": test, "metric": metric, "notes": None}
+        for field, candidates in self._lists.items():
+            if name := names[field]:
+                names[field] = candidates.match(name)
+                if names[field] is None and field != "train":
+                    raise Unlisted(f"the {candidates.kind} '{name}' is not in the vocabulary")
+                if names[field] is None:
+                    names["notes"] = f"trained on {name}"
+        return names
+
+
+@cache
+def _names() -> Names:
+    return Names()
+
+
+def _fold(what: str, name: str) -> Named | Dataset | Metric:
+    thing: Named | Dataset | Metric = getattr(_names(), what)(name)
+    return thing

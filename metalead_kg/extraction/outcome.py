@@ -1,0 +1,154 @@
+"""What every engine gives: for each paper its records, the numbers left over, or why it failed."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Any, NamedTuple, Protocol
+
+from metalead_kg.read.pdf import Cell, Document, Number, Row, Table
+from metalead_kg.model.records import Evidence, ExperimentType, PaperRef, Record
+
+
+class Place(NamedTuple):
+    """One number of one cell of a table."""
+
+    table: Table
+    row: Row
+    cell: Cell
+    number: Number
+
+    @property
+    def printed(self) -> str:
+        number = self.number
+        spread = f" ± {number.uncertainty}" if number.uncertainty else ""
+        return f"{number.text}{'%' * number.percent}{number.unit}{spread}"
+
+    @property
+    def is_total(self) -> bool:
+        """Whether it is the first of `72.0 (76.6/70.1)`."""
+        first, *parts = self.cell.numbers
+        return self.number is first and len(parts) == self.cell.slots > 1 and all(n.bracketed for n in parts)
+
+    @property
+    def evidence(self) -> Evidence:
+        """Rows and columns are named as a reader would look for them; by number where they have no name."""
+        left, top, right, bottom = (round(edge, 1) for edge in self.cell.box)
+        return Evidence(
+            page=self.table.page,
+            table=self.table.label,
+            row=self.row.label or self.cell.row + 1,
+            column=" / ".join(self.cell.header) or self.cell.column + 1,
+            box=(left, top, right, bottom),
+        )
+
+
+def places(table: Table) -> Iterator[Place]:
+    return (Place(table, row, cell, number) for row, cell in table.cells() for number in cell.numbers)
+
+
+@dataclass(frozen=True, slots=True)
+class Labels:
+    """What an engine made of a number."""
+
+    task: str
+    train: str | None
+    test: str
+    metric: str
+    experiment_type: ExperimentType | None = None
+    method: str | None = None
+    confidence: float | None = None
+    notes: str | None = None
+
+
+def to_record(place: Place, labels: Labels) -> Record:
+    """The score and the evidence come from the PDF alone, whoever chose the labels."""
+    return Record(
+        task=labels.task,
+        train=labels.train,
+        test=labels.test,
+        metric=labels.metric,
+        score=place.number.value,
+        printed=place.printed,
+        uncertainty=Decimal(place.number.uncertainty) if place.number.uncertainty else None,
+        experiment_type=labels.experiment_type,
+        method=labels.method or None,
+        notes=labels.notes or None,
+        confidence=None if labels.confidence is None else round(labels.confidence, 2),
+        evidence=place.evidence,
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Leftover:
+    """A number that gave no record, or a whole table that could not be read."""
+
+    printed: str
+    reason: str
+    evidence: Evidence
+
+    @classmethod
+    def at(cls, place: Place, reason: str) -> "Leftover":
+        return cls(place.printed, reason, place.evidence)
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """What became of one paper."""
+
+    paper: PaperRef
+    records: tuple[Record, ...] = ()
+    unplaced: tuple[Leftover, ...] = ()
+    """What may be results, but could not be tied to names."""
+    ignored: tuple[Leftover, ...] = ()
+    """What is no result: statistics, sizes, differences, human scores."""
+    repeats: tuple[Record, ...] = ()
+    """Results printed a second time. They are in `records` once."""
+    failure: str | None = None
+    """Why the paper was not finished. Such a paper is worth another run, and is not one without results."""
+    run: Mapping[str, Any] = field(default_factory=dict)
+    """What the engine adds to the paper's `Run` key: model, settings, tokens."""
+    findings: Mapping[str, str] = field(default_factory=dict)
+    """What the engine learnt of the paper as a whole, for a person who checks it."""
+    reasons: Mapping[Record, str] = field(default_factory=dict)
+    """Where each record's names and type came from, likewise."""
+
+
+class Engine(Protocol):
+    """Turns documents into outcomes."""
+
+    @property
+    def name(self) -> str: ...
+
+    def run(self, documents: Iterable[Document]) -> Iterator[Outcome]:
+        """One outcome for each document, in any order, with `paper_of(document)` as its paper."""
+
+
+def paper_of(document: Document) -> PaperRef:
+    return PaperRef(
+        key=document.name,
+        url=_url(document),
+        title=document.title or None,
+        authors=document.authors,
+        date=document.date,
+        arxiv=document.arxiv,
+        anthology=document.anthology,
+        doi=document.doi,
+        pdf_sha256=document.sha256,
+    )
+
+
+def unread_tables(document: Document) -> list[Leftover]:
+    return [
+        Leftover(
+            "", f"the table could not be read: {table.reason}", Evidence(page=table.page, table=table.label)
+        )
+        for table in document.unread
+    ]
+
+
+def _url(document: Document) -> str | None:
+    if document.arxiv:
+        return f"https://arxiv.org/abs/{document.arxiv}"
+    if document.anthology:
+        return f"https://aclanthology.org/{document.anthology}"
+    return f"https://doi.org/{document.doi}" if document.doi else None

@@ -1,0 +1,85 @@
+"""IRIs, and the few pieces of Turtle that the graph is written in."""
+
+import json
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from urllib.parse import quote
+
+from metalead_kg.names.keys import slug, slug_of_key
+from metalead_kg.namespaces import BASE, PREFIXES
+from metalead_kg.model.text import digest, plain
+
+_HEADER = "".join(f"@prefix {prefix}: <{namespace}> .\n" for prefix, namespace in PREFIXES.items())
+_DOCUMENT_CHARACTERS = 8_000_000  # bounds the memory that loading one document takes
+_encode = json.JSONEncoder(ensure_ascii=False).encode
+
+WrittenNames = tuple[str, str | None, str, str]  # task, train, test, metric
+
+
+def iri(path: str) -> str:
+    return f"<{BASE}{path}>"
+
+
+def source_path(name: str) -> str:
+    return f"source/{slug_of_key(name)}"
+
+
+def source_graph(name: str) -> str:
+    return BASE + source_path(name)
+
+
+def board_path(key: str) -> str:
+    _, _, test, metric = key.split("|")
+    return f"leaderboard/{slug(test)[:50]}-{slug(metric)[:20]}-{digest(key, 12)}"
+
+
+def setting_path(names: WrittenNames) -> str:
+    return f"setting/{digest(_encode(names), 16)}"
+
+
+def method_path(name: str) -> str:
+    return f"method/{slug(name)[:40].strip('-') or 'method'}-{digest(name, 10)}"
+
+
+def text(value: str) -> str:
+    """A string literal. JSON's escapes are Turtle's too; hiding "<" lets `rebased` find IRIs alone."""
+    return _encode(value).replace("<", "\\u003C")
+
+
+def decimal(value: Decimal) -> str:
+    return f'"{plain(value)}"^^xsd:decimal'
+
+
+def link(url: str) -> str:
+    """A web address as a literal, since what people write is not always a legal IRI."""
+    return f"{text(url)}^^xsd:anyURI"
+
+
+def outside_iri(prefix: str, identifier: str) -> str:
+    return f"<{prefix}{quote(identifier, safe='/:;()')}>"
+
+
+def statement(subject: str, pairs: Iterable[tuple[str, str | None]]) -> str:
+    """What is said of one subject; pairs without an object are left out."""
+    return f"{subject} {' ; '.join(f'{verb} {value}' for verb, value in pairs if value)} .\n"
+
+
+def optional_text(value: str | None) -> str | None:
+    return text(value) if value else None
+
+
+def documents(statements: Iterable[str]) -> Iterator[str]:
+    """Statements gathered into Turtle documents of a bounded size."""
+    batch, size = [_HEADER], 0
+    for piece in statements:
+        batch.append(piece)
+        size += len(piece)
+        if size > _DOCUMENT_CHARACTERS:
+            yield "".join(batch)
+            batch, size = [_HEADER], 0
+    if size:
+        yield "".join(batch)
+
+
+def rebased(document: str, base: str) -> str:
+    return document.replace(f"<{BASE}", f"<{base}")

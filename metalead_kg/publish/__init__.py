@@ -1,0 +1,1 @@
+"""Gives the graph away: as files, and to ORKG."""

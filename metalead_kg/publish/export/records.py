@@ -1,0 +1,62 @@
+"""Records as they were ingested: names and scores as written, without aliases or corrections."""
+
+import csv
+import io
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import ExitStack
+from itertools import chain
+from typing import Any, BinaryIO
+
+from metalead_kg.query.view import View
+from metalead_kg.graph.record_file import NO_MENTION, RecordFile
+from metalead_kg.show.formats import csv_cell
+from metalead_kg.model.metalead_json import metalead_json, paper_fields, record_fields
+from metalead_kg.model.records import PaperRef, Record
+
+CSV_COLUMNS = (
+    *("Paper", "Task", "Train-Dataset", "Test-Dataset", "Metric", "Result", "Experiment-Type", "Method"),
+    *("Printed", "Uncertainty", "Notes", "Confidence", "Evidence", "Code"),
+    *("PaperURL", "Title", "Authors", "Date", "arXiv", "Anthology", "DOI", "Source"),
+)
+
+
+def write_metalead(view: View, output: BinaryIO) -> None:
+    with ExitStack() as stack:
+        files = [stack.enter_context(view.records(source)) for source in _by_name(view)]
+        for piece in metalead_json(_papers(files)):
+            output.write(piece.encode())
+
+
+def write_csv(view: View, output: BinaryIO) -> None:
+    text = io.TextIOWrapper(output, encoding="utf-8", newline="")
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(CSV_COLUMNS)
+    for source in _by_name(view):
+        with view.records(source) as records:
+            for paper, record in records.entries():
+                assert record
+                about = {**paper_fields(paper), "Paper": paper.key} if paper else {}
+                fields = about | record_fields(record) | {"Printed": record.printed, "Source": source.name}
+                writer.writerow(csv_cell(fields.get(column)) for column in CSV_COLUMNS)
+    text.detach()
+
+
+def _by_name(view: View) -> list[Any]:
+    return sorted(view.sources, key=lambda source: source.name)
+
+
+def _papers(files: list[RecordFile]) -> Iterator[tuple[PaperRef | None, Iterator[Record], list[Any]]]:
+    """Sources that mention a paper in the same words share its entry."""
+    places: dict[str, list[tuple[RecordFile, int]]] = defaultdict(list)
+    set_aside = defaultdict(list)
+    for records in files:
+        for number, paper in enumerate(records.mentions):
+            places[paper.to_json()].append((records, number))
+        for item in records.set_aside():
+            set_aside[item.paper.to_json() if item.paper else ""].append(item.raw)
+    if set_aside.get("") or any(next(records.record_texts(NO_MENTION), None) for records in files):
+        places[""] = [(records, NO_MENTION) for records in files]
+    for content, found in places.items():
+        everything = chain.from_iterable(records.records(number) for records, number in found)
+        yield found[0][0].paper(found[0][1]), everything, set_aside[content]

@@ -1,0 +1,79 @@
+"""The file for ORKG's CSV import, which makes a flat contribution of each row."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from metalead_kg.query.view import View
+from metalead_kg.publish.export.options import ExportOptions
+from metalead_kg.publish.orkg.ids import EXPERIMENT_TYPE, TRAINED_ON, Field, research_field
+from metalead_kg.publish.orkg.model import ALL_TYPES, TYPE_NAMES, OrkgPaper, checked_types
+from metalead_kg.publish.orkg.notes import Selection, listed
+from metalead_kg.publish.orkg.papers import orkg_papers
+
+_PAPER_COLUMNS = ("title", "doi", "authors", "publication_month", "publication_year", "research_field", "url")
+_TEXT_COLUMNS = ("model", EXPERIMENT_TYPE, "source code", "test dataset", TRAINED_ON, "metric")
+_HEADER = (
+    *(f"paper:{name}" for name in _PAPER_COLUMNS),
+    *("contribution:research_problem", "contribution:extraction_method"),
+    *(f"{name}<text>" for name in _TEXT_COLUMNS),
+    "score<decimal>",
+)
+_FULL_WIDTH = {ord(sign): ord(sign) + 0xFEE0 for sign in "<>:=+-@"}
+# ORKG reads a closing <…> as a type and an opening "word:" as a namespace; a spreadsheet runs a formula.
+_SPECIAL = re.compile(r"^[=+@-]|(?<=^orkg):|(?<=^resource):|:$")
+
+
+def write_orkg_csv(view: View, output: BinaryIO, options: ExportOptions) -> None:
+    field = research_field(options.research_field)
+    selection = Selection(checked_types(options.types, ALL_TYPES))
+    altered: set[str] = set()
+    text = io.TextIOWrapper(output, encoding="utf-8", newline="")
+    writer = csv.writer(text)
+    writer.writerow(_HEADER)
+    for whole in orkg_papers(view):
+        if paper := selection.take(whole, is_named=bool(whole.title or whole.detail("doi"))):
+            for *names, score in _rows(paper, field):
+                cells = [as_text(name) for name in names]
+                altered.update(name for name, cell in zip(names, cells, strict=True) if name != cell)
+                writer.writerow([*cells, score])
+    text.detach()
+    options.notify("ORKG's CSV import is flat, so it makes no leaderboard. For boards, use `publish orkg`.")
+    options.notify(f"The research field is {field.label} ({field.id}); --research-field changes it.")
+    if altered:
+        options.notify(f"Written with full-width signs, so that they stay text: {listed(sorted(altered))}.")
+    for note in selection.left_out():
+        options.notify(note)
+
+
+def as_text(name: str) -> str:
+    """The import has no escapes, so a sign with a meaning becomes its full-width twin. NFKC undoes that."""
+    if name.endswith(">"):
+        name = re.sub("[<>]", _widened, name)
+    return _SPECIAL.sub(_widened, name)
+
+
+def _widened(sign: re.Match[str]) -> str:
+    return sign[0].translate(_FULL_WIDTH)
+
+
+def _rows(paper: OrkgPaper, field: Field) -> Iterator[list[str]]:
+    authors = "; ".join(name.replace(";", ",") for name in paper.authors)
+    about = (paper.title, paper.detail("doi"), authors, paper.month, paper.year, field.id, paper.url)
+    for contribution in paper.contributions:
+        for evaluation in contribution.evaluations:
+            cells = (
+                *about,
+                contribution.task.label,
+                paper.extraction_method,
+                contribution.method and contribution.method.label,
+                TYPE_NAMES.get(contribution.type),
+                " ".join(contribution.code_links),
+                evaluation.test.label,
+                evaluation.train and evaluation.train.label,
+                evaluation.metric.label,
+                evaluation.score,
+            )
+            yield [str(cell or "") for cell in cells]

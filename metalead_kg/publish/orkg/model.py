@@ -1,0 +1,134 @@
+"""A paper as ORKG holds it: contributions, their benchmarks, and those benchmarks' evaluations."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+from urllib.parse import quote
+
+from metalead_kg.names.papers import Paper, is_title
+from metalead_kg.model.things import Direction
+from metalead_kg.errors import UsageError
+
+UNKNOWN = "unknown"
+TYPE_NAMES = {"proposed": "proposed method", "variation": "variation", "baseline": "baseline"}
+ALL_TYPES = frozenset({*TYPE_NAMES, UNKNOWN})
+
+
+class Thing(NamedTuple):
+    """A task, dataset, metric or method. `path` is that of its IRI."""
+
+    path: str
+    label: str
+    spellings: tuple[str, ...] = ()  # the other ones that the sources use
+    direction: Direction | None = None  # of a metric, unless it is only assumed
+
+
+class Evaluation(NamedTuple):
+    id: str
+    test: Thing
+    train: Thing | None
+    metric: Thing
+    score: str  # in plain notation, as xsd:decimal demands
+    cross_domain: bool
+
+    @property
+    def label(self) -> str:
+        return f"{self.metric.label} {self.score}"
+
+
+class Benchmark(NamedTuple):
+    test: Thing
+    train: Thing | None
+    evaluations: list[Evaluation]
+
+    @property
+    def label(self) -> str:
+        trained = f", trained on {self.train.label}" if self.train and self.train != self.test else ""
+        return f"Benchmark {self.test.label}{trained}"
+
+
+class Contribution(NamedTuple):
+    """ORKG pairs each score of a contribution with each of its tasks and models, so it has one of each."""
+
+    task: Thing
+    method: Thing | None
+    type: str
+    evaluations: list[Evaluation]
+    code_links: list[str]
+    addition: str = ""  # tells what is sent later from the contribution that an earlier upload made
+
+    @property
+    def label(self) -> str:
+        """An upload recognises earlier ones by this text, so its form must stay."""
+        kind = TYPE_NAMES.get(self.type, "experiment type unknown")
+        named = f"{self.method.label} for {self.task.label}" if self.method else self.task.label
+        return f"{named} ({kind})" + (f", addition {self.addition}" if self.addition else "")
+
+    @property
+    def benchmarks(self) -> list[Benchmark]:
+        grouped = defaultdict(list)
+        for evaluation in self.evaluations:
+            grouped[evaluation.test, evaluation.train].append(evaluation)
+        return [Benchmark(test, train, members) for (test, train), members in grouped.items()]
+
+    def things(self) -> list[tuple[str, Thing]]:
+        """What it names, each with its role."""
+        named = [("task", self.task), ("method", self.method)]
+        for evaluation in self.evaluations:
+            named += [("test", evaluation.test), ("train", evaluation.train), ("metric", evaluation.metric)]
+        return [(role, thing) for role, thing in dict.fromkeys(named) if thing]
+
+
+class OrkgPaper(NamedTuple):
+    known: Paper | None  # None for the results that name no paper
+    contributions: list[Contribution]
+    extraction_method: str
+
+    @property
+    def label(self) -> str:
+        return self.known.label if self.known else "(no paper)"
+
+    @property
+    def title(self) -> str | None:
+        return real_title(self.known) if self.known else None
+
+    @property
+    def authors(self) -> list[str]:
+        return list(self.known.details.get("authors", ())) if self.known else []
+
+    @property
+    def year(self) -> int | None:
+        return int(self.known.date[:4]) if self.known and self.known.date else None
+
+    @property
+    def month(self) -> int | None:
+        return int(self.known.date[5:7] or 0) or None if self.known and self.known.date else None
+
+    @property
+    def url(self) -> str | None:
+        addresses = {"url": "", "arxiv": "https://arxiv.org/abs/", "anthology": "https://aclanthology.org/"}
+        url = next((start + found for kind, start in addresses.items() if (found := self.detail(kind))), None)
+        # ORKG refuses a link that is not a legal URI.
+        return url and quote(re.sub(r"%(?![0-9A-Fa-f]{2})", "%25", url), safe="%/:?#@!$&'()*+,;=~")
+
+    def detail(self, kind: str) -> str | None:
+        return self.known.details.get(kind) if self.known else None
+
+    def of_types(self, types: Collection[str]) -> "OrkgPaper":
+        return self._replace(contributions=[c for c in self.contributions if c.type in types])
+
+
+def real_title(paper: Paper) -> str | None:
+    return next((m["title"] for m in paper.mentions if "title" in m and is_title(m["title"])), None)
+
+
+def result_count(contributions: Iterable[Contribution]) -> int:
+    return sum(len(contribution.evaluations) for contribution in contributions)
+
+
+def checked_types(types: str | Iterable[str] | None, default: Collection[str]) -> frozenset[str]:
+    wanted = frozenset([types] if isinstance(types, str) else types or ())
+    if wrong := wanted - ALL_TYPES - {"all"}:
+        raise UsageError(f"There is no type '{min(wrong)}'. Choose from {', '.join(sorted(ALL_TYPES))}, all.")
+    return ALL_TYPES if "all" in wanted else wanted or frozenset(default)

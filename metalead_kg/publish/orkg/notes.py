@@ -1,0 +1,78 @@
+"""What a user must know of results that go to ORKG: what stays behind, and what its boards can't show."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator
+
+from metalead_kg.publish.orkg.model import OrkgPaper, result_count
+from metalead_kg.model.text import counted
+
+_MOST_NAMES = 50
+
+
+class Selection:
+    """Chooses the results of each paper, and keeps count for the notes."""
+
+    def __init__(self, types: Collection[str]) -> None:
+        self.types = types
+        self.untitled: list[OrkgPaper] = []
+        self._chosen: Counter[str] = Counter()
+        self._other_types: Counter[str] = Counter()
+        self._lower_is_better: set[str] = set()
+        self._paperless = self._cross_domain = 0
+
+    def take(self, whole: OrkgPaper, *, is_named: bool) -> OrkgPaper | None:
+        """The paper with its chosen results, unless it has none or ORKG would not know what to call it."""
+        for contribution in whole.contributions:
+            if contribution.type not in self.types:
+                self._other_types[contribution.type] += len(contribution.evaluations)
+        paper = whole.of_types(self.types)
+        if not paper.contributions:
+            return None
+        if not is_named:
+            if paper.known:
+                self.untitled.append(paper._replace(contributions=[]))
+            else:
+                self._paperless += result_count(paper.contributions)
+            return None
+        for contribution in paper.contributions:
+            for evaluation in contribution.evaluations:
+                self._chosen[contribution.type] += 1
+                self._cross_domain += evaluation.cross_domain
+                if evaluation.metric.direction == "lower":
+                    self._lower_is_better.add(evaluation.metric.label)
+        return paper
+
+    def left_out(self) -> Iterator[str]:
+        if self.untitled:
+            yield (
+                f"Left out, as ORKG needs a title: {counted(len(self.untitled), 'paper')}"
+                f" ({listed([paper.label for paper in self.untitled])}). `metalead-kg enrich` fills titles in."
+            )
+        if self._paperless:
+            yield f"Left out, as ORKG needs a paper: {counted(self._paperless, 'result')} that name none."
+        if self._other_types:
+            kinds = ", ".join(f"{count:,} {kind}" for kind, count in sorted(self._other_types.items()))
+            yield f"Results left out for their experiment type: {kinds}. --type includes them."
+
+    def board_limits(self) -> Iterator[str]:
+        if others := self._chosen.total() - self._chosen["proposed"]:
+            yield (
+                f"ORKG's boards show every result as its paper's own, also the {others:,} here that"
+                " are not marked as proposed."
+            )
+        if self._cross_domain:
+            yield (
+                f"ORKG's boards don't show the training data, so {counted(self._cross_domain, 'cross-domain result')}"
+                " will stand among the in-domain ones."
+            )
+        yield from self.directions()
+
+    def directions(self) -> Iterator[str]:
+        if self._lower_is_better:
+            names = listed(sorted(self._lower_is_better))
+            yield f"Lower is better for {names}, which neither ORKG's boards nor SciQA's queries know."
+
+
+def listed(names: list[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMES:,} more" if len(names) > _MOST_NAMES else ""
+    return ", ".join(names[:_MOST_NAMES]) + more

@@ -1,0 +1,115 @@
+"""A view: one state of a store, narrowed to some sources and to one layer of names."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
+
+import pyoxigraph as ox
+
+from metalead_kg.graph.catalogue import Catalogue, Source
+from metalead_kg.graph.terms import source_graph
+from metalead_kg.names.folding import Names
+from metalead_kg.namespaces import ONTOLOGY, SHARED_GRAPH
+from metalead_kg.show.table import Row
+from metalead_kg.store.binding import Value, bind
+from metalead_kg.query.catalogue import named_query
+from metalead_kg.store.values import python_rows
+from metalead_kg.store.base import Snapshot, Store
+from metalead_kg.errors import UsageError
+
+if TYPE_CHECKING:
+    from metalead_kg.graph.index import Index
+    from metalead_kg.graph.record_file import RecordFile
+
+NamesLayer = Literal["canonical", "exact"]
+SourceNames = str | Iterable[str] | None
+
+
+@contextmanager
+def open_view(store: Store, sources: SourceNames = None, names: NamesLayer = "canonical") -> Iterator["View"]:
+    if names not in ("canonical", "exact"):
+        raise UsageError(f"`names` is 'canonical' or 'exact', not {names!r}.")
+    with store.read() as snapshot:
+        catalogue = Catalogue.from_json(snapshot.catalogue)
+        if not catalogue.is_stale:
+            yield View(snapshot, catalogue, sources, exact=names == "exact")
+            return
+    from metalead_kg.graph.update import updating
+
+    with updating(store):  # another release derived this graph; an empty update derives it again
+        pass
+    with store.read() as snapshot:
+        yield View(snapshot, Catalogue.from_json(snapshot.catalogue), sources, exact=names == "exact")
+
+
+class View:
+    def __init__(
+        self, snapshot: Snapshot, catalogue: Catalogue, sources: SourceNames, *, exact: bool
+    ) -> None:
+        self.snapshot = snapshot
+        self.catalogue = catalogue
+        self.exact = exact
+        chosen = {
+            catalogue.source(name).name for name in ([sources] if isinstance(sources, str) else sources or ())
+        }
+        self.sources: list[Source] = [s for s in catalogue.sources.values() if not chosen or s.name in chosen]
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.catalogue.rules)
+
+    @property
+    def is_whole(self) -> bool:
+        return len(self.sources) == len(self.catalogue.sources)
+
+    @property
+    def attachments(self) -> list[str]:
+        """The computed graphs whose sources are all in view."""
+        chosen = {source.name for source in self.sources}
+        return sorted(
+            graph for graph, sources in self.catalogue.attachments.items() if chosen.issuperset(sources)
+        )
+
+    @property
+    def all_graphs(self) -> list[str]:
+        return [
+            ONTOLOGY,
+            SHARED_GRAPH,
+            *(source_graph(source.name) for source in self.sources),
+            *self.attachments,
+        ]
+
+    @property
+    def graphs(self) -> list[str] | None:
+        """What queries see; None stands for everything."""
+        return None if self.is_whole else self.all_graphs
+
+    def select(
+        self, query: str, values: Mapping[str, Value | None] | None = None, /, **lists: Iterable[str]
+    ) -> list[Row]:
+        """Runs a query of the catalogue. `values` binds parameters, and `lists` fill VALUES clauses with IRIs."""
+        bound = {name: value for name, value in (values or {}).items() if value is not None}
+        nodes: dict[str, Sequence[Value]] = {
+            name: [ox.NamedNode(i) for i in iris] for name, iris in lists.items()
+        }
+        if not all(nodes.values()):
+            return []
+        text = bind(named_query(query).text, bound, nodes, exact=self.exact)
+        return python_rows(self.snapshot.select(text, self.graphs))
+
+    def records(self, source: Source) -> "RecordFile":
+        from metalead_kg.graph.record_file import RecordFile
+
+        return RecordFile(self.snapshot.file(source.records_file))
+
+    def index(self) -> "Index":
+        from metalead_kg.graph.index import INDEX_FILE, Index
+
+        chosen = None if self.is_whole else [source.name for source in self.sources]
+        return Index.open(self.snapshot.file(INDEX_FILE), chosen)
+
+    def papers_of(self, source: Source) -> list[str]:
+        """The paper id of each of a source's mentions."""
+        with self.index() as index:
+            return index.papers_of(source.name)

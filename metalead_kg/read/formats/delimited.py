@@ -1,0 +1,35 @@
+"""Reads CSV, TSV and other tables that are saved as text."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from metalead_kg.read.files import suffix_of
+from metalead_kg.read.model import Reading, ReadOptions
+
+ORDER = 45
+_SUFFIXES = (".csv", ".tsv", ".tab")
+_JSON_START = re.compile(r'[\[{]\s*(?:["{\[\]}]|$)')
+_HEADER_WORD = re.compile(
+    r"(?i)(?:^|[,;\t|])\W{0,4}(?:task|dataset|metric|model|method|paper|score)\W{0,20}[,;\t|]", re.MULTILINE
+)
+
+
+def matches(path: Path, head: str) -> bool:
+    if suffix_of(path) in _SUFFIXES:
+        return not _JSON_START.match(head)
+    if head.startswith(("{", "[", "<")) or "\0" in head:
+        return False
+    lines = head.splitlines()[:20]
+    separated = any(
+        sum(separator in line for line in lines) >= max(2, len(lines) - 2) for separator in ",;\t|"
+    )
+    return bool(_HEADER_WORD.search(head)) or (separated and suffix_of(path) in ("", ".txt"))
+
+
+def read(path: Path, options: ReadOptions) -> Iterator[Reading]:
+    from metalead_kg.read.sheets.delimited import open_delimited
+    from metalead_kg.read.sheets.header_names import HeaderNames
+    from metalead_kg.read.sheets.reading import read_sheets
+
+    return read_sheets("table", [open_delimited(path, HeaderNames(options).count)], options)

@@ -1,0 +1,100 @@
+"""Reads Hugging Face's model-index: as YAML, as JSON, or at the top of a model card."""
+
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from metalead_kg.read.files import open_text, suffix_of
+from metalead_kg.read.hub_results import result_fields
+from metalead_kg.read.json_stream import open_json
+from metalead_kg.read.loose import is_metalead_json, listed, members, misshapen, text_of
+from metalead_kg.read.model import FlatRows, Item, Notice, Reading, ReadOptions
+from metalead_kg.read.fields import PAPER_KEYS, squash
+from metalead_kg.model.text import shorten
+from metalead_kg.errors import InputError
+
+ORDER = 35
+MAX_CHARACTERS = 64 * 2**20
+_YAML_KEY = re.compile(r"""^["']?model[-_ ]?index["']?\s*:""", re.IGNORECASE | re.MULTILINE)
+_JSON_KEY = re.compile(r'"model[-_ ]?index"\s*:\s*[\[{]', re.IGNORECASE)
+_JSON_PARTS = [
+    re.compile(rf'"{key}"\s*:\s*\{opening}', re.IGNORECASE)
+    for key, opening in (("results", "["), ("task", "{"), ("metrics", "["))
+]
+_CARD_END = re.compile(r"^(?:---|```)[ \t]*$", re.MULTILINE)
+_CARD_START = re.compile(r"\s*(?:---|```\w*)[ \t]*\n")
+
+
+def matches(path: Path, head: str) -> bool:
+    if head.startswith(("{", "[")):
+        is_index = _JSON_KEY.search(head) or all(part.search(head) for part in _JSON_PARTS)
+        return bool(is_index) and not is_metalead_json(head)
+    is_card = suffix_of(path) == ".md" and (head.startswith("---") or path.name.lower() == "readme.md")
+    return bool(_YAML_KEY.search(head)) or is_card or suffix_of(path) in (".yaml", ".yml")
+
+
+def read(path: Path, options: ReadOptions) -> Iterator[Reading]:
+    models = [model for document in _documents(path) for model in _models(document)]
+    if not models:
+        raise InputError("it has no model-index metadata, which is where a model card states its results.")
+    yield Reading("Hugging Face model-index", _items(models, options))
+
+
+def _documents(path: Path) -> list[Any]:
+    with open_text(path) as stream:
+        text = stream.read(MAX_CHARACTERS + 1).lstrip("\ufeff")
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(f"it is larger than the limit of {MAX_CHARACTERS // 2**20} MiB for a model-index.")
+    if text.lstrip().startswith(("{", "[")):
+        with open_json(path) as values:
+            return [values.value() for _ in iter(values.peek, "")]
+    from metalead_kg.read.yaml_text import load_yaml
+
+    start = _CARD_START.match(text)
+    if start and (suffix_of(path) not in (".yaml", ".yml") or "```" in start[0]):
+        end = _CARD_END.search(text, start.end())
+        text = "\n" * start[0].count("\n") + text[start.end() : end.start() if end else None]
+    elif suffix_of(path) == ".md" and not _YAML_KEY.match(text.lstrip()):
+        return []
+    return load_yaml(text)
+
+
+def _models(document: Any) -> list[Any]:
+    """The index is at the top, in the Hub API's `cardData`, or is the document itself."""
+    if isinstance(document, list):
+        return [model for inner in document for model in _models(inner)]
+    keys = members(document)
+    if index := keys.get("modelindex") or members(keys.get("carddata")).get("modelindex"):
+        return listed(index)
+    return [document] if "results" in keys else []
+
+
+def _items(models: list[Any], options: ReadOptions) -> Iterator[Item]:
+    rows = FlatRows(options)
+    for model in models:
+        name = text_of(members(model).get("name"))
+        where = shorten(name) or "a model with no name"
+        if "results" not in members(model):
+            yield misshapen(where, "a model with results", model)
+        without_paper = False
+        for number, value in enumerate(listed(members(model).get("results")), 1):
+            result, place = members(value), f"{where}, result {number}"
+            if not (metrics := _metrics(result.get("metrics"))):
+                yield misshapen(place, "a result with metrics", value)
+            for metric in metrics:
+                fields = result_fields(name, result, members(metric))
+                for item in rows.read(fields, f"{place}, {shorten(str(fields.get('Metric', 'a metric')))}"):
+                    if isinstance(item, Notice) and not any(squash(key) in PAPER_KEYS for key in fields):
+                        without_paper = True  # usual for a card, so it is said once
+                    else:
+                        yield item
+        if without_paper:
+            yield Notice(where, "its results name no paper; --default paper=ID gives them one")
+
+
+def _metrics(value: Any) -> list[Any]:
+    """Also as people shorten them: {f1: 91.2, accuracy: 98.0}."""
+    if isinstance(value, Mapping) and "value" not in members(value):
+        return [{"type": name, "value": score} for name, score in value.items()]
+    return listed(value)

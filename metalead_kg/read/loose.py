@@ -1,0 +1,32 @@
+"""Looks into nested data whose shape nobody has checked."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from metalead_kg.read.model import SetAside
+from metalead_kg.read.fields import plain_json, squash
+from metalead_kg.model.text import tidy
+
+
+def is_metalead_json(head: str) -> bool:
+    """Its set-aside entries may hold pieces of any other format."""
+    return bool(re.match(r'\{\s*"(?:[^"\\]|\\.)*"\s*:\s*\{', head)) and '"TDMs"' in head
+
+
+def members(value: Any) -> dict[str, Any]:
+    """An object's members by their squashed keys; anything else has none."""
+    return {squash(key): inner for key, inner in value.items()} if isinstance(value, Mapping) else {}
+
+
+def listed(value: Any) -> list[Any]:
+    """A list as it is, and a lone value as a list of one."""
+    return value if isinstance(value, list) else [value] if value else []
+
+
+def text_of(value: Any) -> str:
+    return tidy(str(value)) if isinstance(value, str) else ""
+
+
+def misshapen(place: str, expected: str, value: Any) -> SetAside:
+    return SetAside(None, place, f"it is not {expected}", {"Entry": plain_json(value)})

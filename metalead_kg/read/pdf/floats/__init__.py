@@ -1,0 +1,1 @@
+"""Second stage: captions, and the areas of their tables."""

@@ -1,0 +1,1 @@
+"""Third stage: an area's words as rows, columns and headers."""

@@ -1,0 +1,1 @@
+"""First stage: a page as words, lines and drawings."""

@@ -1,0 +1,190 @@
+"""A page as lines of text, turned so that the text of one direction stands upright."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from metalead_kg.read.pdf.page.boxes import height_of, holds, turn_box
+from metalead_kg.read.pdf.page.glyphs import clean, is_bold
+from metalead_kg.model.document import Box
+from metalead_kg.read.pdf.page.drawings import Drawings, read_drawings
+from metalead_kg.read.pdf.page.words import ASCENT, DESCENT, Word, read_turned_words, read_words, turn_of
+
+if TYPE_CHECKING:
+    import pymupdf
+
+_FOOTNOTE_MARK = re.compile(r"[\d*†‡§¶⋆♠♣♦♢♡♥◦•♯♮⋄,\s]+")
+_NEW_CAPTION = re.compile(r"\s*(Table|TABLE|Figure|Fig\.) ?\d+[:.]")
+
+
+@dataclass(slots=True, eq=False)
+class Line:
+    """A run of text on one baseline with no wide gap in it. Footnote marks are left out."""
+
+    text: str
+    x0: float
+    x1: float
+    base: float
+    size: float
+    bold: bool
+    italic: bool
+    opening: str
+    """The text that it starts with in one font."""
+    opens_bold: bool
+    marked: str
+    """The text with a comma for each footnote mark, which is what parts the names of authors."""
+
+    @property
+    def y0(self) -> float:
+        return self.base - ASCENT * self.size
+
+    @property
+    def y1(self) -> float:
+        return self.base + DESCENT * self.size
+
+
+class Page:
+    """One view of a page. A sideways table has a view of its own, with another `turn`."""
+
+    def __init__(self, source: pymupdf.Page, text: pymupdf.TextPage, raw: list[Any], turn: int) -> None:
+        self._source, self._text, self._raw = source, text, raw
+        self.number: int = source.number + 1
+        self.turn = turn
+        self.box = turn_box(Box(*(source.rect * source.derotation_matrix)), turn)
+        self.lines = list(_lines(raw, turn))
+
+    @classmethod
+    def read(cls, source: pymupdf.Page) -> Page:
+        """The view in which most of the text is upright."""
+        import pymupdf
+
+        text = source.get_textpage(flags=pymupdf.TEXT_MEDIABOX_CLIP)
+        raw = [line for block in text.extractDICT()["blocks"] for line in block.get("lines", ())]
+        amounts: Counter[int] = Counter()
+        for line in raw:
+            if (turn := turn_of(line["dir"])) is not None:
+                amounts[turn] += sum(len(span["text"]) for span in line["spans"])
+        return cls(source, text, raw, max(amounts, key=amounts.__getitem__, default=0))
+
+    @cached_property
+    def other_views(self) -> list[Page]:
+        turns = {turn_of(line["dir"]) for line in self._raw}
+        others = sorted(turn for turn in turns if turn is not None and turn != self.turn)
+        return [Page(self._source, self._text, self._raw, turn) for turn in others]
+
+    @cached_property
+    def turned_words(self) -> list[Word]:
+        return read_turned_words(self._raw, self.turn)
+
+    def words_in(self, box: Box) -> list[Word]:
+        """Slower than `lines`, so only tables pay for it."""
+        x0, y0, x1, y1 = turn_box(box, -self.turn)
+        near = (
+            line
+            for line in self._characters
+            if (edges := line["bbox"])[0] < x1 + 9
+            and edges[2] > x0 - 9
+            and edges[1] < y1 + 9
+            and edges[3] > y0 - 9
+        )
+        return [word for word in (*read_words(near, self.turn), *self.turned_words) if holds(box, word, 1)]
+
+    @cached_property
+    def _characters(self) -> list[Any]:
+        return [line for block in self._text.extractRAWDICT()["blocks"] for line in block.get("lines", ())]
+
+    @cached_property
+    def drawings(self) -> Drawings:
+        return read_drawings(self._source, self.turn)
+
+    @property
+    def rotation(self) -> int:
+        """How far to turn the page as shown, clockwise, to get this view."""
+        return int(self.turn - self._source.rotation) % 360
+
+    def shown(self, box: Box) -> Box:
+        """A box of this view, on the page as a viewer shows it."""
+        x0, y0, x1, y1 = turn_box(box, -self.rotation)
+        page = turn_box(self.box, -self.rotation)
+        return Box(*(round(edge, 1) for edge in (x0 - page.x0, y0 - page.y0, x1 - page.x0, y1 - page.y0)))
+
+
+def _lines(raw: list[Any], turn: int) -> Iterator[Line]:
+    """MuPDF ends a line at any gap near an em, as after a heading's number: those pieces are joined."""
+    run: list[Any] = []
+    end = base = size = 0.0
+    for line in raw:
+        spans = line["spans"]
+        if turn_of(line["dir"]) != turn or not any(span["text"].strip() for span in spans):
+            continue
+        box = turn_box(Box(*line["bbox"]), turn)
+        main = max(spans, key=lambda span: span["size"])
+        new_base = height_of(main["origin"], turn)
+        near = abs(new_base - base) < 0.45 * size and -size < box.x0 - end < 1.12 * size
+        if run and (not near or _NEW_CAPTION.match(spans[0]["text"])):
+            yield _line(run, turn)
+            run = []
+        if not run:
+            base, size = new_base, main["size"]
+        elif box.x0 - end > 0.15 * size:
+            run[-1] = {**run[-1], "text": run[-1]["text"] + " "}
+        run += spans
+        end = box.x1
+    if run:
+        yield _line(run, turn)
+
+
+def _plain_line(span: Any, turn: int) -> Line:
+    """Most lines are in one font, and have no marks to look for."""
+    x0, _, x1, _ = turn_box(Box(*span["bbox"]), turn)
+    marked, bold = clean(span["text"]), is_bold(span["font"], span["flags"])
+    base, italic = height_of(span["origin"], turn), bool(span["flags"] & 2)
+    return Line(
+        " ".join(marked.split()), x0, x1, base, span["size"], bold, italic, marked.strip(), bold, marked
+    )
+
+
+def _line(spans: list[Any], turn: int) -> Line:
+    if len(spans) == 1:
+        return _plain_line(spans[0], turn)
+    inked = [span for span in spans if span["text"].strip()]
+    largest = max(span["size"] for span in inked)
+    main = max(inked, key=lambda span: len(span["text"]))
+    base = height_of(main["origin"], turn)
+    # Small capitals are set as two sizes on one baseline; the larger is the line's.
+    size = largest if main["text"].isupper() else main["size"]
+    plain: list[str] = []
+    marked: list[str] = []
+    for span in spans:
+        text = span["text"]
+        raised = span["size"] < 0.9 * size and height_of(span["origin"], turn) < base - 0.2 * size
+        marked.append("," if raised else text)
+        is_mark = raised and _FOOTNOTE_MARK.fullmatch(clean(text)) and not _is_meant(text, plain)
+        plain.append((" " if text.endswith(" ") else "") if is_mark else text)
+    first, last = (turn_box(Box(*span["bbox"]), turn) for span in (inked[0], inked[-1]))
+    lettered = [span for span in inked if len(span["text"].strip()) > 2] or inked
+    text = " ".join(clean("".join(plain)).split())
+    return Line(
+        text=text,
+        x0=first.x0,
+        x1=max(first.x1, last.x1),
+        base=base,
+        size=size,
+        bold=all(is_bold(span["font"], span["flags"]) for span in lettered),
+        italic=all(span["flags"] & 2 for span in lettered),
+        opening=clean(inked[0]["text"].strip()),
+        opens_bold=is_bold(inked[0]["font"], inked[0]["flags"]),
+        marked=clean("".join(marked)),
+    )
+
+
+def _is_meant(raised: str, before: list[str]) -> bool:
+    """A power of `10` or of a lone letter is no footnote, nor is the sign in `rows marked with †`."""
+    text = "".join(before[-3:])
+    is_sign = (text.endswith(" ") or raised.startswith(" ")) and not any(map(str.isdigit, raised))
+    return is_sign or bool(re.search(r"(?<![\w.-])(10[-−]?|[A-Za-z])$", text))

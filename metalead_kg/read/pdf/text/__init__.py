@@ -1,0 +1,1 @@
+"""Last stage: the running text, in reading order and in sections."""

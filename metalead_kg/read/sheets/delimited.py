@@ -1,0 +1,138 @@
+"""Opens a table that is saved as text, whatever its encoding and separator."""
+
+import codecs
+import csv
+import io
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import lru_cache, partial
+from itertools import islice
+from pathlib import Path
+
+from metalead_kg.read.files import open_bytes
+from metalead_kg.read.model import Notice
+from metalead_kg.read.sheets.sheets import MAX_COLUMNS, Row, Sheet
+from metalead_kg.model.text import shorten, tidy
+from metalead_kg.errors import InputError
+
+MAX_LINE_CHARACTERS = 2**20
+SEPARATORS = ",;\t|"
+_SAMPLE_ROWS = 100
+_BLOCK = 2**20
+_STATED_SEPARATOR = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
+_EMPHASIS = re.compile(
+    r"(?<![\w*\\])(\*{1,3}|_{1,3}|`)(?=[^\s*_]|(?<=\*)_|(?<=_)\*)(.{1,300}?)(?<![\s\\])\1(?![\w*])"
+    r"|<(b|strong|i|em|u|ins)>(.{0,300}?)</\3>"
+)
+# What spreadsheets save besides Unicode. Where several fit equally well, the first is taken.
+_CODE_PAGES = ("cp1252", "cp1250", "mac_roman", "cp1251", "cp932", "gb18030", "cp949", "cp950")
+
+
+def open_delimited(path: Path, count_headers: Callable[[Row], int]) -> Sheet:
+    """The separator is the one under which a row near the top has the most recognised headers."""
+    encoding, notices = _encoding_of(path)
+
+    def rows(separator: str) -> Iterator[Row]:
+        return _rows(_lines(path, encoding), separator)
+
+    def fitness(separator: str) -> tuple[int, int]:
+        sample: list[Row] = []
+        with suppress(InputError):  # under the right separator, reading the rows will report it
+            sample.extend(islice(rows(separator), _SAMPLE_ROWS))
+        split = [row for row in sample if len(row.cells) > 1]
+        return max(map(count_headers, split), default=0), len(split)
+
+    stated = _STATED_SEPARATOR.fullmatch(next(_lines(path, encoding), ""))
+    separator = stated[1] if stated and stated[1] not in '"\r\n ' else max(SEPARATORS, key=fitness)
+    return Sheet(partial(rows, separator), separator=separator, notices=notices)
+
+
+def _encoding_of(path: Path) -> tuple[str, tuple[Notice, ...]]:
+    with open_bytes(path) as stream:
+        block = stream.read(_BLOCK)
+        encoding = json.detect_encoding(block)
+        if encoding != "utf-8":
+            return encoding, ()
+        decoder = codecs.getincrementaldecoder(encoding)()
+        try:
+            while block:
+                decoder.decode(block)
+                block = stream.read(_BLOCK)
+        except UnicodeDecodeError:
+            return _code_page_of(block)
+    return encoding, ()
+
+
+def _code_page_of(block: bytes) -> tuple[str, tuple[Notice, ...]]:
+    from charset_normalizer import from_bytes
+
+    cells = list(dict.fromkeys(cell for cell in re.split(rb"[,;\t\r\n]", block) if not cell.isascii()))[:200]
+    fits = from_bytes(b"\n".join(cells), cp_isolation=list(_CODE_PAGES), threshold=1.0)
+    best = fits.best()
+    if best is None:
+        raise InputError("its text is in no known encoding. Save it as UTF-8.")
+    equals = {name for fit in fits if fit.chaos <= best.chaos for name in fit.could_be_from_charset}
+    encoding = next((name for name in _CODE_PAGES if name in equals), best.encoding)
+    example = shorten(tidy(cells[0].decode(encoding, "replace")), 40)
+    message = f"it is not UTF-8, and was read as {encoding}; if '{example}' is garbled, save it as UTF-8"
+    return encoding, (Notice("the file", message),)
+
+
+def _lines(path: Path, encoding: str) -> Iterator[str]:
+    with open_bytes(path) as stream:
+        text = io.TextIOWrapper(stream, encoding=encoding)
+        try:
+            while line := text.readline(MAX_LINE_CHARACTERS + 1):
+                if len(line) > MAX_LINE_CHARACTERS:
+                    raise InputError(
+                        f"a line is longer than the limit of {MAX_LINE_CHARACTERS:,} characters."
+                    )
+                yield line.lstrip("\ufeff")
+        except UnicodeDecodeError:
+            raise InputError(f"not all of its text is {encoding.upper()}. Save it as UTF-8.") from None
+
+
+def _rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
+    taken: list[str] = []
+
+    def remembering() -> Iterator[str]:
+        for line in lines:
+            taken.append(line)
+            yield line
+
+    number = 1
+    try:
+        for cells in csv.reader(remembering(), delimiter=separator, skipinitialspace=True):
+            if len(taken) > 1:
+                # A stray quote would swallow the next rows. Only well-formed quoting may span lines.
+                list(csv.reader(taken, delimiter=separator, skipinitialspace=True, strict=True))
+            if len(cells) > MAX_COLUMNS:
+                raise InputError(f"line {number:,} has more than the limit of {MAX_COLUMNS:,} columns.")
+            if number > 1 or not _STATED_SEPARATOR.fullmatch(taken[0]):
+                plain = map(_without_emphasis, cells) if separator == "|" else cells
+                yield Row(number, [_cell_text(cell) for cell in plain])
+            number += len(taken)
+            taken.clear()
+    except csv.Error:
+        raise InputError(
+            f"line {number:,} opens a quote that is not closed where its cell ends, or has a cell of over"
+            f" {csv.field_size_limit():,} characters. Mend it there."
+        ) from None
+
+
+def _without_emphasis(cell: str) -> str:
+    """Markdown's bold, italics and code. A lone star is a footnote's, and stays."""
+    for _ in range(3):  # they nest
+        cell = _EMPHASIS.sub(lambda match: match[2] or match[4], cell)
+    return re.sub(r"\\([*_`])", r"\1", cell)
+
+
+@lru_cache(maxsize=4096)
+def _cell_text(written: str) -> str:
+    """Undoes what keeps a spreadsheet from computing with a text: '=A1 and ="1603.01360"."""
+    cell = tidy(written)
+    if cell[:1] == "'" and re.match(r"'+\s*[=+\-@]", cell):
+        return cell[1:]
+    return cell[2:-1] if cell[:2] == '="' and cell[-1] == '"' and cell.count('"') == 2 else cell

@@ -1,0 +1,128 @@
+"""What a header says that its column holds, by its usual names or by the user's word."""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+from itertools import islice
+
+from metalead_kg.names.datasets import take_split
+from metalead_kg.names.folding import listed_metric
+from metalead_kg.read.headings import is_listed_dataset, read_heading
+from metalead_kg.read.model import ReadOptions
+from metalead_kg.read.sheets.numbers import is_number
+from metalead_kg.read.sheets.sheets import Row
+from metalead_kg.read.fields import PAPER_KEYS, RECORD_KEYS, squash
+from metalead_kg.errors import UsageError
+
+IGNORE = "ignore"
+SUMMARY = re.compile(r"(?:(?:grand |sub-?)?totals?|sum|average|avg|mean|median|max|min)[.:]?", re.IGNORECASE)
+_MOST_CELLS = 200
+_METRIC_PREFIX = "metric:"
+_MORE_NAMES = {
+    "method": "approach algorithm architecture methods models systems modelid methodmodel modelmethod name runname"
+    " modell methode modèle méthode modelo método",
+    "test": "datasets corpus data testcorpus evaldata evaluationset evaluationdata testingset benchmarks"
+    " evaluatedon targetdataset targetdomain datensatz jeudedonnées",
+    "train": "traincorpus trainingcorpus finetunedon sourcedataset sourcedomain",
+    "score": "scores values performance metricscore mean wert ergebnis valeur résultat valor resultado",
+    "task": "aufgabe tâche tarea",
+    "metric": "metrik métrique métrica",
+    "uncertainty": "standarddeviation stderr stddeviation standarderror sem plusminus",
+    "experiment_type": "kind methodtype",
+    "key": "reference ref citation publication papersource bibkey article",
+    "notes": "remark remarks",
+    "code_links": "github repo repository",
+    "split": "split datasetsplit evalsplit testsplit partition set",
+    "subset": "subset subdataset config datasetconfig language lang languagepair langpair domain",
+    "shots": "shots nshot nshots numshots numfewshot",
+}
+# A squashed header -> its field. Of two headers for one field, the earlier one here wins.
+FIELDS = {
+    **RECORD_KEYS,
+    **{name: field for name, field in PAPER_KEYS.items() if field != "run"},
+    **{name: field for field, names in _MORE_NAMES.items() for name in names.split()},
+}
+PAPER_FIELDS = frozenset(PAPER_KEYS.values())
+# The key under which the record parser takes each field.
+KEYS = {field: name for name, field in reversed(FIELDS.items())}
+_REMARK = re.compile(r"\s*[(\[][^()\[\]]*[)\]]$")
+_OPTION_FIELDS = (
+    "task, dataset, train, split, subset, shots, metric, score, std, method, type, paper, title, url, year"
+)
+
+
+class HeaderNames:
+    def __init__(self, options: ReadOptions) -> None:
+        self._chosen = {_key(header): _checked(header, target) for header, target in options.columns.items()}
+        self.labels_rows = lru_cache(maxsize=4096)(self._labels_rows)
+        self.defaults = _default_fields(options.defaults)
+
+    def is_chosen(self, header: str) -> bool:
+        return _key(header) in self._chosen
+
+    @staticmethod
+    def is_same(one: str, other: str) -> bool:
+        return _key(one) == _key(other)
+
+    def field(self, header: str) -> str | None:
+        """The field that a header names. A column of one metric's scores has none."""
+        if chosen := self._chosen.get(_key(header)):
+            return IGNORE if squash(chosen) == IGNORE else FIELDS.get(squash(chosen))
+        if header in ("±", "+/-", "+-"):
+            return "uncertainty"
+        if field := FIELDS.get(squash(header)):
+            return field
+        # "Model (year)" is the method, but "Score (dev)" is a heading with more to say.
+        field = FIELDS.get(squash(_REMARK.sub("", header)))
+        return None if field in ("score", "test", "train", "uncertainty") else field
+
+    def _labels_rows(self, header: str) -> bool:
+        """Whether it names a field of words. "Test" may instead head the scores on the test split."""
+        field = self.field(header)
+        return field not in (None, "score", "uncertainty") and not names_scores(header)
+
+    def heading(self, header: str) -> str:
+        """The heading that the user put in a header's place, or the header."""
+        chosen = self._chosen.get(_key(header))
+        if not chosen or squash(chosen) in FIELDS:
+            return header
+        return chosen.removeprefix(_METRIC_PREFIX).strip() or header
+
+    def count(self, row: Row) -> int:
+        """How much a row looks like a header: 2 for each field that it names, 1 for each metric or dataset."""
+        cells = dict.fromkeys(row.filled[:_MOST_CELLS])
+        has_numbers = any(is_number(cell) and not self.is_chosen(cell) for cell in reversed(cells))
+        if has_numbers and not all(map(self.labels_rows, islice(cells, 2))):  # as in "Model, Dataset, 1-1"
+            return 0
+        return sum(2 if self.field(cell) or self.is_chosen(cell) else names_scores(cell) for cell in cells)
+
+
+def names_scores(header: str) -> bool:
+    """Whether a header has a listed metric, a listed dataset or a split in it, and nothing else."""
+    if len(header) > 100:
+        return False
+    metric, dataset, split, _ = read_heading(header.partition("/")[0] if header.count("/") > 1 else header)
+    metric = read_heading(header, any_dataset=True).metric if metric and not listed_metric(metric) else metric
+    return bool(listed_metric(metric)) if metric else bool(dataset or split)
+
+
+def _key(header: str) -> str:
+    return " ".join(header.casefold().replace("_", " ").split())
+
+
+def _checked(header: str, target: str) -> str:
+    target = target.strip()
+    known = squash(target) in (*FIELDS, IGNORE) or target.startswith(_METRIC_PREFIX)
+    if not known and not (listed_metric(take_split(target)[0]) or is_listed_dataset(target)):
+        raise UsageError(
+            f"--column '{header}={target}' names no field. Write HEADER=FIELD, with one of {_OPTION_FIELDS},"
+            " ignore, or metric:NAME for a column of one metric's scores."
+        )
+    return target
+
+
+def _default_fields(defaults: Mapping[str, str]) -> dict[str, str]:
+    for name in defaults:
+        if squash(name) not in FIELDS:
+            raise UsageError(f"--default '{name}' names no field. Choose from {_OPTION_FIELDS}.")
+    return {FIELDS[squash(name)]: value.strip() for name, value in defaults.items()}

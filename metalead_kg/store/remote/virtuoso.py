@@ -1,0 +1,110 @@
+"""Rewrites legal SPARQL that Virtuoso refuses or answers wrongly into SPARQL of the same meaning."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import pyoxigraph as ox
+
+from metalead_kg.store.base import solutions_of
+from metalead_kg.store.outline import Outline, closing, tokens_of
+
+_LONGEST_LIST = 1000
+_LONGEST_UNION = 10
+
+
+@dataclass
+class _Bracket:
+    is_expression: bool
+    function: str = ""
+    commas: int = 0
+    has_separator: bool = False
+
+
+def rewritten(outline: Outline) -> Outline:
+    head = list(_mended(outline.head)) if outline.form == "SELECT" else outline.head
+    return replace(outline, head=head, body=list(_mended(_with_unions(outline))))
+
+
+def plan_option(outline: Outline) -> str:
+    """Left to choose a plan, Virtuoso can lose a subquery's rows or mix up aggregates, and report no error.
+
+    Joining by look-up, in the order written, gives one plan whatever else the server holds.
+    """
+    return (
+        'DEFINE sql:select-option "order, loop" ' if outline.uses("SELECT") or outline.uses("GROUP") else ""
+    )
+
+
+def without_long_list(outline: Outline) -> tuple[Outline, tuple[str, set[str]] | None]:
+    """Takes out a list of IRIs that is too long for Virtuoso, and gives the column and IRIs to filter rows by.
+
+    For the project's own queries, in which a list only narrows what the other patterns find.
+    """
+    body = outline.body
+    for start in (i for i, token in enumerate(body) if token.upper() == "VALUES"):
+        opening = body.index("{", start)
+        end = closing(body, opening)
+        variable = "".join(body[start + 1 : opening]).strip()
+        iris = {token for token in body[opening:end] if token.startswith("<")}
+        if len(iris) > _LONGEST_LIST and variable in outline.head:
+            return replace(outline, body=body[:start] + body[end + 1 :]), (variable[1:], iris)
+    return outline, None
+
+
+def _with_unions(outline: Outline) -> list[str]:
+    """Under some plans, Virtuoso quietly loses rows where a subquery is joined with a table of literals."""
+    body = list(outline.body)
+    if not outline.uses("SELECT"):
+        return body
+    is_group, tables = [False], []  # the VALUES that ends a query or a subquery has no other form
+    for position, token in enumerate(body):
+        if token == "{":
+            is_group.append(True)
+        elif token == "}" and len(is_group) > 1:
+            is_group.pop()
+        elif token.upper() == "SELECT":
+            is_group[-1] = False
+        elif token.upper() == "VALUES" and is_group[-1]:
+            tables.append(slice(position, closing(body, body.index("{", position)) + 1))
+    for table in reversed(tables):
+        answer = ox.Store().query(f"{outline.prologue} SELECT * {{ {''.join(body[table])} }}")
+        assert isinstance(answer, ox.QuerySolutions)
+        names, rows = solutions_of(answer)
+        if 1 < len(rows) <= _LONGEST_UNION and all(isinstance(t, ox.Literal) for row in rows for t in row):
+            binds = (" ".join(map("BIND ({} AS ?{})".format, row, names)) for row in rows)
+            body[table] = tokens_of(" UNION ".join(f"{{ {bind} }}" for bind in binds))
+    return body
+
+
+def _mended(tokens: list[str]) -> Iterator[str]:
+    """7/2 would be 3, REGEX would take "a|b" for plain text, and GROUP_CONCAT has no default separator."""
+    brackets = [_Bracket(is_expression=True)]
+    before = ["", ""]
+    for token in tokens:
+        inner, word = brackets[-1], token.upper()
+        if token == "{":
+            brackets.append(_Bracket(is_expression=False))
+        elif token == "(":  # else it starts a path or a list
+            starts_expression = before[-1] in ("FILTER", "BIND") or before[-2] == "FILTER"
+            brackets.append(_Bracket(inner.is_expression or starts_expression, before[-1]))
+        elif token in ("}", ")") and len(brackets) > 1:
+            if brackets.pop().function == "GROUP_CONCAT" and not inner.has_separator:
+                yield '; separator=" "'
+        elif token == ";":
+            inner.has_separator = True
+        elif word == "SELECT":
+            inner.is_expression = True
+        elif token == "/" and inner.is_expression:
+            token = " * 1.0 /"
+        elif token == ",":
+            inner.commas += 1
+        elif (inner.function, inner.commas, before[-1]) == ("REGEX", 1, ",") and _has_alternatives(token):
+            quote = token[0] * (3 if token.startswith(token[0] * 3) else 1)
+            token = f"{quote}{token[len(quote) : -len(quote)]}(){quote}"
+        if not token.isspace():
+            before = [before[-1], word]
+        yield token
+
+
+def _has_alternatives(token: str) -> bool:
+    return token[0] in "\"'" and "|" in token

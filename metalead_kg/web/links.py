@@ -1,0 +1,56 @@
+"""Where a page or a file is, below the site's root: on a server, or in a folder of static files."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+from metalead_kg.model.text import digest
+
+_SUFFIX = re.compile(r"(.+?)(\.(?:ttl|jsonld|nt|rdf|nq\.gz|csv|json|tex|md|svg|css|js))?", re.DOTALL)
+_LONGEST_FILE_NAME = 240  # file systems allow 255 bytes, and a suffix follows
+
+
+class Target(NamedTuple):
+    """A page, or with a suffix a file. A resource's path is the end of its IRI."""
+
+    path: str
+    suffix: str = ""
+    parameters: tuple[tuple[str, str], ...] = ()
+
+    @classmethod
+    def of(cls, address: str, parameters: dict[str, object]) -> "Target":
+        match = _SUFFIX.fullmatch(address)
+        given = tuple(sorted((name, str(value)) for name, value in parameters.items() if value))
+        return cls(match[1], match[2] or "", given) if match else cls("", "", given)
+
+
+class Links:
+    is_static = False
+
+    def address(self, target: Target) -> str:
+        return target.path + target.suffix + (f"?{urlencode(target.parameters)}" if target.parameters else "")
+
+
+class StaticLinks(Links):
+    """A web host ignores a query string, so each choice of filters is a file. `wanted` hears of every link."""
+
+    is_static = True
+
+    def __init__(self, wanted: Callable[[Target], None]) -> None:
+        self._wanted = wanted
+
+    def address(self, target: Target) -> str:
+        self._wanted(target)
+        return self.file(target).removesuffix("index.html")
+
+    @staticmethod
+    def file(target: Target) -> str:
+        folder, slash, name = target.path.rpartition("/")
+        if len(name) > _LONGEST_FILE_NAME:
+            name = f"{name[:200]}-{digest(name)}"
+        path = folder + slash + name
+        if target.suffix:
+            return path + target.suffix
+        page = ".".join(f"{name}-{value}" for name, value in target.parameters) or "index"
+        return f"{path}/{page}.html".lstrip("/")

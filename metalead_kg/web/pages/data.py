@@ -1,0 +1,111 @@
+"""The graph itself: its sources and dumps, its ontology, and any resource that has no page of its own kind."""
+
+import gzip
+from collections import ChainMap, defaultdict
+from contextlib import nullcontext
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import pyoxigraph as ox
+
+from metalead_kg.query.listings import stats
+from metalead_kg.publish.export import writer_for
+from metalead_kg.publish.export.description import licence_iri
+from metalead_kg.publish.export.options import ExportOptions
+from metalead_kg.graph.terms import source_graph
+from metalead_kg.namespaces import BASE, MLKG, ONTOLOGY, PREFIXES
+from metalead_kg.store.values import python_value
+from metalead_kg.web import linked_data as _linked_data
+from metalead_kg.web.linked_data import DUMPS
+from metalead_kg.web.nodes import Node, local_name, name_of, nodes, nothing_at
+from metalead_kg.web.request import Reply, Request
+from metalead_kg.web.results import details
+from metalead_kg.web.templates import figure
+
+_SOURCES_A_PAGE = 100
+_TABLES_A_PAGE = 500
+_FIRST = ("type", "label", "score", "printedScore", "method", "experimentType", "reportedIn", "onLeaderboard")
+
+
+def overview(request: Request) -> Reply:
+    sources = sorted(request.edition.sources, key=lambda source: source.name)
+    listed = [(source, source_graph(source.name), licence_iri(source.licence)) for source in sources]
+    paged = request.paged(listed, _SOURCES_A_PAGE)
+    return request.html("data", stats=stats(request.edition), paged=paged, dumps=DUMPS)
+
+
+def dump(request: Request) -> Reply:
+    name = request.path.removeprefix("dumps/") + request.target.suffix
+    if name not in DUMPS:
+        raise nothing_at(f"dumps/{name}")
+
+    def written() -> Path:
+        path = request.edition.scratch / name
+        with (
+            path.open("wb") as file,
+            gzip.GzipFile("", "wb", 6, file, mtime=0)
+            if name.endswith(".gz")
+            else nullcontext(file) as output,
+        ):
+            stream: Any = output
+            writer_for(DUMPS[name][0])(request.edition, stream, ExportOptions(request.site.base))
+        return path
+
+    return request.edition.lasting.get(("dump", name), written)
+
+
+@cache
+def _terms() -> dict[str, Node]:
+    terms: dict[str, Node] = {}
+    for subject, predicate, value in _linked_data.ontology():
+        node = terms.setdefault(subject.value, Node(subject.value))
+        node.values[local_name(predicate.value)].append(python_value(value))
+    return terms
+
+
+def ontology(request: Request) -> Reply:
+    terms = _terms()
+    own = {iri: node for iri, node in terms.items() if iri.startswith(MLKG)}
+    classes = {iri: node for iri, node in own.items() if f"{PREFIXES['owl']}Class" in node.all("type")}
+    members: dict[str | None, list[Node]] = defaultdict(list)
+    for node in (node for iri, node in own.items() if iri not in classes):
+        members[next((iri for iri in (node["domain"], *node.all("type")) if iri in classes), None)].append(
+            node
+        )
+    return request.html("ontology", about=terms[ONTOLOGY], classes=list(classes.values()), members=members)
+
+
+def resource(request: Request) -> Reply:
+    """Tables of what is said of the resource, and of the fragments of its IRI."""
+    edition, iri = request.edition, BASE + request.path
+    found = _linked_data.described(edition, request.path)
+    own = [s for s in found if s[0].value.partition("#")[0] == iri] or found
+    tables: dict[str, dict[str, list[Any]]] = defaultdict(lambda: defaultdict(list), {iri: defaultdict(list)})
+    for subject, predicate, value in sorted(own, key=lambda s: (s[0].value, _place(s[1].value))):
+        tables[subject.value][predicate.value].append((python_value(value), isinstance(value, ox.NamedNode)))
+    paged = request.paged(list(tables.items()), _TABLES_A_PAGE)
+    values = (
+        value for _, table in paged.items for cell in table.values() for value, is_iri in cell if is_iri
+    )
+    linked = {value for value in values if value.startswith(BASE)}
+    names = {other: name_of(edition, other) for other in linked if "#" not in other}
+    node = nodes(edition, [iri])[iri]
+    title, result = node.name, None
+    if node["onLeaderboard"]:
+        result = details(edition, [iri])[iri]
+        score = figure(result["score"], result["printed"])
+        title = f"{score} {names[node['metric']]} on {names[node['testedOn']]}"
+    return request.html(
+        "resource", node=node, title=title, result=result, paged=paged, names=ChainMap(names, _term_names())
+    )
+
+
+@cache
+def _term_names() -> dict[str, str]:
+    return {f"{PREFIXES['rdf']}type": "type"} | {iri: term.name for iri, term in _terms().items()}
+
+
+def _place(predicate: str) -> int:
+    name = local_name(predicate)
+    return _FIRST.index(name) if name in _FIRST else len(_FIRST) + name.endswith("Key")

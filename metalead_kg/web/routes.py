@@ -1,0 +1,80 @@
+"""Which page answers at which path, for the server and for the static site alike."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from metalead_kg.publish.export.description import DATASET_PATH
+from metalead_kg.web import linked_data as _linked_data
+from metalead_kg.web.links import Target
+from metalead_kg.web.nodes import nothing_at
+from metalead_kg.web.pages import board
+from metalead_kg.web.pages import data
+from metalead_kg.web.pages import listings
+from metalead_kg.web.pages import queries
+from metalead_kg.web.pages import reports
+from metalead_kg.web.pages import things
+from metalead_kg.web.request import TABLE_FORMATS, Reply, Request
+
+_ASSETS = {f"assets/{file.name}": file for file in (Path(__file__).parent / "assets").iterdir()}
+_Page = Callable[[Request], Reply]
+_PAGES: dict[str, _Page] = {
+    "": listings.home,
+    "leaderboards": listings.boards,
+    **dict.fromkeys(("tasks", "datasets", "metrics"), listings.things),
+    "papers": listings.papers,
+    "search": listings.search,
+    "analyses": queries.catalogue,
+    "audit": queries.audit,
+    "query": queries.editor,
+    DATASET_PATH: data.overview,
+    "ontology": data.ontology,
+}
+_KINDS: dict[str, _Page] = {
+    "leaderboard": board.page,
+    **dict.fromkeys(("task", "dataset", "family", "metric"), things.page),
+    **dict.fromkeys(("paper", "method"), reports.page),
+    "analysis": queries.analysis,
+}
+_FILES: dict[_Page, set[str]] = {
+    board.page: {*TABLE_FORMATS},
+    queries.analysis: {*TABLE_FORMATS, ".svg"},
+    queries.audit: {*TABLE_FORMATS},
+    listings.search: {".json"},
+}
+_PATH = re.compile(r"[\w.~+/-]*", re.ASCII)
+
+
+def respond(request: Request) -> Reply:
+    path, suffix, _ = request.target
+    kind, slash, _ = path.partition("/")
+    if not _PATH.fullmatch(path):
+        raise nothing_at(path)
+    if (file := asset(request.target)) is not None:
+        return file
+    if kind == "dumps":
+        return data.dump(request)
+    if suffix in _linked_data.RDF_SUFFIXES:
+        return _linked_data.document(request)
+    page = (_KINDS.get(kind) if slash else _PAGES.get(path)) or data.resource
+    if suffix and suffix not in _FILES.get(page, ()):
+        raise nothing_at(path + suffix)
+    return page(request)
+
+
+def asset(target: Target) -> bytes | None:
+    file = _ASSETS.get(target.path + target.suffix)
+    return file.read_bytes() if file else None
+
+
+def has_rdf(target: Target) -> bool:
+    """Whether the path is a resource's, rather than that of a listing, a tool or a file."""
+    if target.suffix or target.path.startswith("analysis/"):
+        return False
+    return target.path not in _PAGES or target.path in ("", DATASET_PATH, "ontology")
+
+
+def may_be_slow(target: Target) -> bool:
+    return target.path.partition("/")[0] in ("analysis", "audit", "dumps") or "query" in dict(
+        target.parameters
+    )

@@ -1,0 +1,62 @@
+"""The templates, and the filters that they write values with. Everything that they print is escaped."""
+
+import calendar
+import re
+from decimal import Decimal
+from functools import cache
+
+import jinja2
+from markupsafe import Markup, escape
+
+from metalead_kg.publish.export.rdf import compact
+from metalead_kg.namespaces import BASE
+from metalead_kg.show.formats import cell_text
+from metalead_kg.model.text import counted, shorten
+from metalead_kg.version import VERSION
+
+
+@cache
+def templates() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__),
+        autoescape=True,
+        auto_reload=False,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        undefined=jinja2.StrictUndefined,
+    )
+    environment.filters |= {
+        "counted": counted,
+        "shorten": shorten,
+        "cell": cell_text,
+        "figure": figure,
+        "month": month,
+        "compact": lambda iri: compact(iri).removeprefix(BASE),
+        "code": with_code,
+        "with_parameters": with_parameters,
+        "thousands": "{:,}".format,
+    }
+    environment.tests["figure"] = lambda value: type(value) in (int, float, Decimal)
+    environment.globals["version"] = VERSION
+    return environment
+
+
+def figure(score: Decimal, printed: str | None = None) -> str:
+    """The score, with its trailing zeros where the paper prints just that number."""
+    is_plain = printed and re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", printed) and Decimal(printed) == score
+    return printed if printed and is_plain else cell_text(score)
+
+
+def month(date: str | None) -> str:
+    return f"{calendar.month_abbr[int(date[5:7] or 0)]} {date[:4]}".strip() if date else ""
+
+
+def with_parameters(note: str, live: bool) -> str:
+    """A note of the catalogue, with its `-p` options as a page's reader can give them."""
+    way = r"`\1` set to \2 in the form above" if live else r"`-p \1=\2` added to the command below"
+    return re.sub(r"-p (\w+)=(\w+)", way, note)
+
+
+def with_code(text: str) -> Markup:
+    """A message, with what it has in backticks as code."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))

@@ -1,0 +1,46 @@
+"""The examples and tables of docs/own-data.md are true."""
+
+import re
+import shlex
+
+from metalead_kg.read.sheets.header_names import FIELDS
+from metalead_kg.read.fields import squash
+from tests.read.own_data.reading import read
+from tests.support import ROOT, columns
+
+PAGE = (ROOT / "docs" / "own-data.md").read_text(encoding="utf-8")
+
+
+def test_the_two_tables(write, cli, kg):
+    long, wide = re.findall(r"```csv\n(.*?)```", PAGE, re.DOTALL)
+    options = shlex.split(re.search(r"metalead-kg ingest wide\.csv(.*)", PAGE)[1])
+    assert cli("ingest", write("long.csv", long), "--strict").exit_code == 0
+    assert cli("ingest", write("wide.csv", wide), *options, "--strict").exit_code == 0
+    board = kg.leaderboard(test="CoNLL-2003 English", metric="F1")
+    assert columns(board, "method", "score") == [
+        ("large", 91.8),
+        ("BLSTM-CNN-CRF", 91.21),
+        ("LSTM-CRF", 90.94),
+        ("small", 90.2),
+    ]
+
+
+def test_the_usual_headers():
+    table = PAGE.partition("### Headers")[2].partition("| Option")[0]
+    rows = re.findall(r"^\| `(\w+)` \| ([^(|]+)", table, re.MULTILINE)
+    assert len(rows) == 12
+    for field, headers in rows:
+        assert {FIELDS[name] for name in map(squash, headers.split(",")) if name} == {FIELDS[field]}
+
+
+def test_the_counts_of_the_corpus(corpus):
+    rows = re.findall(r"^\| ([a-z-]+) \| ([\d,| ]+) \|$", PAGE, re.MULTILINE)
+    assert len(rows) == 4
+    for name, cells in rows:
+        found = read(corpus / "pwc" / f"{name}.json")
+        sizes, missing = (
+            sum(word in reason for _, reason in found.set_aside) for word in ("a size", "missing")
+        )
+        results, aside = len(found.entries), len(found.set_aside)
+        stated = [int(cell.replace(",", "")) for cell in cells.split("|")]
+        assert stated == [results + aside, results, sizes, missing, aside - sizes - missing]
