@@ -28,9 +28,9 @@ from pathlib import Path
 
 from benchmarks.generate import write_results
 from metalead_kg import KnowledgeGraph, MetaleadError
+from metalead_kg.errors import StoreBusyError
 from metalead_kg.query.view import open_view
 from metalead_kg.store import open_store
-from metalead_kg.errors import StoreBusyError
 
 Change = Callable[[KnowledgeGraph], object]
 # A writer has nothing left to import, so that each kill lands in the write itself. It can't be forked from

@@ -31,22 +31,22 @@ from openpyxl import Workbook
 from benchmarks import fuzz_samples as samples
 from benchmarks import mutation
 from metalead_kg import KnowledgeGraph, MetaleadError
-from metalead_kg.query.queries import bound_text
-from metalead_kg.query.view import open_view
 from metalead_kg.graph.ingest import IngestOptions, stage_file
+from metalead_kg.model.text import tidy
 from metalead_kg.names.folding import Names
 from metalead_kg.names.papers import clues_of, resolve
 from metalead_kg.names.search import word_options
-from metalead_kg.read.json_stream import JsonStream
-from metalead_kg.read.fields import MAX_NAME_LENGTH
-from metalead_kg.read.scores import parse_score
 from metalead_kg.query.catalogue import Query
+from metalead_kg.query.queries import bound_text
+from metalead_kg.query.view import open_view
+from metalead_kg.read.fields import MAX_NAME_LENGTH
+from metalead_kg.read.json_stream import JsonStream
+from metalead_kg.read.scores import parse_score
 from metalead_kg.store import open_store
 from metalead_kg.store.guard import check_query
 from metalead_kg.store.outline import with_dataset
 from metalead_kg.store.remote import virtuoso
 from metalead_kg.store.worker import checked_outline
-from metalead_kg.model.text import tidy
 
 HANG_CPU_SECONDS = 5
 FINE = ("read", "refused")

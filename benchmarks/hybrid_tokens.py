@@ -15,17 +15,18 @@ from itertools import groupby
 from pathlib import Path
 
 from metalead_kg.extraction.batch import find_pdfs
-from metalead_kg.extraction.rules.labels import bare_name
-from metalead_kg.extraction.llm.grid import Sheet, Spot, sheets_of
+from metalead_kg.extraction.llm.client.tokens import estimate_tokens
+from metalead_kg.extraction.llm.grid import AddressedTable, Spot, sheets_of
 from metalead_kg.extraction.llm.hybrid import FIELDS, HybridReader
 from metalead_kg.extraction.llm.listing import WholeTextReader
-from metalead_kg.extraction.llm.client.tokens import estimate_tokens
 from metalead_kg.extraction.outcome import Outcome
+from metalead_kg.extraction.rules.labels import bare_name
 from metalead_kg.extraction.rules.tables_engine import TablesEngine
 from metalead_kg.extraction.vocabulary import Vocabulary
-from metalead_kg.read.pdf import Document, read_document
+from metalead_kg.model.document import Document
 from metalead_kg.model.metalead_json import TYPE_NAMES
 from metalead_kg.model.records import Record
+from metalead_kg.read.pdf.document import read_document
 
 TARGET = 0.2
 Names = dict[tuple[int, int], str]
@@ -78,7 +79,7 @@ def _names_by_field(spots: list[Spot], outcome: Outcome) -> dict[str, Names]:
     return names
 
 
-def _addresses(sheet: Sheet, names: Names) -> Iterator[tuple[str, str]]:
+def _addresses(sheet: AddressedTable, names: Names) -> Iterator[tuple[str, str]]:
     """The whole table if it can be, else rows or columns, whichever leaves fewer single cells."""
     cells = {(s.row, s.column): names[s.row, s.column] for s in sheet.spots if (s.row, s.column) in names}
     if len(set(cells.values())) == 1:

@@ -38,7 +38,7 @@ def programs() -> dict[str, Callable[[Path], object]]:
     import pymupdf4llm
 
     from metalead_kg import extract
-    from metalead_kg.read.pdf import read_document
+    from metalead_kg.read.pdf.document import read_document
 
     def with_model(path: Path) -> object:
         pymupdf4llm.use_layout(True)

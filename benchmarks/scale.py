@@ -16,8 +16,8 @@ from pathlib import Path
 from benchmarks.generate import dataset_name, write_results
 from benchmarks.measure import Cost, command_cost, python_cost
 from metalead_kg import KnowledgeGraph
-from metalead_kg.publish.export import WRITERS
 from metalead_kg.namespaces import BASE
+from metalead_kg.publish.formats import WRITERS
 
 PARTS = ("ingest", "quick", "compact", "exports", "queries")
 BULK_LOAD = "import sys, pyoxigraph; pyoxigraph.Store(sys.argv[1]).bulk_load(path=sys.argv[2])"

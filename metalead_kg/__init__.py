@@ -1,28 +1,29 @@
 """Every result of every ML paper as a knowledge graph.
 
-The public API is what `__all__` lists here and in `metalead_kg.errors`. Every other module is private.
+The public API is what `__all__` lists here and in `metalead_kg.errors`. What the docs do not name is private.
 """
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from metalead_kg.version import VERSION as __version__
 from metalead_kg.errors import MetaleadError
+from metalead_kg.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from metalead_kg.query.leaderboard import Leaderboard, Ranking
-    from metalead_kg.query.queries import QueryResult
     from metalead_kg.api.extraction import extract
     from metalead_kg.api.knowledge_graph import KnowledgeGraph
     from metalead_kg.api.normalisation import normalise
     from metalead_kg.curate.enrich.enrichment import Enrichment
-    from metalead_kg.evaluate.evaluation import Evaluation
     from metalead_kg.curate.normalise.normalising import Normalisation
+    from metalead_kg.evaluate.evaluation import Evaluation
     from metalead_kg.extraction.llm.client.options import Model, Usage
     from metalead_kg.extraction.outcome import Outcome
     from metalead_kg.extraction.run import Run
     from metalead_kg.graph.ingest import IngestReport
     from metalead_kg.publish.orkg.report import OrkgReport
+    from metalead_kg.query.leaderboard import Leaderboard
+    from metalead_kg.query.queries import QueryResult
+    from metalead_kg.query.ranking import Ranking
     from metalead_kg.show.table import Table
 
 __all__ = [
@@ -54,7 +55,7 @@ _HOMES = {
     "KnowledgeGraph": "api.knowledge_graph",
     "Leaderboard": "query.leaderboard",
     "QueryResult": "query.queries",
-    "Ranking": "query.leaderboard",
+    "Ranking": "query.ranking",
     "Model": "extraction.llm.client.options",
     "Usage": "extraction.llm.client.options",
     "Normalisation": "curate.normalise.normalising",

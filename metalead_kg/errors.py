@@ -1,5 +1,9 @@
 """The errors that the library raises. Each message names the cause, the place and the remedy."""
 
+from collections.abc import Iterable
+
+from metalead_kg.model.text import shorten
+
 __all__ = [
     "InputError",
     "MetaleadError",
@@ -52,3 +56,12 @@ class StoreBusyError(StoreError):
 
 class StoreChangedError(StoreBusyError):
     """A write replaced the state of a remote store that was being read."""
+
+
+def not_found(what: str, name: str, known: Iterable[str]) -> NotFoundError:
+    """The error for a name that matches nothing, with the nearest names that do."""
+    from rapidfuzz import process, utils
+
+    nearest = process.extract(name, sorted(set(known)), limit=4, processor=utils.default_process)
+    hint = "Nearest: " + "; ".join(match for match, _, _ in nearest) if nearest else "There are none yet."
+    return NotFoundError(f"No {what} matches '{shorten(name)}'. {hint}")

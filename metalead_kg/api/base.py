@@ -7,9 +7,9 @@ from functools import wraps
 from pathlib import Path
 from typing import Any, TypeVar
 
+from metalead_kg.errors import StoreChangedError
 from metalead_kg.query.view import NamesLayer, SourceNames, View, open_view
 from metalead_kg.store import open_store
-from metalead_kg.errors import StoreChangedError
 
 FilePath = str | os.PathLike[str]
 _Part = TypeVar("_Part", bound=type)

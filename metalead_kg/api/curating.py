@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from metalead_kg.query.view import NamesLayer, SourceNames
 from metalead_kg.api.base import FilePath, GraphBase
+from metalead_kg.query.view import NamesLayer, SourceNames
 from metalead_kg.show.table import Table
 
 

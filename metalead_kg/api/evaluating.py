@@ -4,9 +4,9 @@ import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from metalead_kg.query.view import NamesLayer
 from metalead_kg.api.base import FilePath, GraphBase
 from metalead_kg.evaluate.options import BoardKey, Options
+from metalead_kg.query.view import NamesLayer
 from metalead_kg.show.table import Table
 
 if TYPE_CHECKING:

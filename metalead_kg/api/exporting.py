@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import BinaryIO, overload
 
-from metalead_kg.query.view import NamesLayer, SourceNames
 from metalead_kg.api.base import FilePath, GraphBase
-from metalead_kg.publish.export import AS_INGESTED, ORKG_WRITERS, SUFFIXES, writer_for
-from metalead_kg.publish.export.options import ExportOptions, checked_base
-from metalead_kg.show.files import replacing
 from metalead_kg.errors import UsageError
+from metalead_kg.publish.export.options import ExportOptions, checked_base
+from metalead_kg.publish.formats import AS_INGESTED, ORKG_WRITERS, SUFFIXES, writer_for
+from metalead_kg.query.view import NamesLayer, SourceNames
+from metalead_kg.show.files import replacing
 
 
 class Exporting(GraphBase):

@@ -6,15 +6,14 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from metalead_kg.errors import UsageError, not_found
 from metalead_kg.extraction.batch import find_pdfs
-from metalead_kg.extraction.llm.engine import READERS, ModelEngine
 from metalead_kg.extraction.llm.client.options import Model, StrPath
 from metalead_kg.extraction.llm.client.session import Session
-from metalead_kg.extraction.run import Progress, Run, run_engine
+from metalead_kg.extraction.llm.engine import READERS, ModelEngine
 from metalead_kg.extraction.rules.tables_engine import TablesEngine
+from metalead_kg.extraction.run import Progress, Run, run_engine
 from metalead_kg.extraction.vocabulary import Vocabulary
-from metalead_kg.model.text import not_found
-from metalead_kg.errors import UsageError
 
 
 def extract(

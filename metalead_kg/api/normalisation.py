@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from metalead_kg.curate.normalise.normalising import Normalisation, normalise_run
-from metalead_kg.extraction.llm.client.options import Model, StrPath
 from metalead_kg.curate.normalise.run_file import read_run
+from metalead_kg.errors import UsageError
+from metalead_kg.extraction.llm.client.options import Model, StrPath
 from metalead_kg.extraction.llm.client.session import Session
 from metalead_kg.extraction.vocabulary import Vocabulary
-from metalead_kg.errors import UsageError
 
 
 def normalise(

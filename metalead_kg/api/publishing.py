@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING
 
-from metalead_kg.query.view import SourceNames
 from metalead_kg.api.base import FilePath, GraphBase, as_paths
+from metalead_kg.query.view import SourceNames
 
 if TYPE_CHECKING:
     from metalead_kg.curate.enrich.enrichment import Enrichment
@@ -58,11 +58,11 @@ class Publishing(GraphBase):
         from metalead_kg.publish.orkg import ids as orkg_ids
         from metalead_kg.publish.orkg.model import checked_types
         from metalead_kg.publish.orkg.papers import orkg_papers
-        from metalead_kg.publish.orkg.session import Session
+        from metalead_kg.publish.orkg.session import OrkgSession
         from metalead_kg.publish.orkg.upload import Upload
 
         field, kinds = orkg_ids.research_field(research_field), checked_types(types, ["proposed"])
-        with Session(host, token_url) as session:
+        with OrkgSession(host, token_url) as session:
             with self._view(sources) as view:
                 upload = Upload(session, orkg_papers(view), field, kinds)
             upload.plan(ids or {}, progress)

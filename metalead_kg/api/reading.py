@@ -3,14 +3,12 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from metalead_kg.query import listings
-from metalead_kg.query import queries
-from metalead_kg.query import validation
+from metalead_kg.api.base import FilePath, GraphBase, rereading
+from metalead_kg.query import listings, queries, validation
 from metalead_kg.query.boards import Selection, list_boards
 from metalead_kg.query.leaderboard import Domain, Filters, Leaderboard, leaderboard
 from metalead_kg.query.queries import QueryResult
 from metalead_kg.query.view import NamesLayer, SourceNames
-from metalead_kg.api.base import FilePath, GraphBase, rereading
 from metalead_kg.show.table import Table
 from metalead_kg.store.base import Limits
 
@@ -19,7 +17,7 @@ if TYPE_CHECKING:
 
 
 @rereading
-class Reading(GraphBase):
+class ReadingMethods(GraphBase):
     def stats(self, *, sources: SourceNames = None, names: NamesLayer = "canonical") -> dict[str, Any]:
         """How many papers, results, tasks, datasets, metrics and leaderboards there are."""
         with self._view(sources, names) as view:

@@ -6,13 +6,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from metalead_kg.query.view import SourceNames
 from metalead_kg.api.base import FilePath, GraphBase
 from metalead_kg.api.writing import Writing
-from metalead_kg.publish.export import writer_for
-from metalead_kg.publish.export.options import ExportOptions, checked_base
-from metalead_kg.store.base import Limits
 from metalead_kg.errors import UsageError
+from metalead_kg.publish.export.options import ExportOptions, checked_base
+from metalead_kg.publish.formats import writer_for
+from metalead_kg.query.view import SourceNames
+from metalead_kg.store.base import Limits
 
 if TYPE_CHECKING:
     from starlette.types import ASGIApp

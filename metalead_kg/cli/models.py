@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 import click
 from click.core import ParameterSource
 
+from metalead_kg.cli.shared import say
 from metalead_kg.extraction.llm.client.options import Model, Usage
 from metalead_kg.model.text import counted
-from metalead_kg.cli.shared import say
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 FILE = click.Path(dir_okay=False, path_type=Path)

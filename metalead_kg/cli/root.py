@@ -8,10 +8,10 @@ from typing import Any
 
 import click
 
-from metalead_kg.model.text import tidy
-from metalead_kg.version import VERSION
 from metalead_kg.cli import commands
 from metalead_kg.errors import MetaleadError, UsageError
+from metalead_kg.model.text import tidy
+from metalead_kg.version import VERSION
 
 
 class _Failure(click.ClickException):
@@ -38,7 +38,7 @@ class _Commands(click.Group):
             and not args[0].startswith("-")
             and not ctx.resilient_parsing
         ):
-            from metalead_kg.model.text import not_found
+            from metalead_kg.errors import not_found
 
             ctx.fail(str(not_found("command", args[0], self.list_commands(ctx))))
         return super().resolve_command(ctx, args)

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from metalead_kg.model.text import tidy
 from metalead_kg.show.formats import FORMATS
 from metalead_kg.show.table import Table
-from metalead_kg.model.text import tidy
 
 if TYPE_CHECKING:
     from metalead_kg import KnowledgeGraph

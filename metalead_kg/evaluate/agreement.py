@@ -5,17 +5,18 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations
 
+from metalead_kg.errors import InputError
 from metalead_kg.evaluate import metrics
 from metalead_kg.evaluate.options import Options
 from metalead_kg.evaluate.pairing import Gold, about_side, pair
 from metalead_kg.evaluate.scoring_graph import ScoringGraph
 from metalead_kg.evaluate.sides import Side, SideName, opening_sides
 from metalead_kg.evaluate.tuples import Tuples
-from metalead_kg.show.table import Row, Table
-from metalead_kg.read.fields import experiment_type_from, squash
-from metalead_kg.store.base import Store
 from metalead_kg.model.text import counted
-from metalead_kg.errors import InputError
+from metalead_kg.read.fields import experiment_type_from, squash
+from metalead_kg.show.formats import Row
+from metalead_kg.show.table import Table
+from metalead_kg.store.base import Store
 
 _COLUMNS = ("first", "second", "round", "cores", "agreement", "kappa")
 _ANNOTATOR_KEY = re.compile(r"experiment(?:al)?typeann(?:otator)?(\d{1,3})(?:round(\d{1,3}))?")

@@ -3,18 +3,17 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from metalead_kg.evaluate import published
-from metalead_kg.evaluate import saving
+from metalead_kg.errors import StoreError, UsageError
+from metalead_kg.evaluate import published, saving
 from metalead_kg.evaluate.evaluation import Evaluation
 from metalead_kg.evaluate.options import Options
 from metalead_kg.evaluate.pairing import Gold, pair
 from metalead_kg.evaluate.scoring import ScoredRun, compare, score
 from metalead_kg.evaluate.sides import Side, SideName, opening_sides
 from metalead_kg.evaluate.subset import chosen_papers
-from metalead_kg.show.table import Row
-from metalead_kg.store.base import Store
 from metalead_kg.model.text import counted
-from metalead_kg.errors import StoreError, UsageError
+from metalead_kg.show.formats import Row
+from metalead_kg.store.base import Store
 
 
 def evaluate(

@@ -11,7 +11,8 @@ from metalead_kg.evaluate.mistakes import differing
 from metalead_kg.evaluate.pairing import Gold
 from metalead_kg.evaluate.scoring import ScoredRun
 from metalead_kg.evaluate.tuples import Fields
-from metalead_kg.show.table import Row, Table
+from metalead_kg.show.formats import Row
+from metalead_kg.show.table import Table
 
 _PAPER_FIGURES = (*MEASURES, *(f"{entity}_f1" for entity in ENTITIES), "type_accuracy")
 _COMPARISON = ("run", "other", "f1_difference", "low", "high", "papers_better", "papers_worse")

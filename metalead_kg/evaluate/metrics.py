@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from metalead_kg.evaluate.options import BoardKey
 from metalead_kg.evaluate.scoring_graph import ScoringGraph
 from metalead_kg.namespaces import TYPE_TERMS
-from metalead_kg.show.table import Row
+from metalead_kg.show.formats import Row
 
 ENTITIES = ("task", "train", "test", "metric", "score")
 MEASURES = ("precision", "recall", "f1")

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from metalead_kg.query.view import NamesLayer
 from metalead_kg.errors import UsageError
+from metalead_kg.query.view import NamesLayer
 
 BoardKey = Literal["type", "setting"]
 MOST_RESAMPLES = 1_000_000

@@ -3,12 +3,12 @@
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
+from metalead_kg.errors import InputError
 from metalead_kg.evaluate.options import Options
 from metalead_kg.evaluate.sides import Side
 from metalead_kg.evaluate.tuples import OPTIONAL_FIELDS, TupleMaker, Tuples, absent_fields
 from metalead_kg.graph.results import Result
 from metalead_kg.model.text import counted, shorten
-from metalead_kg.errors import InputError
 
 _FIELD_NAMES = {"train": "train dataset", "type": "experiment type"}
 _MOST_NAMED = 5

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from decimal import Decimal
 from typing import NamedTuple
 
+from metalead_kg.errors import StoreError
 from metalead_kg.evaluate.metrics import MEASURES, Scores, percent
 from metalead_kg.evaluate.options import Options
 from metalead_kg.evaluate.pairing import Gold
@@ -12,12 +13,11 @@ from metalead_kg.evaluate.scoring import ScoredRun
 from metalead_kg.graph.catalogue import Source
 from metalead_kg.graph.terms import decimal, iri, source_path, statement, text
 from metalead_kg.graph.update import updating
+from metalead_kg.model.text import counted, digest
 from metalead_kg.names.rules import Rules
 from metalead_kg.namespaces import BASE
 from metalead_kg.store.base import Store
-from metalead_kg.model.text import counted, digest
 from metalead_kg.version import VERSION
-from metalead_kg.errors import StoreError
 
 
 class Saved(NamedTuple):

@@ -12,7 +12,7 @@ from metalead_kg.evaluate.options import Options
 from metalead_kg.evaluate.pairing import Gold, Pairing
 from metalead_kg.evaluate.scoring_graph import ScoringGraph
 from metalead_kg.evaluate.tuples import Fields
-from metalead_kg.show.table import Row
+from metalead_kg.show.formats import Row
 
 
 @dataclass

@@ -6,13 +6,13 @@ import pyoxigraph as ox
 
 from metalead_kg.evaluate.tuples import Tuples
 from metalead_kg.graph.terms import documents, iri, optional_text, statement, text
-from metalead_kg.namespaces import BASE, TYPE_TERMS
-from metalead_kg.show.table import Row
-from metalead_kg.store.binding import Value, bind
-from metalead_kg.query.catalogue import named_query
-from metalead_kg.store.values import python_rows
-from metalead_kg.store.base import Solutions, solutions_of
 from metalead_kg.model.text import plain
+from metalead_kg.namespaces import BASE, TYPE_TERMS
+from metalead_kg.query.catalogue import named_query
+from metalead_kg.show.formats import Row
+from metalead_kg.store.base import Solutions, solutions_of
+from metalead_kg.store.binding import Value, bind
+from metalead_kg.store.values import python_rows
 
 _TYPE_PAIRS = {kind: f" ; mlkg:experimentType mlkg:{term}" for kind, term in TYPE_TERMS.items()}
 _GOLD, _RUN = "source/gold", "source/run"

@@ -10,22 +10,22 @@ from pathlib import Path
 
 import pyoxigraph as ox
 
-from metalead_kg.query.view import View, open_view
+from metalead_kg.errors import InputError, NotFoundError, StoreError, not_found
 from metalead_kg.graph.catalogue import Catalogue, Source
 from metalead_kg.graph.ingest import IngestOptions, Staged, stage, stage_file
 from metalead_kg.graph.record_file import RecordFile
 from metalead_kg.graph.results import Result, results_by_paper
 from metalead_kg.graph.source_graph import mention_clues
 from metalead_kg.graph.summary import NO_PAPER
+from metalead_kg.model.text import tidy
 from metalead_kg.names.folding import Names
 from metalead_kg.names.papers import Clues, resolve
 from metalead_kg.names.rules import Rules
+from metalead_kg.query.view import View, open_view
 from metalead_kg.read import read_file
 from metalead_kg.read.files import stem_of
 from metalead_kg.read.model import Entry, Reading, SetAside
 from metalead_kg.store.base import Store, missing
-from metalead_kg.model.text import not_found, tidy
-from metalead_kg.errors import InputError, NotFoundError, StoreError
 
 SideName = str | os.PathLike[str]
 

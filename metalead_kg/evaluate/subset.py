@@ -4,13 +4,13 @@ import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from metalead_kg.errors import InputError, UsageError, not_found
 from metalead_kg.evaluate.pairing import listed
 from metalead_kg.evaluate.sides import Side, SideName, Sides
+from metalead_kg.model.text import counted, tidy
 from metalead_kg.names.keys import name_key
 from metalead_kg.names.papers import Clues, clues_of
 from metalead_kg.read.files import open_text, suffix_of
-from metalead_kg.model.text import counted, not_found, tidy
-from metalead_kg.errors import InputError, UsageError
 
 _LIST_SUFFIXES = ("", ".txt", ".list", ".lst")
 

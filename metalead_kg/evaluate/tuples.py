@@ -5,8 +5,8 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from metalead_kg.graph.results import Result
-from metalead_kg.model.things import Direction
 from metalead_kg.model.records import ExperimentType
+from metalead_kg.model.things import Direction
 
 OPTIONAL_FIELDS = ("train", "type")
 

@@ -7,8 +7,9 @@ from concurrent.futures.process import BrokenProcessPool
 from functools import partial
 from pathlib import Path
 
-from metalead_kg.read.pdf import Document, read_document
 from metalead_kg.errors import InputError
+from metalead_kg.model.document import Document
+from metalead_kg.read.pdf.document import read_document
 
 # Starting a process costs about as much as reading three papers.
 _PAPERS_FOR_A_PROCESS = 4

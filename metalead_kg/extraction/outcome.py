@@ -3,16 +3,17 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
+from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
-from metalead_kg.read.pdf import Cell, Document, Number, Row, Table
+from metalead_kg.model.document import Cell, Document, Number, PaperTable, Row, UnreadTable
 from metalead_kg.model.records import Evidence, ExperimentType, PaperRef, Record
 
 
 class Place(NamedTuple):
     """One number of one cell of a table."""
 
-    table: Table
+    table: PaperTable
     row: Row
     cell: Cell
     number: Number
@@ -42,7 +43,7 @@ class Place(NamedTuple):
         )
 
 
-def places(table: Table) -> Iterator[Place]:
+def places(table: PaperTable) -> Iterator[Place]:
     return (Place(table, row, cell, number) for row, cell in table.cells() for number in cell.numbers)
 
 
@@ -152,3 +153,11 @@ def _url(document: Document) -> str | None:
     if document.anthology:
         return f"https://aclanthology.org/{document.anthology}"
     return f"https://doi.org/{document.doi}" if document.doi else None
+
+
+@dataclass(frozen=True, slots=True)
+class PdfSource:
+    """Where a paper and its tables are, for drawing them again."""
+
+    path: Path
+    tables: tuple[PaperTable | UnreadTable, ...] = ()

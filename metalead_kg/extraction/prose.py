@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from metalead_kg.extraction.phrases import plain
-from metalead_kg.read.pdf import Document, Section
+from metalead_kg.model.document import Document, Section
 
 _SENTENCE_END = re.compile(
     r"(?<!\bal\.)(?<!e\.g\.)(?<!i\.e\.)(?<!Tab\.)(?<!Fig\.)(?<!vs\.)(?<=[.!?])\s+(?=[A-Z•(])"

@@ -8,25 +8,17 @@ from typing import Any
 
 from metalead_kg.extraction.batch import read_pdfs
 from metalead_kg.extraction.llm.client.options import Usage
-from metalead_kg.extraction.outcome import Engine, Leftover, Outcome
+from metalead_kg.extraction.outcome import Engine, Leftover, Outcome, PdfSource
 from metalead_kg.extraction.review.verdicts import explanation
 from metalead_kg.extraction.vocabulary import Vocabulary
-from metalead_kg.show.files import replacing
-from metalead_kg.read.pdf import Document, Table, UnreadTable
+from metalead_kg.model.document import Document
 from metalead_kg.model.metalead_json import metalead_json
 from metalead_kg.model.records import PaperRef, Record
+from metalead_kg.show.files import replacing
 from metalead_kg.version import VERSION
 
 Progress = Callable[[int, int], None]
 """Called with how many papers are done, and how many there are."""
-
-
-@dataclass(frozen=True, slots=True)
-class Source:
-    """Where a paper and its tables are, for drawing them again."""
-
-    path: Path
-    tables: tuple[Table | UnreadTable, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -34,7 +26,7 @@ class Run:
     """The results of some papers, in the order in which they were given."""
 
     papers: tuple[Outcome, ...]
-    _sources: tuple[Source, ...]
+    _sources: tuple[PdfSource, ...]
     _settings: Mapping[str, Any]
     usage: Usage | None = None
     """What an engine asked of its model, and what it has yet to ask."""
@@ -81,7 +73,7 @@ def run_engine(
     jobs: int,
     progress: Progress | None,
 ) -> Run:
-    sources: dict[tuple[str, str | None], Source] = {}
+    sources: dict[tuple[str, str | None], PdfSource] = {}
     outcomes: dict[tuple[str, str | None], Outcome] = {}
 
     def finish(identity: tuple[str, str | None], outcome: Outcome) -> None:
@@ -92,11 +84,11 @@ def run_engine(
     def documents() -> Iterator[Document]:
         for path, document in read_pdfs(paths, appendix=appendix, jobs=jobs):
             if isinstance(document, str):
-                sources[str(path), None] = Source(path)
+                sources[str(path), None] = PdfSource(path)
                 finish((str(path), None), Outcome(PaperRef(key=path.name), failure=document))
             elif (document.name, document.sha256) not in sources:
                 outlines = (replace(table, rows=(), grid=()) for table in document.tables)
-                sources[document.name, document.sha256] = Source(path, (*outlines, *document.unread))
+                sources[document.name, document.sha256] = PdfSource(path, (*outlines, *document.unread))
                 yield document
 
     for outcome in engine.run(documents()):

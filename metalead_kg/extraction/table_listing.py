@@ -7,12 +7,12 @@ from decimal import Decimal
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from metalead_kg.show import formats
-from metalead_kg.show.table import Table as Listing
-from metalead_kg.read.pdf.document import read_document
-from metalead_kg.model.document import Document, Row, Table
-from metalead_kg.model.text import tidy
 from metalead_kg.errors import NotFoundError
+from metalead_kg.model.document import Document, PaperTable, Row
+from metalead_kg.model.text import tidy
+from metalead_kg.read.pdf.document import read_document
+from metalead_kg.show import formats
+from metalead_kg.show.table import Table
 
 _COLUMNS = (
     *("table", "page", "row", "column", "subcaption", "section", "label", "header", "printed", "position"),
@@ -34,10 +34,10 @@ _COLUMNS = (
 _WIDEST_TEXT = 60
 
 
-class PdfTables(Listing):
+class PdfTables(Table):
     """A row for each number in the tables of a PDF. `notes` names the tables that could not be read."""
 
-    def __init__(self, tables: list[Table], notes: Iterable[str]) -> None:
+    def __init__(self, tables: list[PaperTable], notes: Iterable[str]) -> None:
         super().__init__(_COLUMNS, (row for table in tables for row in _numbers(table)), notes)
         self._tables = tables
 
@@ -79,7 +79,7 @@ def _check_numbers(document: Document, wanted: set[str]) -> None:
         raise NotFoundError(f"{document.name} has no Table {missing[0]}. {hint}")
 
 
-def _numbers(table: Table) -> Iterator[dict[str, Any]]:
+def _numbers(table: PaperTable) -> Iterator[dict[str, Any]]:
     for row, cell in table.cells():
         for number in cell.numbers:
             yield {
@@ -112,7 +112,7 @@ class _Part(NamedTuple):
     lines: list[list[str]]
 
 
-def _parts(table: Table) -> Iterator[_Part]:
+def _parts(table: PaperTable) -> Iterator[_Part]:
     if not table.rows:
         columns = list(zip(*table.grid, strict=True))
         headers = [tuple(filter(None, column[: table.header_rows])) for column in columns]
@@ -140,7 +140,7 @@ def _latex_comment(text: str) -> str:
     return f"% {tidy(text)}"
 
 
-def _laid_out(table: Table, format: str) -> str:
+def _laid_out(table: PaperTable, format: str) -> str:
     escape = {"markdown": formats.markdown_text, "latex": _latex_comment}.get(format, tidy)
     blocks = [escape(f"{table.label} (page {table.page}): {table.caption}") + "\n"]
     for part in _parts(table):

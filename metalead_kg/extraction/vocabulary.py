@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from metalead_kg.errors import InputError
+from metalead_kg.model.text import digest, tidy
 from metalead_kg.read import read_file
 from metalead_kg.read.files import open_bytes
 from metalead_kg.read.model import Entry
-from metalead_kg.model.text import digest, tidy
-from metalead_kg.errors import InputError
 
 _LISTS = ("tasks", "datasets", "metrics")
 _SHAPE = '{"tasks": […], "datasets": […], "metrics": […]}'

@@ -6,10 +6,10 @@ from functools import cache
 from typing import Any
 
 from metalead_kg.assets import ASSETS
+from metalead_kg.errors import StoreError, not_found
+from metalead_kg.model.text import digest
 from metalead_kg.names.rules import Rules
 from metalead_kg.store.base import FORMAT_VERSION
-from metalead_kg.model.text import digest, not_found
-from metalead_kg.errors import StoreError
 
 # Raise this with any change to the code that makes the same records give other triples or another index.
 DERIVATION_VERSION = 5

@@ -9,17 +9,17 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal
 
+from metalead_kg.errors import InputError, UsageError
 from metalead_kg.graph.catalogue import Source
 from metalead_kg.graph.record_file import RecordFile, write_record_file
 from metalead_kg.graph.source_graph import mention_clues
 from metalead_kg.graph.update import Update, updating
+from metalead_kg.model.text import counted, shorten, tidy
 from metalead_kg.names.rules import Rules
 from metalead_kg.read import read_file
 from metalead_kg.read.files import stem_of
 from metalead_kg.read.model import Reading, ReadOptions
 from metalead_kg.store.base import Store
-from metalead_kg.model.text import counted, shorten, tidy
-from metalead_kg.errors import InputError, UsageError
 
 MAX_NAME_LENGTH = 200
 

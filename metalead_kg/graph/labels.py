@@ -10,7 +10,7 @@ from metalead_kg.model.things import Board, Dataset, Metric, Named
 _Thing = TypeVar("_Thing", Named, Metric)
 
 
-class Labels:
+class ThingLabels:
     def __init__(self, index: Index) -> None:
         self._index = index
         self.winner = cache(self._winner)

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
+from metalead_kg.errors import UsageError, not_found
 from metalead_kg.graph.update import updating
-from metalead_kg.names.folding import Names, alias_key
+from metalead_kg.model.text import tidy
 from metalead_kg.model.things import Direction, Kind
+from metalead_kg.names.folding import Names, alias_key
 from metalead_kg.store.base import Store
-from metalead_kg.model.text import not_found, tidy
-from metalead_kg.errors import UsageError
 
 KINDS: tuple[Kind, ...] = ("task", "dataset", "metric")
 

@@ -9,9 +9,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from metalead_kg.read.model import Entry, Item, Notice, SetAside
-from metalead_kg.model.records import PaperRef, Record
 from metalead_kg.errors import StoreError
+from metalead_kg.model.records import PaperRef, Record
+from metalead_kg.read.model import Entry, Item, Notice, SetAside
 
 NO_MENTION = -1
 _BATCH = 5000

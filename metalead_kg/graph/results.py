@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 from metalead_kg.graph.record_file import NO_MENTION, RecordFile
 from metalead_kg.graph.summary import NO_PAPER
-from metalead_kg.names.folding import Names
-from metalead_kg.model.things import Board
 from metalead_kg.model.records import Record
 from metalead_kg.model.text import digest
+from metalead_kg.model.things import Board
+from metalead_kg.names.folding import Names
 
 
 class Result(NamedTuple):

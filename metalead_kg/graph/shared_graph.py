@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from metalead_kg.graph import terms
 from metalead_kg.graph.counts import board_size
 from metalead_kg.graph.index import Index
-from metalead_kg.graph.labels import Labels
+from metalead_kg.graph.labels import ThingLabels
 from metalead_kg.graph.terms import WrittenNames, iri, optional_text, outside_iri, statement, text
+from metalead_kg.model.things import Board, Dataset, Kind, Metric, Named
 from metalead_kg.names.folding import Names
 from metalead_kg.names.papers import Paper
 from metalead_kg.names.search import search_keys, search_text
-from metalead_kg.model.things import Board, Dataset, Kind, Metric, Named
 from metalead_kg.names.vocabulary import find_term
 
 _Pairs = list[tuple[str, str | None]]
@@ -45,7 +45,7 @@ class SharedGraph:
     def __init__(self, index: Index, names: Names) -> None:
         self._index = index
         self._names = names
-        self.labels = Labels(index)
+        self.labels = ThingLabels(index)
 
     def statements(self) -> Iterator[str]:
         return (description for _, description in self.describe(Scope.of(self._index)) if description)

@@ -10,15 +10,15 @@ from metalead_kg.graph import terms
 from metalead_kg.graph.catalogue import Source
 from metalead_kg.graph.record_file import RecordFile
 from metalead_kg.graph.results import Result, results_by_paper
-from metalead_kg.graph.summary import NO_PAPER, TYPE_LETTERS, Cell, Summary
+from metalead_kg.graph.summary import NO_PAPER, TYPE_LETTERS, BoardTally, Summary
 from metalead_kg.graph.terms import WrittenNames, decimal, iri, optional_text, statement, text
+from metalead_kg.model.records import Evidence, PaperRef
+from metalead_kg.model.text import digest, plain
+from metalead_kg.model.things import Board
 from metalead_kg.names.folding import Names
 from metalead_kg.names.papers import Clues, clues_of
 from metalead_kg.names.rules import Rules
-from metalead_kg.model.things import Board
 from metalead_kg.namespaces import BASE, TYPE_TERMS
-from metalead_kg.model.records import Evidence, PaperRef
-from metalead_kg.model.text import digest, plain
 
 _TYPE_PAIRS = {kind: f" ; mlkg:experimentType mlkg:{term}" for kind, term in TYPE_TERMS.items()}
 
@@ -144,7 +144,7 @@ class SourceGraph:
                 if record.evidence:
                     yield _evidence(result.id, record.evidence)
             self._uses[index] += len(members)
-            self.summary.cells.append(Cell(paper_id, index, members[0].converted, " ".join(values)))
+            self.summary.cells.append(BoardTally(paper_id, index, members[0].converted, " ".join(values)))
 
     def _particulars(self, result: Result, paper_id: str) -> str:
         """The pairs that only some results have."""

@@ -7,14 +7,14 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from metalead_kg.graph.terms import WrittenNames
-from metalead_kg.model.things import Board, Metric, Named
 from metalead_kg.model.text import plain
+from metalead_kg.model.things import Board, Metric, Named
 
 NO_PAPER = "?"  # starts the stand-in for the paper id of a result that has no paper
 TYPE_LETTERS = {"baseline": "b", "proposed": "p", "variation": "v", None: "u"}
 
 
-class Cell(NamedTuple):
+class BoardTally(NamedTuple):
     """The results of one paper in one setting."""
 
     paper: str
@@ -33,7 +33,7 @@ class Summary:
     settings: list[WrittenNames] = field(default_factory=list)
     boards: list[str] = field(default_factory=list)  # the board key of each setting
     methods: set[str] = field(default_factory=set)
-    cells: list[Cell] = field(default_factory=list)
+    cells: list[BoardTally] = field(default_factory=list)
     # A thing's path -> [its fields as one spelling gives them, that spelling's uses]; and its names as written.
     votes: dict[str, list[tuple[Sequence[Any], int]]] = field(default_factory=dict)
     spellings: dict[str, list[str]] = field(default_factory=dict)

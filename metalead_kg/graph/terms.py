@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from urllib.parse import quote
 
+from metalead_kg.model.text import digest, plain
 from metalead_kg.names.keys import slug, slug_of_key
 from metalead_kg.namespaces import BASE, PREFIXES
-from metalead_kg.model.text import digest, plain
 
 _HEADER = "".join(f"@prefix {prefix}: <{namespace}> .\n" for prefix, namespace in PREFIXES.items())
 _DOCUMENT_CHARACTERS = 8_000_000  # bounds the memory that loading one document takes

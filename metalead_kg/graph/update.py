@@ -8,12 +8,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from metalead_kg.assets import ASSETS
+from metalead_kg.errors import StoreError
 from metalead_kg.graph import terms
 from metalead_kg.graph.catalogue import Catalogue, Source, derivation
 from metalead_kg.graph.counts import stats
 from metalead_kg.graph.index import INDEX_FILE, Index
 from metalead_kg.graph.index_writer import IndexWriter
-from metalead_kg.graph.labels import Labels
+from metalead_kg.graph.labels import ThingLabels
 from metalead_kg.graph.record_file import RecordFile
 from metalead_kg.graph.shared_graph import SharedGraph
 from metalead_kg.graph.source_graph import SourceGraph, mention_clues
@@ -22,7 +23,6 @@ from metalead_kg.names.folding import Names
 from metalead_kg.names.papers import Paper
 from metalead_kg.namespaces import BASE, ONTOLOGY, SHARED_GRAPH
 from metalead_kg.store.base import Store, Transaction
-from metalead_kg.errors import StoreError
 
 
 @contextmanager
@@ -168,7 +168,7 @@ class Update:
     def _refresh(self, shared: SharedGraph, index: IndexWriter) -> None:
         """Describes again the shared things that the changed sources use, and the boards that they relabel."""
         with Index.open(self._stored(INDEX_FILE)) as old:
-            old_labels = Labels(old)
+            old_labels = ThingLabels(old)
             for path in index.touched_things:
                 was, now = old_labels.winner(path), shared.labels.winner(path)
                 if was and now and was != now:

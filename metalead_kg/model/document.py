@@ -92,7 +92,7 @@ class Row:
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class PaperTable:
     """A captioned table."""
 
     number: str
@@ -177,7 +177,7 @@ class Document:
     abstract: str = ""
     sections: tuple[Section, ...] = ()
     footnotes: tuple[str, ...] = ()
-    tables: tuple[Table, ...] = ()
+    tables: tuple[PaperTable, ...] = ()
     unread: tuple[UnreadTable, ...] = ()
 
     @property

@@ -6,8 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from typing import Any
 
-from metalead_kg.read.fields import NO_PAPER
-from metalead_kg.model.records import PaperRef, Record
+from metalead_kg.model.records import NO_PAPER, PaperRef, Record
 from metalead_kg.model.text import plain
 
 TYPE_NAMES = {

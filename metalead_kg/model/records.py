@@ -63,3 +63,6 @@ class PaperRef(_Frozen):
     pdf_sha256: str | None = None
     run: dict[str, Any] | None = None  # engine, model, settings, licence, credit, and what else a run notes
     other_fields: dict[str, Any] | None = None
+
+
+NO_PAPER = "(no paper)"

@@ -3,11 +3,8 @@
 import hashlib
 import re
 import unicodedata
-from collections.abc import Iterable
 from decimal import Decimal
 from functools import lru_cache
-
-from metalead_kg.errors import NotFoundError
 
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff\ufffe\uffff]")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
@@ -40,10 +37,9 @@ def shorten(text: str, length: int = 60) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
 
 
-def not_found(what: str, name: str, known: Iterable[str]) -> NotFoundError:
-    """The error for a name that matches nothing, with the nearest names that do."""
-    from rapidfuzz import process, utils
+def listed(names: list[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMES:,} more" if len(names) > _MOST_NAMES else ""
+    return ", ".join(names[:_MOST_NAMES]) + more
 
-    nearest = process.extract(name, sorted(set(known)), limit=4, processor=utils.default_process)
-    hint = "Nearest: " + "; ".join(match for match, _, _ in nearest) if nearest else "There are none yet."
-    return NotFoundError(f"No {what} matches '{shorten(name)}'. {hint}")
+
+_MOST_NAMES = 50

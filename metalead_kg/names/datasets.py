@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from metalead_kg.model.things import Dataset, Named, Split
 from metalead_kg.names.keys import (
     dataset_key,
     is_language_or_version,
@@ -11,7 +12,6 @@ from metalead_kg.names.keys import (
     split_bracket,
     without_acronym,
 )
-from metalead_kg.model.things import Dataset, Named, Split
 from metalead_kg.names.vocabulary import Term, find_term
 
 _SPLIT_WORD = r"(?:dev(?:elopment|el)?|val(?:id(?:ation)?)?|test(?:ing)?|train(?:ing)?)"

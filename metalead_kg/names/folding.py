@@ -3,10 +3,10 @@
 import re
 from functools import cache
 
+from metalead_kg.model.things import Board, Dataset, Direction, Kind, Metric, Named
 from metalead_kg.names.datasets import DatasetReader, as_training_data, take_split
 from metalead_kg.names.keys import name_key, slug_of_key, without_acronym
 from metalead_kg.names.rules import Rules
-from metalead_kg.model.things import Board, Dataset, Direction, Kind, Metric, Named
 from metalead_kg.names.vocabulary import Term, find_term, key_function, term_within
 
 _METRIC_DECORATION = re.compile(

@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from metalead_kg.model.text import digest
 from metalead_kg.names import identifiers
 from metalead_kg.names.keys import name_key, slug
-from metalead_kg.model.text import digest
 
 IDENTIFIERS = ("arxiv", "anthology", "doi")
 _DETAILS = ("url", "title", "authors", "date")
@@ -133,3 +133,7 @@ def paper_of(mentions: list[Clues]) -> Paper:
     return Paper(
         f"{slug(tail)[:40].strip('-') or 'paper'}-{digest(f'{kind} {value}', 10)}", label, details, mentions
     )
+
+
+def real_title(paper: Paper) -> str | None:
+    return next((m["title"] for m in paper.mentions if "title" in m and is_title(m["title"])), None)

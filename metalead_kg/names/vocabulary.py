@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 
 from metalead_kg.assets import ASSETS
-from metalead_kg.names.keys import dataset_key, name_key, slug, split_bracket
 from metalead_kg.model.things import Direction, Kind, Named
+from metalead_kg.names.keys import dataset_key, name_key, slug, split_bracket
 
 FOLDER = ASSETS / "data" / "vocabulary"
 _CUT_OFF = re.compile(r"(?P<name>.+?)(?: ?@ ?|[ _]at[ _])(?P<rank>[0-9]+)", re.IGNORECASE)

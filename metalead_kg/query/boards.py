@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 import pyoxigraph as ox
 
-from metalead_kg.query.lookup import nothing_named, stored_node
-from metalead_kg.query.view import View
+from metalead_kg.errors import NotFoundError, not_found
+from metalead_kg.model.text import counted, tidy
 from metalead_kg.names.keys import name_key
 from metalead_kg.names.search import FIELDS, word_options
-from metalead_kg.show.table import Row, Table
-from metalead_kg.model.text import counted, not_found, tidy
-from metalead_kg.errors import NotFoundError
+from metalead_kg.query.lookup import nothing_named, stored_node
+from metalead_kg.query.view import View
+from metalead_kg.show.formats import Row
+from metalead_kg.show.table import Table
 
 UNKNOWN = "unknown"
 _Word = tuple[str, tuple[str, ...]]  # a word, and the fields in which it may stand

@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from metalead_kg.assets import ASSETS
+from metalead_kg.errors import QueryError, not_found
 from metalead_kg.store.binding import Parameter, parameters_of
-from metalead_kg.model.text import not_found
-from metalead_kg.errors import QueryError
 
 # What commands use for themselves. These aren't listed, and their names are no promise.
 INTERNAL = "internal"

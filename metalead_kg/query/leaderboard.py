@@ -9,13 +9,16 @@ from itertools import groupby
 from pathlib import Path
 from typing import Literal
 
+from metalead_kg.errors import UsageError
+from metalead_kg.model.text import counted
 from metalead_kg.query.boards import Selection, boards_to_rank, is_cross_domain
+from metalead_kg.query.leaderboard_text import leaderboard_text
 from metalead_kg.query.lookup import experiment_type
+from metalead_kg.query.ranking import Ranking
 from metalead_kg.query.reports import attribute, show_conditions
 from metalead_kg.query.view import View
-from metalead_kg.show.table import Row, Table
-from metalead_kg.model.text import counted
-from metalead_kg.errors import UsageError
+from metalead_kg.show.formats import Row
+from metalead_kg.show.table import Table
 
 Domain = Literal["in", "cross"]
 
@@ -36,22 +39,6 @@ class Filters:
     all_rows: bool = False
 
 
-@dataclass(frozen=True)
-class Ranking:
-    """One ranked (task, test, metric). `results`, `papers` and `best_proposed` describe it before any cut."""
-
-    task: str
-    test: str
-    metric: str
-    direction: str
-    direction_assumed: bool
-    results: int
-    papers: int
-    best_proposed: list[Row]
-    rows: list[Row]
-    notes: list[str]
-
-
 class Leaderboard(Table):
     """The rows of every ranking, one ranking after another."""
 
@@ -62,9 +49,7 @@ class Leaderboard(Table):
 
     def to_text(self, format: str = "table") -> str:
         """As "json" or "csv", every column; as "table", "markdown" or "latex", each ranking under a heading."""
-        from metalead_kg.query.leaderboard_text import leaderboard_text
-
-        return leaderboard_text(self, format)
+        return leaderboard_text(self, self.rankings, format)
 
     def plot(self, path: str | os.PathLike[str]) -> None:
         """Draws the scores over time, into a .png, .svg or .pdf file."""

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from metalead_kg.query.leaderboard import Leaderboard, Ranking
-from metalead_kg.show.formats import Figure, cell_text, latex_text, markdown_text, render
-from metalead_kg.show.table import Row
 from metalead_kg.model.text import counted, shorten, tidy
+from metalead_kg.query.ranking import Ranking
+from metalead_kg.show.formats import Figure, Row, cell_text, latex_text, markdown_text, render
+from metalead_kg.show.table import Table
 
 _HEADINGS: dict[str, Callable[[str, list[str]], str]] = {
     "table": lambda title, lines: "\n".join(map(tidy, (title, *lines))) + "\n\n",
@@ -16,10 +16,10 @@ _HEADINGS: dict[str, Callable[[str, list[str]], str]] = {
 }
 
 
-def leaderboard_text(leaderboard: Leaderboard, format: str) -> str:
+def leaderboard_text(leaderboard: Table, rankings: list[Ranking], format: str) -> str:
     if format not in _HEADINGS:
         return render(leaderboard.columns, leaderboard, format)
-    return "\n".join(_ranking_text(ranking, format) for ranking in leaderboard.rankings if ranking.rows)
+    return "\n".join(_ranking_text(ranking, format) for ranking in rankings if ranking.rows)
 
 
 def _ranking_text(ranking: Ranking, format: str) -> str:

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from metalead_kg.query.view import View
 from metalead_kg.names.keys import name_key
+from metalead_kg.query.view import View
 from metalead_kg.show.table import Table
 
 _SOURCE_COLUMNS = ("name", "results", "papers", "set_aside", "format", "engine", "model", "licence", "credit")

@@ -2,11 +2,11 @@
 
 import pyoxigraph as ox
 
-from metalead_kg.query.view import View
+from metalead_kg.errors import NotFoundError, UsageError, not_found
 from metalead_kg.graph.terms import source_graph
+from metalead_kg.model.text import tidy
 from metalead_kg.namespaces import BASE, MLKG, TYPE_TERMS
-from metalead_kg.model.text import not_found, tidy
-from metalead_kg.errors import NotFoundError, UsageError
+from metalead_kg.query.view import View
 
 _CLASSES = {
     "task": "Task",

@@ -7,19 +7,18 @@ from pathlib import Path
 
 import pyoxigraph as ox
 
+from metalead_kg.errors import QueryError, UsageError, not_found
+from metalead_kg.namespaces import BASE, MLKG, PREFIXES
+from metalead_kg.query.catalogue import Query, named_query, query_names
 from metalead_kg.query.lookup import node_for, role_of
 from metalead_kg.query.query_notes import guesses_behind
 from metalead_kg.query.query_text import brief_text
 from metalead_kg.query.view import View
-from metalead_kg.namespaces import BASE, MLKG, PREFIXES
 from metalead_kg.show.formats import FORMATS
 from metalead_kg.show.table import Table
-from metalead_kg.store.binding import Parameter, Value, bind, reads_written_names, with_usual_prefixes
-from metalead_kg.query.catalogue import Query, named_query, query_names
-from metalead_kg.store.values import python_rows
 from metalead_kg.store.base import Answer, Limits, Solutions
-from metalead_kg.model.text import not_found
-from metalead_kg.errors import QueryError, UsageError
+from metalead_kg.store.binding import Parameter, Value, bind, reads_written_names, with_usual_prefixes
+from metalead_kg.store.values import python_rows
 
 MAX_QUERY_BYTES = 2**20
 RDF_FORMATS = {

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from metalead_kg.query.view import View
-from metalead_kg.show.table import Row, Table
 from metalead_kg.model.text import counted, shorten
+from metalead_kg.query.view import View
+from metalead_kg.show.formats import Row
+from metalead_kg.show.table import Table
 
 _SCORED = {"better", "slope"}  # an analysis with neither column only counts
 _MOST_NAMED = 3

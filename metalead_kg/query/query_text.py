@@ -1,8 +1,8 @@
 """Lays an answer of the catalogue out for a terminal, which is narrow."""
 
+from metalead_kg.model.text import tidy
 from metalead_kg.show.formats import render
 from metalead_kg.show.table import Table
-from metalead_kg.model.text import tidy
 
 _PLACES = ("paper", "task", "train", "test", "metric")
 

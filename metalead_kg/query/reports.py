@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from metalead_kg.names.keys import name_key
-from metalead_kg.show.table import Row
+from metalead_kg.show.formats import Row
 
 
 def same_results(reports: Iterable[Row]) -> Iterator[list[Row]]:

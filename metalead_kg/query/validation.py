@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 import pyoxigraph as ox
 
-from metalead_kg.query.view import View
 from metalead_kg.assets import ASSETS
 from metalead_kg.namespaces import PREFIXES
+from metalead_kg.query.view import View
 from metalead_kg.show.table import Table
 
 if TYPE_CHECKING:

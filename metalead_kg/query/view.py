@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Literal
 
 import pyoxigraph as ox
 
+from metalead_kg.errors import UsageError
 from metalead_kg.graph.catalogue import Catalogue, Source
 from metalead_kg.graph.terms import source_graph
 from metalead_kg.names.folding import Names
 from metalead_kg.namespaces import ONTOLOGY, SHARED_GRAPH
-from metalead_kg.show.table import Row
-from metalead_kg.store.binding import Value, bind
 from metalead_kg.query.catalogue import named_query
-from metalead_kg.store.values import python_rows
+from metalead_kg.show.formats import Row
 from metalead_kg.store.base import Snapshot, Store
-from metalead_kg.errors import UsageError
+from metalead_kg.store.binding import Value, bind
+from metalead_kg.store.values import python_rows
 
 if TYPE_CHECKING:
     from metalead_kg.graph.index import Index

@@ -7,11 +7,11 @@ from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 
+from metalead_kg.errors import InputError
 from metalead_kg.read import formats
 from metalead_kg.read.files import open_bytes, unpacked_size
 from metalead_kg.read.json_stream import without_preamble
 from metalead_kg.read.model import Item, Reading, ReadOptions
-from metalead_kg.errors import InputError
 
 _HEAD_BYTES = 2**16
 

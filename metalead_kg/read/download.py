@@ -5,10 +5,9 @@ from http.client import HTTPException
 from pathlib import Path
 from typing import NamedTuple
 
+from metalead_kg.errors import InputError, UsageError, not_found
 from metalead_kg.read.fields import is_web_link
-from metalead_kg.model.text import not_found
 from metalead_kg.version import USER_AGENT
-from metalead_kg.errors import InputError, UsageError
 
 MAX_DOWNLOAD_BYTES = 256 * 2**20
 TIMEOUT_SECONDS = 30

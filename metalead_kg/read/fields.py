@@ -11,10 +11,10 @@ from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ValidationError
 
-from metalead_kg.model.records import Evidence, ExperimentType, PaperRef, Record
-from metalead_kg.read.scores import Score, parse_score
-from metalead_kg.model.text import shorten, tidy
 from metalead_kg.errors import InputError
+from metalead_kg.model.records import NO_PAPER, Evidence, ExperimentType, PaperRef, Record
+from metalead_kg.model.text import shorten, tidy
+from metalead_kg.read.scores import Score, parse_score
 
 MAX_NAME_LENGTH = 1000
 _Model = TypeVar("_Model", bound=BaseModel)
@@ -86,7 +86,6 @@ _AS_TESTED = re.compile(
 )
 DITTO = frozenset({"〃", "''", '"', "”", "ditto"})
 _REQUIRED = {"task": "Task", "test": "Test-Dataset", "metric": "Metric"}
-NO_PAPER = "(no paper)"
 
 
 @lru_cache(maxsize=4096)

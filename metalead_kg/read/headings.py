@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from metalead_kg.model.things import Split
 from metalead_kg.names.datasets import take_split
 from metalead_kg.names.folding import Names, listed_metric
 from metalead_kg.names.keys import dataset_tokens, split_bracket, tokens
-from metalead_kg.model.things import Split
 from metalead_kg.names.vocabulary import find_term
 
 UNNAMED_METRIC = "Score"

@@ -11,10 +11,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO
 
-from metalead_kg.read.files import open_text
-from metalead_kg.read.fields import NumberText
-from metalead_kg.model.text import shorten, tidy
 from metalead_kg.errors import InputError
+from metalead_kg.model.text import shorten, tidy
+from metalead_kg.read.fields import NumberText
+from metalead_kg.read.files import open_text
 
 MAX_MEMBER_CHARACTERS = 128 * 2**20
 MAX_MEMBER_VALUES = 3_000_000  # each takes about 100 bytes, however short it is

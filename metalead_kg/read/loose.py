@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from metalead_kg.read.model import SetAside
-from metalead_kg.read.fields import plain_json, squash
 from metalead_kg.model.text import tidy
+from metalead_kg.read.fields import plain_json, squash
+from metalead_kg.read.model import SetAside
 
 
 def is_metalead_json(head: str) -> bool:

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from metalead_kg.read.fields import PAPER_KEYS, paper_from, plain_json, record_from, squash
+from metalead_kg.errors import InputError
 from metalead_kg.model.records import PaperRef, Record
 from metalead_kg.model.text import shorten
-from metalead_kg.errors import InputError
+from metalead_kg.read.fields import PAPER_KEYS, paper_from, plain_json, record_from, squash
 
 
 class Entry(NamedTuple):

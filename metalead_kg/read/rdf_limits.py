@@ -9,8 +9,8 @@ from xml.parsers import expat
 
 import pyoxigraph as ox
 
-from metalead_kg.read.json_stream import MAX_NESTING
 from metalead_kg.errors import InputError
+from metalead_kg.read.json_stream import MAX_NESTING
 
 MAX_TRIPLE_TERMS = 1000
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?')

@@ -6,8 +6,8 @@ from decimal import Context, Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-from metalead_kg.model.text import shorten, tidy
 from metalead_kg.errors import InputError
+from metalead_kg.model.text import shorten, tidy
 
 MAX_LENGTH = 300
 # Oxigraph computes with 18 decimal places, and beyond that gives no answer instead of an error.

@@ -5,9 +5,9 @@ from typing import Any
 
 import yaml
 
-from metalead_kg.read.json_stream import MAX_NESTING
-from metalead_kg.model.text import shorten, tidy
 from metalead_kg.errors import InputError
+from metalead_kg.model.text import shorten, tidy
+from metalead_kg.read.json_stream import MAX_NESTING
 
 MAX_ALIASED_CHARACTERS = 16 * 2**20
 _NULLS = ("", "~", "null", "Null", "NULL")

@@ -12,9 +12,10 @@ from collections.abc import Callable, Sequence
 from decimal import Decimal
 from typing import Any
 
-from metalead_kg.show.table import Row
-from metalead_kg.model.text import tidy
 from metalead_kg.errors import UsageError
+from metalead_kg.model.text import tidy
+
+Row = dict[str, Any]
 
 _NARROWEST_COLUMN = 12
 _LATEX = {

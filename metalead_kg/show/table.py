@@ -1,9 +1,8 @@
 """The listing that reading methods return."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
 
-Row = dict[str, Any]
+from metalead_kg.show.formats import Row, render
 
 
 class Table(list[Row]):
@@ -19,6 +18,4 @@ class Table(list[Row]):
 
     def to_text(self, format: str = "table") -> str:
         """The rows as "table", "json", "csv", "markdown" or "latex"."""
-        from metalead_kg.show.formats import render
-
         return render(self.columns, self, format)

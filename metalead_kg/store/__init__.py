@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
-from metalead_kg.store.base import Store
 from metalead_kg.errors import StoreError
+from metalead_kg.store.base import Store
 
 DEFAULT_LOCATION = "metalead-kg.store"
 

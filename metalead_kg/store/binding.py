@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 import pyoxigraph as ox
 
-from metalead_kg.namespaces import MLKG, PREFIXES
-from metalead_kg.model.text import plain, shorten
 from metalead_kg.errors import UsageError
+from metalead_kg.model.text import plain, shorten
+from metalead_kg.namespaces import MLKG, PREFIXES
 
 Value = ox.NamedNode | ox.Literal
 

@@ -11,6 +11,7 @@ from typing import Any
 
 import pyoxigraph as ox
 
+from metalead_kg.errors import StoreError
 from metalead_kg.store.base import (
     Answer,
     Limits,
@@ -22,7 +23,6 @@ from metalead_kg.store.base import (
     solutions_of,
 )
 from metalead_kg.store.generations import Generations, sync
-from metalead_kg.errors import StoreError
 
 # Removing a triple costs about this many times as much as copying one to a fresh database.
 _REMOVAL_COST = 3

@@ -14,8 +14,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from metalead_kg.store import base
 from metalead_kg.errors import StoreError
+from metalead_kg.store import base
 
 
 class Generations:

@@ -5,8 +5,8 @@ import secrets
 
 import pyoxigraph as ox
 
-from metalead_kg.model.text import shorten
 from metalead_kg.errors import QueryError
+from metalead_kg.model.text import shorten
 
 _UPDATE = re.compile(
     r"(?:^|[>\n])\s*(INSERT|DELETE|LOAD|CLEAR|DROP|CREATE|COPY|MOVE|ADD|WITH)\b", re.IGNORECASE

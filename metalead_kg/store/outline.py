@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 import pyoxigraph as ox
 
-from metalead_kg.store.base import Term
 from metalead_kg.errors import QueryError
+from metalead_kg.store.base import Term
 
 _TOKEN = re.compile(
     r"""\#[^\n\r]*
@@ -26,7 +26,7 @@ OWN_VARIABLE = "metalead_kg_"  # starts the names of the variables that a store 
 
 
 @dataclass(frozen=True)
-class Outline:
+class QueryOutline:
     prologue: str
     form: str
     head: list[str]  # the projection, the template or the things to describe
@@ -52,7 +52,7 @@ class Outline:
         """The default and the named graphs: those that are visible, narrowed by FROM."""
         return _among(visible, self.default_graphs), _among(visible, self.named_graphs)
 
-    def with_graphs_at(self, places: dict[str, str], nowhere: str) -> "Outline":
+    def with_graphs_at(self, places: dict[str, str], nowhere: str) -> "QueryOutline":
         """Makes GRAPH read each graph from its place on a server, while its name stays what queries see."""
         pairs = " ".join(f"(<{name}> <{place}>)" for name, place in places.items())
 
@@ -65,7 +65,7 @@ class Outline:
 
         return replace(self, head=_regraphed(self.head, clause), body=_regraphed(self.body, clause))
 
-    def without_graph_names(self) -> "Outline":
+    def without_graph_names(self) -> "QueryOutline":
         """Each GRAPH clause as a plain group."""
         head, body = (_regraphed(part, lambda *_: ("{", "}")) for part in (self.head, self.body))
         return replace(self, head=head, body=body)
@@ -80,7 +80,7 @@ class Outline:
         return str(next(answer)["iri"].value)
 
 
-def outline_of(query: str) -> Outline:
+def outline_of(query: str) -> QueryOutline:
     """For a query that is known to be valid."""
     tokens = tokens_of(query)
     start = next((i for i, token in enumerate(tokens) if token.upper() in _FORMS), None)
@@ -88,7 +88,7 @@ def outline_of(query: str) -> Outline:
         raise unreadable()
     form, rest = tokens[start].upper(), tokens[start + 1 :]
     end = _end_of_head(form, rest)
-    outline = Outline("".join(tokens[:start]), form, rest[:end], rest[end:])
+    outline = QueryOutline("".join(tokens[:start]), form, rest[:end], rest[end:])
     default: list[str] = []
     named: list[str] = []
     words = ((i, token) for i, token in enumerate(outline.body) if not token.isspace())

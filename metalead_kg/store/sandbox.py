@@ -11,8 +11,8 @@ from typing import Any
 
 import pyoxigraph as ox
 
-from metalead_kg.store.base import Answer, Limits, solutions_of
 from metalead_kg.errors import QueryError, QueryLimitError
+from metalead_kg.store.base import Answer, Limits, solutions_of
 
 _PACKAGE_PARENT = str(Path(__file__).parents[2])
 _START = "import sys; sys.path.append(sys.argv[1]); from metalead_kg.store.worker import main; main()"

@@ -6,9 +6,9 @@ from typing import Any
 
 import pyoxigraph as ox
 
+from metalead_kg.model.text import plain
 from metalead_kg.namespaces import PREFIXES
 from metalead_kg.store.base import Solutions, Term
-from metalead_kg.model.text import plain
 
 _XSD = PREFIXES["xsd"]
 _INTEGERS = {

@@ -13,11 +13,11 @@ from typing import Any, BinaryIO
 
 import pyoxigraph as ox
 
+from metalead_kg.errors import MetaleadError
 from metalead_kg.store.base import Limits
 from metalead_kg.store.embedded import dataset_options
 from metalead_kg.store.guard import check_query, has_keyword
-from metalead_kg.store.outline import Outline, outline_of, unreadable
-from metalead_kg.errors import MetaleadError
+from metalead_kg.store.outline import QueryOutline, outline_of, unreadable
 
 
 def main() -> None:
@@ -64,12 +64,10 @@ def _ask_database(request: dict[str, Any], output: BinaryIO) -> None:
 
 
 def _ask_server(request: dict[str, Any], output: BinaryIO) -> None:
-    from metalead_kg.store.remote import answers
-    from metalead_kg.store.remote import querying
-    from metalead_kg.store.remote import server
+    from metalead_kg.store.remote import answers, querying, server
     from metalead_kg.store.results_json import sparql_json
 
-    connection = answers.Answers(server.Server(request["url"], seconds=None))
+    connection = answers.Answers(server.SparqlServer(request["url"], seconds=None))
     connection.server.product = request["product"]
     answer = querying.answer(connection, checked_outline(request["query"]), request["places"])
     if isinstance(answer, list):
@@ -79,7 +77,7 @@ def _ask_server(request: dict[str, Any], output: BinaryIO) -> None:
         output.write(b"S" + sparql_json(answer).encode())
 
 
-def checked_outline(query: str) -> Outline:
+def checked_outline(query: str) -> QueryOutline:
     """Refuses a query in which the parser sees a FROM or a GRAPH that the outline doesn't."""
     outline = outline_of(query)
     text = f"{outline.prologue} {outline.without_graph_names().text}"

@@ -14,19 +14,19 @@ from starlette.applications import Starlette
 from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
 from starlette.middleware.gzip import GZipMiddleware
-from starlette.requests import Request as HttpRequest
+from starlette.requests import Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response, StreamingResponse
 from starlette.routing import Route
 
-from metalead_kg.store.base import Store
 from metalead_kg.errors import MetaleadError, NotFoundError, QueryLimitError, StoreError
-from metalead_kg.web import protocol as _protocol
+from metalead_kg.store.base import Store
+from metalead_kg.web import protocol
 from metalead_kg.web.edition import Edition, Editions
 from metalead_kg.web.linked_data import RDF_SUFFIXES
 from metalead_kg.web.links import Target
 from metalead_kg.web.negotiation import preferred
-from metalead_kg.web.protocol import GRAPH_TYPES, Refusal
-from metalead_kg.web.request import Frame, Request, Site
+from metalead_kg.web.protocol import GRAPH_TYPES, ProtocolRefusal
+from metalead_kg.web.request import Frame, PageRequest, Site
 from metalead_kg.web.routes import asset, has_rdf, may_be_slow, respond
 
 _HTML = "text/html"
@@ -73,7 +73,7 @@ class _Handlers:
         finally:
             self._editions.close()
 
-    async def page(self, http: HttpRequest) -> Response:
+    async def page(self, http: Request) -> Response:
         path = http.path_params["path"]
         if path.endswith("/") and (name := path.rstrip("/").rpartition("/")[2]):  # as a static site spells it
             up = "../" * (len(path) - len(path.rstrip("/")))
@@ -86,13 +86,13 @@ class _Handlers:
         limiter = self._workers if may_be_slow(target) else self._pages
         return await self._in_thread(partial(self._page, http, target), limiter, http, target)
 
-    async def sparql(self, http: HttpRequest) -> Response:
+    async def sparql(self, http: Request) -> Response:
         if http.method == "OPTIONS":
             return Response(status_code=204, headers={"Allow": "GET, HEAD, POST, OPTIONS"})
         try:
             body = await _body(http) if http.method == "POST" else None
-            asked = _protocol.operation(http.scope["query_string"], http.headers.get("content-type"), body)
-        except Refusal as refusal:
+            asked = protocol.operation(http.scope["query_string"], http.headers.get("content-type"), body)
+        except ProtocolRefusal as refusal:
             return self._failure(refusal, None)
         if asked.query is None:
             return await self._in_thread(partial(self._description, http), self._pages, http)
@@ -102,20 +102,20 @@ class _Handlers:
         self,
         work: Callable[[Edition], Response],
         limiter: anyio.CapacityLimiter,
-        http: HttpRequest,
+        http: Request,
         page: Target | None = None,
     ) -> Response:
         try:
             return await anyio.to_thread.run_sync(self._editions.use, work, limiter=limiter)
-        except (MetaleadError, Refusal) as error:
+        except (MetaleadError, ProtocolRefusal) as error:
             return self._failure(error, page if _HTML in http.headers.get("accept", "") else None)
 
-    def _page(self, http: HttpRequest, target: Target, edition: Edition) -> Response:
+    def _page(self, http: Request, target: Target, edition: Edition) -> Response:
         headers = dict(_HEADERS)
         if has_rdf(target):
             headers["Vary"] = "Accept"
             offers = [*GRAPH_TYPES] if target.path.startswith(".well-known/") else [_HTML, *GRAPH_TYPES]
-            chosen = _protocol.acceptable(http.headers.get("accept"), offers)
+            chosen = protocol.acceptable(http.headers.get("accept"), offers)
             if chosen != _HTML:
                 target = Target(target.path, _SUFFIXES[GRAPH_TYPES[chosen]])
                 headers["Content-Location"] = (
@@ -123,31 +123,29 @@ class _Handlers:
                 ) + target.suffix
         if target.suffix:
             headers["Access-Control-Allow-Origin"] = "*"
-        reply = respond(Request(self._site, target, edition))
+        reply = respond(PageRequest(self._site, target, edition))
         if isinstance(reply, Path):  # opened now, as it goes when its edition does
             headers["Content-Length"] = str(reply.stat().st_size)
             return StreamingResponse(_chunks(reply.open("rb")), 200, headers, _MEDIA_TYPES[target.suffix])
         return Response(reply, 200, headers, _MEDIA_TYPES[target.suffix])
 
-    def _answer(self, http: HttpRequest, asked: _protocol.Operation, edition: Edition) -> Response:
-        body, media_type = _protocol.answer(edition, asked, http.headers.get("accept"), self._site.limits)
+    def _answer(self, http: Request, asked: protocol.Operation, edition: Edition) -> Response:
+        body, media_type = protocol.answer(edition, asked, http.headers.get("accept"), self._site.limits)
         return Response(body, 200, {**_HEADERS, "Vary": "Accept"}, media_type)
 
-    def _description(self, http: HttpRequest, edition: Edition) -> Response:
+    def _description(self, http: Request, edition: Edition) -> Response:
         accept, headers = http.headers.get("accept"), {**_HEADERS, "Vary": "Accept"}
         if preferred(accept, [*GRAPH_TYPES, _HTML]) == _HTML:
             return RedirectResponse("query", 303, headers)
-        media_type = _protocol.acceptable(accept, list(GRAPH_TYPES))
+        media_type = protocol.acceptable(accept, list(GRAPH_TYPES))
         try:
             endpoint = ox.NamedNode(str(http.url.replace(query=""))).value
         except ValueError:
-            raise Refusal(400, "The Host header is not a host's name.") from None
-        return Response(
-            _protocol.service_description(edition, endpoint, media_type), 200, headers, media_type
-        )
+            raise ProtocolRefusal(400, "The Host header is not a host's name.") from None
+        return Response(protocol.service_description(edition, endpoint, media_type), 200, headers, media_type)
 
-    def _failure(self, error: MetaleadError | Refusal, page: Target | None) -> Response:
-        status = error.status if isinstance(error, Refusal) else _status_of(error)
+    def _failure(self, error: MetaleadError | ProtocolRefusal, page: Target | None) -> Response:
+        status = error.status if isinstance(error, ProtocolRefusal) else _status_of(error)
         if page is None:
             return PlainTextResponse(f"{error}\n", status, _HEADERS)
         return Response(
@@ -161,12 +159,12 @@ def _status_of(error: MetaleadError) -> int:
     return 404 if isinstance(error, NotFoundError) else 400
 
 
-async def _body(http: HttpRequest) -> bytes:
+async def _body(http: Request) -> bytes:
     body = bytearray()
     async for chunk in http.stream():
         body += chunk
-        if len(body) > _protocol.MAX_BODY_BYTES:
-            raise _protocol.too_long()
+        if len(body) > protocol.MAX_BODY_BYTES:
+            raise protocol.too_long()
     return bytes(body)
 
 

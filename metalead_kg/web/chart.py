@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from metalead_kg.show.table import Row
+from metalead_kg.show.formats import Row
 
 _MOST_POINTS = 800
 _LAYERS = {"baseline": 0, None: 1, "variation": 2, "proposed": 3}

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 import pyoxigraph as ox
 
-from metalead_kg.query.boards import is_cross_domain
 from metalead_kg.namespaces import BASE, MLKG
-from metalead_kg.show.table import Row
+from metalead_kg.query.boards import is_cross_domain
+from metalead_kg.show.formats import Row
 from metalead_kg.web.edition import Edition
 from metalead_kg.web.nodes import pointing
 

@@ -10,11 +10,11 @@ from typing import TypeVar
 
 import pyoxigraph as ox
 
-from metalead_kg.query.view import View, open_view
-from metalead_kg.show.table import Row
-from metalead_kg.store.binding import Value, with_usual_prefixes
-from metalead_kg.store.base import Answer, Limits, Snapshot, Solutions, Store
 from metalead_kg.errors import StoreChangedError
+from metalead_kg.query.view import View, open_view
+from metalead_kg.show.formats import Row
+from metalead_kg.store.base import Answer, Limits, Snapshot, Solutions, Store
+from metalead_kg.store.binding import Value, with_usual_prefixes
 from metalead_kg.web.memo import Memo
 
 _Value = TypeVar("_Value")

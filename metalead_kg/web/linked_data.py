@@ -6,14 +6,14 @@ from collections.abc import Iterable
 import pyoxigraph as ox
 
 from metalead_kg.assets import ASSETS
-from metalead_kg.publish.export.description import DATASET_PATH, description, source_description
-from metalead_kg.publish.export.rdf import write_quads
 from metalead_kg.graph import terms
 from metalead_kg.namespaces import BASE, MLKG, SHARED_GRAPH
+from metalead_kg.publish.export.description import DATASET_PATH, description, source_description
+from metalead_kg.publish.export.rdf import write_quads
 from metalead_kg.web.directory import BOARD_PROPERTIES
 from metalead_kg.web.edition import Edition
 from metalead_kg.web.nodes import Statement, nothing_at, pointing, statements
-from metalead_kg.web.request import Request
+from metalead_kg.web.request import PageRequest
 
 RDF_SUFFIXES = {
     ".ttl": ox.RdfFormat.TURTLE,
@@ -46,7 +46,7 @@ _LINKED_FROM = {
 _MEDIA_TYPES = "https://www.iana.org/assignments/media-types/"
 
 
-def document(request: Request) -> bytes:
+def document(request: PageRequest) -> bytes:
     path, suffix = request.path, request.target.suffix
     if path in _VOCABULARIES and suffix == ".ttl":
         return (ASSETS / "ontology" / _VOCABULARIES[path]).read_bytes()
@@ -81,7 +81,7 @@ def parsed(turtle: Iterable[str]) -> list[Statement]:
     ]
 
 
-def dataset_statements(request: Request) -> Iterable[str]:
+def dataset_statements(request: PageRequest) -> Iterable[str]:
     """An export's description of itself, and where this site has the dumps."""
     yield from description(request.edition, request.site.base)
     for name, (_, media_type, title) in DUMPS.items():

@@ -6,11 +6,11 @@ from typing import Any
 
 import pyoxigraph as ox
 
-from metalead_kg.namespaces import BASE, MLKG, TYPE_TERMS
-from metalead_kg.store.binding import bind
-from metalead_kg.query.catalogue import named_query
-from metalead_kg.store.values import python_value
 from metalead_kg.errors import NotFoundError
+from metalead_kg.namespaces import BASE, MLKG, TYPE_TERMS
+from metalead_kg.query.catalogue import named_query
+from metalead_kg.store.binding import bind
+from metalead_kg.store.values import python_value
 from metalead_kg.web.edition import Edition
 
 EXPERIMENT_TYPES = {MLKG + term: kind for kind, term in TYPE_TERMS.items()}

@@ -6,15 +6,15 @@ from urllib.parse import parse_qsl
 
 import pyoxigraph as ox
 
-from metalead_kg.query.queries import MAX_QUERY_BYTES
-from metalead_kg.publish.export.description import DATASET_PATH, description
 from metalead_kg.graph.terms import iri, statement
+from metalead_kg.model.text import shorten
 from metalead_kg.namespaces import BASE
-from metalead_kg.store.binding import with_usual_prefixes
+from metalead_kg.publish.export.description import DATASET_PATH, description
+from metalead_kg.query.queries import MAX_QUERY_BYTES
 from metalead_kg.store.base import Answer, Limits
+from metalead_kg.store.binding import with_usual_prefixes
 from metalead_kg.store.outline import with_dataset
 from metalead_kg.store.results_json import sparql_json
-from metalead_kg.model.text import shorten
 from metalead_kg.web.edition import Edition
 from metalead_kg.web.linked_data import parsed, serialised
 from metalead_kg.web.negotiation import preferred
@@ -53,7 +53,7 @@ _SD = "http://www.w3.org/ns/sparql-service-description#"
 _READ_ONLY = "This endpoint only reads. Change the store with `metalead-kg ingest` and `remove`."
 
 
-class Refusal(Exception):
+class ProtocolRefusal(Exception):
     def __init__(self, status: int, message: str) -> None:
         super().__init__(message)
         self.status = status
@@ -77,28 +77,28 @@ def operation(query_string: bytes, content_type: str | None, body: bytes | None)
         elif body is not None and media_type == "application/sparql-query":
             fields.append(("query", body.decode("utf-8-sig")))
         elif body is not None and media_type != "application/sparql-update":
-            raise Refusal(
+            raise ProtocolRefusal(
                 415, "Post a query as application/sparql-query or application/x-www-form-urlencoded."
             )
     except UnicodeDecodeError:
-        raise Refusal(400, "The request is not valid UTF-8.") from None
+        raise ProtocolRefusal(400, "The request is not valid UTF-8.") from None
 
     def values(*names: str) -> list[str]:
         return [value for name, value in fields if name in names]
 
     if values("update") or media_type == "application/sparql-update":
-        raise Refusal(403, _READ_ONLY)
+        raise ProtocolRefusal(403, _READ_ONLY)
     queries = values("query")
     if len(queries) > 1 or (not queries and body is not None):
-        raise Refusal(400, "A request has exactly one `query`.")
+        raise ProtocolRefusal(400, "A request has exactly one `query`.")
     if queries and len(queries[0].encode()) > MAX_QUERY_BYTES:
         raise too_long()
     default, named = (list(filter(None, values(f"{role}-graph-uri"))) for role in ("default", "named"))
     return Operation(next(iter(queries), None), default, named, next(iter(values("format", "output")), ""))
 
 
-def too_long() -> Refusal:
-    return Refusal(413, f"The query is longer than the limit of {MAX_QUERY_BYTES // 2**20} MiB.")
+def too_long() -> ProtocolRefusal:
+    return ProtocolRefusal(413, f"The query is longer than the limit of {MAX_QUERY_BYTES // 2**20} MiB.")
 
 
 def answer(edition: Edition, asked: Operation, accept: str | None, limits: Limits) -> tuple[bytes, str]:
@@ -116,7 +116,7 @@ def answer(edition: Edition, asked: Operation, accept: str | None, limits: Limit
 def acceptable(accept: str | None, offers: Sequence[str]) -> str:
     if media_type := preferred(accept, offers):
         return media_type
-    raise Refusal(406, f"This can be had as {', '.join(offers)}.")
+    raise ProtocolRefusal(406, f"This can be had as {', '.join(offers)}.")
 
 
 def service_description(edition: Edition, endpoint: str, media_type: str) -> bytes:
@@ -149,7 +149,9 @@ def _graphs(names: Sequence[str]) -> list[ox.NamedNode]:
     try:
         return [ox.NamedNode(name) for name in dict.fromkeys(names)]
     except ValueError:
-        raise Refusal(400, f"A graph's name is an absolute IRI: {shorten(', '.join(names), 200)}") from None
+        raise ProtocolRefusal(
+            400, f"A graph's name is an absolute IRI: {shorten(', '.join(names), 200)}"
+        ) from None
 
 
 def _written(found: Answer, media_type: str) -> bytes:

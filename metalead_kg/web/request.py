@@ -7,12 +7,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from metalead_kg.query.view import View
+from metalead_kg.errors import NotFoundError, UsageError
+from metalead_kg.model.text import counted, shorten
 from metalead_kg.namespaces import BASE, ONTOLOGY
+from metalead_kg.query.view import View
 from metalead_kg.show.table import Table
 from metalead_kg.store.base import Limits
-from metalead_kg.model.text import counted, shorten
-from metalead_kg.errors import NotFoundError, UsageError
 from metalead_kg.web.edition import Edition
 from metalead_kg.web.links import Links, Target
 from metalead_kg.web.nodes import nothing_at
@@ -83,7 +83,7 @@ class Frame:
         )
 
 
-class Request(Frame):
+class PageRequest(Frame):
     def __init__(self, site: Site, target: Target, edition: Edition) -> None:
         super().__init__(site, target)
         self.edition = edition

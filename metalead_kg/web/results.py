@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from metalead_kg.query.reports import same_results
-from metalead_kg.show.table import Row
+from metalead_kg.show.formats import Row
 from metalead_kg.web.chart import records, sparkline
 from metalead_kg.web.edition import Edition
 from metalead_kg.web.nodes import EXPERIMENT_TYPES, Node, nodes

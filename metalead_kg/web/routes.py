@@ -5,19 +5,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 from metalead_kg.publish.export.description import DATASET_PATH
-from metalead_kg.web import linked_data as _linked_data
+from metalead_kg.web import linked_data
 from metalead_kg.web.links import Target
 from metalead_kg.web.nodes import nothing_at
-from metalead_kg.web.pages import board
-from metalead_kg.web.pages import data
-from metalead_kg.web.pages import listings
-from metalead_kg.web.pages import queries
-from metalead_kg.web.pages import reports
-from metalead_kg.web.pages import things
-from metalead_kg.web.request import TABLE_FORMATS, Reply, Request
+from metalead_kg.web.pages import board, data, listings, queries, reports, things
+from metalead_kg.web.request import TABLE_FORMATS, PageRequest, Reply
 
 _ASSETS = {f"assets/{file.name}": file for file in (Path(__file__).parent / "assets").iterdir()}
-_Page = Callable[[Request], Reply]
+_Page = Callable[[PageRequest], Reply]
 _PAGES: dict[str, _Page] = {
     "": listings.home,
     "leaderboards": listings.boards,
@@ -45,7 +40,7 @@ _FILES: dict[_Page, set[str]] = {
 _PATH = re.compile(r"[\w.~+/-]*", re.ASCII)
 
 
-def respond(request: Request) -> Reply:
+def respond(request: PageRequest) -> Reply:
     path, suffix, _ = request.target
     kind, slash, _ = path.partition("/")
     if not _PATH.fullmatch(path):
@@ -54,8 +49,8 @@ def respond(request: Request) -> Reply:
         return file
     if kind == "dumps":
         return data.dump(request)
-    if suffix in _linked_data.RDF_SUFFIXES:
-        return _linked_data.document(request)
+    if suffix in linked_data.RDF_SUFFIXES:
+        return linked_data.document(request)
     page = (_KINDS.get(kind) if slash else _PAGES.get(path)) or data.resource
     if suffix and suffix not in _FILES.get(page, ()):
         raise nothing_at(path + suffix)

@@ -7,16 +7,16 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from metalead_kg.show.table import Row
 from metalead_kg.model.text import counted
-from metalead_kg.web import directory as _directory
+from metalead_kg.show.formats import Row
+from metalead_kg.web import directory
 from metalead_kg.web.edition import Edition
 from metalead_kg.web.templates import month
 
 _WORD = re.compile(r"\d+|[^\W\d_]+")
 
 
-class Entry(NamedTuple):
+class SearchEntry(NamedTuple):
     kind: str
     name: str
     detail: str
@@ -29,12 +29,12 @@ def words_of(text: str) -> list[str]:
     return _WORD.findall("".join(c for c in decomposed if not unicodedata.category(c).startswith("M")))
 
 
-def entries(edition: Edition) -> list[Entry]:
+def entries(edition: Edition) -> list[SearchEntry]:
     """All that can be found, the likeliest to be wanted first."""
     return edition.lasting.get("search", lambda: list(_entries(edition)))
 
 
-def search(edition: Edition, text: str) -> list[Entry]:
+def hits(edition: Edition, text: str) -> list[SearchEntry]:
     """The entries in which each word starts one of theirs. A name that is just these words comes first."""
     words = words_of(text)
     found = entries(edition) if words else []
@@ -50,24 +50,24 @@ def search(edition: Edition, text: str) -> list[Entry]:
     )
 
 
-def _entries(edition: Edition) -> Iterator[Entry]:
-    boards = _directory.boards_at(edition, (board["iri"] for board in _directory.sizes(edition)))
+def _entries(edition: Edition) -> Iterator[SearchEntry]:
+    boards = directory.boards_at(edition, (board["iri"] for board in directory.sizes(edition)))
     uses = Counter(part for board in boards for part in _parts(board))
     words: dict[str, str] = {}
-    named: dict[str, list[Entry]] = {}
+    named: dict[str, list[SearchEntry]] = {}
     for kind in ("task", "metric", "dataset", "paper", "method"):
         named[kind] = []
-        for thing in _directory.things(edition, kind).values():
+        for thing in directory.things(edition, kind).values():
             words[thing.iri] = _spaced(thing.name, thing.label, thing.authors or "", *sorted(thing.spellings))
             detail = counted(uses[thing.iri], "leaderboard") if uses[thing.iri] else month(thing.date)
-            named[kind].append(Entry(kind, thing.name, detail, thing.iri, words[thing.iri]))
+            named[kind].append(SearchEntry(kind, thing.name, detail, thing.iri, words[thing.iri]))
         named[kind].sort(key=lambda entry: -uses[entry.iri])
     yield from named["task"] + named["metric"]
     for board in boards:
         trained = (
             "" if board["train"] == board["test"] else f", trained on {board['train'] or 'unknown data'}"
         )
-        yield Entry(
+        yield SearchEntry(
             "leaderboard",
             f"{board['metric']} on {board['test']}",
             f"{board['task']}{trained} · {counted(board['results'], 'result')}",

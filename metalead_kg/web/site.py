@@ -11,13 +11,13 @@ from pathlib import Path
 
 import pyoxigraph as ox
 
-from metalead_kg.query.view import View
-from metalead_kg.namespaces import BASE, ONTOLOGY
-from metalead_kg.store.base import Limits
 from metalead_kg.errors import InputError, NotFoundError
+from metalead_kg.namespaces import BASE, ONTOLOGY
+from metalead_kg.query.view import View
+from metalead_kg.store.base import Limits
 from metalead_kg.web.edition import Edition
 from metalead_kg.web.links import StaticLinks, Target
-from metalead_kg.web.request import Frame, Reply, Request, Site
+from metalead_kg.web.request import Frame, PageRequest, Reply, Site
 from metalead_kg.web.routes import respond
 
 # Lists the entries that were written, so that publishing again replaces those and no others.
@@ -38,14 +38,14 @@ def write_site(
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".partial-", dir=folder) as scratch, ExitStack() as resources:
             draft = Path(scratch, "new")
-            count = _Writer(Edition(view, resources), draft, base, title).write_all(progress)
+            count = _SiteWriter(Edition(view, resources), draft, base, title).write_all(progress)
             _install(draft, folder, Path(scratch))
     except OSError as error:
         raise InputError(f"Can't write the site into {folder}: {error.strerror or error}.") from None
     return count
 
 
-class _Writer:
+class _SiteWriter:
     def __init__(self, edition: Edition, folder: Path, base: str, title: str) -> None:
         self._edition = edition
         self._folder = folder
@@ -74,7 +74,7 @@ class _Writer:
 
     def _write(self, target: Target) -> None:
         try:
-            self._save(StaticLinks.file(target), respond(Request(self._site, target, self._edition)))
+            self._save(StaticLinks.file(target), respond(PageRequest(self._site, target, self._edition)))
         except NotFoundError:
             if target.path in self._resources:  # any other was linked to by a URL in someone's data
                 raise

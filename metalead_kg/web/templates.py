@@ -8,10 +8,10 @@ from functools import cache
 import jinja2
 from markupsafe import Markup, escape
 
-from metalead_kg.publish.export.rdf import compact
-from metalead_kg.namespaces import BASE
-from metalead_kg.show.formats import cell_text
 from metalead_kg.model.text import counted, shorten
+from metalead_kg.namespaces import BASE
+from metalead_kg.publish.export.rdf import compact
+from metalead_kg.show.formats import cell_text
 from metalead_kg.version import VERSION
 
 

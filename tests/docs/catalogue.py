@@ -2,8 +2,8 @@
 
 import textwrap
 
-from metalead_kg.show.plots.queries import has_plot
 from metalead_kg.query.catalogue import named_query, query_names
+from metalead_kg.show.plots.queries import has_plot
 
 MARK = "<!-- `make docs` writes the rest from the queries' headers. -->\n"
 # The first tag of an analysis, or the group of any other query -> its heading

@@ -15,8 +15,8 @@ import re
 
 import pytest
 
-from metalead_kg.read.pdf import Box, Cell, Document, Row, Section, Table
-from metalead_kg.read.pdf.grid.numbers import parse_numbers
+from metalead_kg.model.document import Box, Cell, Document, PaperTable, Row, Section
+from metalead_kg.read.pdf.page.numbers import parse_numbers
 
 
 def _split(line):
@@ -46,7 +46,7 @@ def _table(number, caption, lines, section):
                 Row(index, tuple(cells[: len(labels)]), tuple(cells[len(labels) :]), heading, block=block)
             )
     box = Box(0, 0, 500, 200)
-    return Table(number, caption, 1, box, box, ((*label_headers, *headers),), 1, tuple(rows), section)
+    return PaperTable(number, caption, 1, box, box, ((*label_headers, *headers),), 1, tuple(rows), section)
 
 
 def _document(text):

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from metalead_kg.extraction.rules.tables_engine import TablesEngine
 from metalead_kg.extraction.review.verdicts import verdicts_by_table
+from metalead_kg.extraction.rules.tables_engine import TablesEngine
 
 PAPERS = sorted((Path(__file__).parent / "papers").glob("*.txt"))
 

@@ -5,8 +5,8 @@ import random
 import pytest
 
 from metalead_kg import KnowledgeGraph
-from metalead_kg.graph import catalogue
 from metalead_kg.errors import MetaleadError
+from metalead_kg.graph import catalogue
 from tests.support import columns, row
 
 PAPERS = [

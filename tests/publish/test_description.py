@@ -3,8 +3,8 @@ import rdflib
 from rdflib.namespace import DCAT, DCTERMS, RDF, VOID
 
 from metalead_kg import KnowledgeGraph
-from metalead_kg.query.validation import violations
 from metalead_kg.publish.export.description import licence_iri
+from metalead_kg.query.validation import violations
 from tests.support import row
 
 BASE = "https://example.org/kg/"

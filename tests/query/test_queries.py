@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from metalead_kg.store.binding import bind
-from metalead_kg.query.catalogue import Query
 from metalead_kg.errors import NotFoundError, QueryError, UsageError
+from metalead_kg.query.catalogue import Query
+from metalead_kg.store.binding import bind
 from tests.support import ROOT, columns, row
 
 

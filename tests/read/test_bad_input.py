@@ -9,10 +9,10 @@ import pytest
 from benchmarks import fuzz, limits
 from metalead_kg import KnowledgeGraph
 from metalead_kg.curate.corrections.file import read_corrections
+from metalead_kg.errors import InputError
 from metalead_kg.names.folding import Names
 from metalead_kg.names.papers import clues_of, resolve
 from metalead_kg.read.rdf_limits import check_limits
-from metalead_kg.errors import InputError
 from tests.read.own_data.reading import read
 from tests.support import row
 

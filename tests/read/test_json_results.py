@@ -6,10 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from metalead_kg.read import json_stream
-from metalead_kg.read import read_file
-from metalead_kg.read.model import Entry, SetAside
 from metalead_kg.errors import InputError
+from metalead_kg.read import json_stream, read_file
+from metalead_kg.read.model import Entry, SetAside
 
 FIELDS = {
     "Task": "NER",

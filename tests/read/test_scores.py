@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from metalead_kg.read.scores import parse_score
 from metalead_kg.errors import InputError
+from metalead_kg.read.scores import parse_score
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
-from metalead_kg.read.fields import record_from
 from metalead_kg.model.metalead_json import record_fields
+from metalead_kg.read.fields import record_from
 
 
 def record(train):

@@ -5,9 +5,8 @@ import shutil
 import pytest
 
 from metalead_kg import KnowledgeGraph
-from metalead_kg.store import base
-from metalead_kg.store import open_store
 from metalead_kg.errors import StoreBusyError, StoreError
+from metalead_kg.store import base, open_store
 from tests.support import columns, row
 
 SCORES = "SELECT ?score { ?result <https://w3id.org/metalead-kg/ontology#score> ?score }"

@@ -8,11 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from metalead_kg import KnowledgeGraph
+from metalead_kg.errors import QueryError, QueryLimitError, UsageError
 from metalead_kg.store import open_store
 from metalead_kg.store.base import Limits
 from metalead_kg.store.guard import check_query, has_keyword
 from metalead_kg.store.outline import outline_of, tokens_of
-from metalead_kg.errors import QueryError, QueryLimitError, UsageError
 from tests.support import columns, row
 
 SOURCE = "https://w3id.org/metalead-kg/resource/source/"

@@ -11,12 +11,11 @@ import httpx2
 import pytest
 
 from metalead_kg import KnowledgeGraph
-from metalead_kg.query.view import open_view
-from metalead_kg.store import base
-from metalead_kg.store import open_store
-from metalead_kg.store.remote import lock
-from metalead_kg.store.remote.server import Server
 from metalead_kg.errors import StoreBusyError, StoreChangedError, StoreError
+from metalead_kg.query.view import open_view
+from metalead_kg.store import base, open_store
+from metalead_kg.store.remote import lock
+from metalead_kg.store.remote.server import SparqlServer
 from tests.store.servers import SERVERS, free_ports
 from tests.support import columns, row
 
@@ -62,12 +61,12 @@ def scores(location):
 def graphs_on_server(location):
     url, _, name = location.partition("#")
     query = f"SELECT DISTINCT ?g {{ GRAPH ?g {{ ?s ?p ?o }} FILTER CONTAINS(STR(?g), '/{name}/') }}"
-    return len(Server(url).query(query).json()["results"]["bindings"])
+    return len(SparqlServer(url).query(query).json()["results"]["bindings"])
 
 
 @on_both_servers
 def test_everything_lives_on_the_server_and_other_graphs_are_left_alone(store, kg, write):
-    server, foreign = Server(store.partition("#")[0]), "https://w3id.org/metalead-kg/resource/source/a"
+    server, foreign = SparqlServer(store.partition("#")[0]), "https://w3id.org/metalead-kg/resource/source/a"
     server.update(f"INSERT DATA {{ GRAPH <{foreign}> {{ <x:r> a <{MLKG}Result> ; <{MLKG}score> 7 }} }}")
     # Random notes don't compress, so the records take several pieces.
     notes = secrets.token_hex(150_000)

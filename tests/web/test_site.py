@@ -5,10 +5,10 @@ import pytest
 import rdflib
 from rdflib.compare import isomorphic
 
-from metalead_kg.show.plots.queries import has_plot
-from metalead_kg.query.catalogue import query_names
 from metalead_kg.errors import InputError
-from metalead_kg.web import site as _site
+from metalead_kg.query.catalogue import query_names
+from metalead_kg.show.plots.queries import has_plot
+from metalead_kg.web import site
 from metalead_kg.web.pages import queries
 from tests.support import row
 from tests.web.support import MARKUP, TITLE, Page
@@ -134,7 +134,7 @@ def test_a_failure_leaves_the_earlier_site(kg, write, tmp_path, monkeypatch, one
     def full_disk(self):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(_site._Writer, "_sitemap", full_disk)
+    monkeypatch.setattr(site._SiteWriter, "_sitemap", full_disk)
     with pytest.raises(InputError, match="No space left"):
         kg.publish_site(tmp_path / "site", base_iri="https://example.org/other/")
     assert files_in(tmp_path / "site") == before

@@ -3,9 +3,9 @@ from typing import Any
 
 import click
 
+from metalead_kg.cli.shared import graph, reading_options, say, show
 from metalead_kg.curate.audit.checks import CHECKS
 from metalead_kg.model.text import counted
-from metalead_kg.cli.shared import graph, reading_options, say, show
 
 
 @click.command("audit")

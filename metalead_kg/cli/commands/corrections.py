@@ -3,8 +3,8 @@ from typing import Any
 
 import click
 
-from metalead_kg.model.text import counted
 from metalead_kg.cli.shared import format_option, graph, reading_options, say, show
+from metalead_kg.model.text import counted
 
 _BRIEF = ("id", "source", "paper", "test", "metric", "score", "change", "reason")
 

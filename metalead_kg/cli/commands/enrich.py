@@ -5,8 +5,8 @@ from typing import Any
 import click
 
 from metalead_kg.api.publishing import DETAILS_SOURCE
-from metalead_kg.model.text import counted, shorten
 from metalead_kg.cli.shared import format_option, graph, say, show, source_option
+from metalead_kg.model.text import counted, shorten
 
 
 @click.command("enrich")

@@ -3,8 +3,8 @@ from typing import Any
 
 import click
 
-from metalead_kg.evaluate.options import MOST_RESAMPLES, Options
 from metalead_kg.cli.shared import format_option, graph, names_option, say, show
+from metalead_kg.evaluate.options import MOST_RESAMPLES, Options
 
 _PLOT_FILE = click.Path(path_type=Path, dir_okay=False)
 

@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
-from metalead_kg.publish.export import WRITERS
 from metalead_kg.cli.shared import graph, names_option, say, source_option, types_option
+from metalead_kg.publish.formats import WRITERS
 
 
 @click.command("export")

@@ -8,8 +8,6 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from metalead_kg.extraction.llm.client.options import WAITING
-from metalead_kg.model.text import counted, tidy
 from metalead_kg.cli.models import (
     FILE,
     is_any_given,
@@ -19,6 +17,8 @@ from metalead_kg.cli.models import (
     report_usage,
     writable,
 )
+from metalead_kg.extraction.llm.client.options import WAITING
+from metalead_kg.model.text import counted, tidy
 
 if TYPE_CHECKING:
     from metalead_kg.extraction.outcome import Outcome

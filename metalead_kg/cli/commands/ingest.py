@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from metalead_kg.model.text import counted
 from metalead_kg.cli.shared import graph, key_values, say
+from metalead_kg.model.text import counted
 
 if TYPE_CHECKING:
     from metalead_kg import IngestReport

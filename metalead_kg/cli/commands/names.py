@@ -2,8 +2,8 @@ from typing import Any
 
 import click
 
-from metalead_kg.model.things import Direction, Kind
 from metalead_kg.cli.shared import format_option, graph, reading_options, say, show
+from metalead_kg.model.things import Direction, Kind
 
 _KINDS = click.Choice(["task", "dataset", "metric"], case_sensitive=False)
 

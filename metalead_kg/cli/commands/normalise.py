@@ -6,9 +6,6 @@ from typing import Any
 
 import click
 
-from metalead_kg.extraction.llm.client.options import WAITING
-from metalead_kg.show.table import Table
-from metalead_kg.model.text import counted
 from metalead_kg.cli.models import (
     FILE,
     is_any_given,
@@ -19,6 +16,9 @@ from metalead_kg.cli.models import (
     writable,
 )
 from metalead_kg.cli.shared import format_option, say, show
+from metalead_kg.extraction.llm.client.options import WAITING
+from metalead_kg.model.text import counted
+from metalead_kg.show.table import Table
 
 _DONE_IN_PART = 3
 

@@ -4,9 +4,9 @@ from typing import Any
 
 import click
 
+from metalead_kg.cli.shared import format_option, graph, key_values, names_option, say, show, source_option
 from metalead_kg.query.queries import ANSWER_FORMATS, MAX_QUERY_BYTES
 from metalead_kg.store.base import Limits
-from metalead_kg.cli.shared import format_option, graph, key_values, names_option, say, show, source_option
 
 
 @click.command("query")

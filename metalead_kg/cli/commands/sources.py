@@ -1,7 +1,7 @@
 import click
 
-from metalead_kg.model.text import counted
 from metalead_kg.cli.shared import graph, reading_options, say, show
+from metalead_kg.model.text import counted
 
 _BRIEF = ("name", "results", "papers", "set_aside", "format", "engine", "model", "licence")
 _MOST_SET_ASIDE = 20

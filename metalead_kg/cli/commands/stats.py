@@ -3,8 +3,8 @@ from typing import Any
 
 import click
 
-from metalead_kg.show.table import Table
 from metalead_kg.cli.shared import graph, reading_options, show
+from metalead_kg.show.table import Table
 
 
 @click.command("stats")

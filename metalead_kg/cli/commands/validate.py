@@ -2,8 +2,8 @@ import sys
 
 import click
 
-from metalead_kg.model.text import counted
 from metalead_kg.cli.shared import graph, reading_options, say, show
+from metalead_kg.model.text import counted
 
 
 @click.command("validate")

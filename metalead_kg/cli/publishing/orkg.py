@@ -3,8 +3,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from metalead_kg.model.text import counted, shorten
 from metalead_kg.cli.shared import format_option, graph, key_values, say, show, source_option, types_option
+from metalead_kg.model.text import counted, shorten
 
 if TYPE_CHECKING:
     from metalead_kg import OrkgReport

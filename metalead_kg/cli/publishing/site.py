@@ -4,8 +4,8 @@ from typing import Any
 import click
 
 from metalead_kg.api.serving import TITLE
-from metalead_kg.model.text import counted
 from metalead_kg.cli.shared import graph, say, source_option
+from metalead_kg.model.text import counted
 
 
 @click.command("site")

@@ -4,14 +4,15 @@ import shlex
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 
-from metalead_kg.query.queries import catalogue_answer
-from metalead_kg.query.view import View
 from metalead_kg.curate.audit.disagreements import disagreements
 from metalead_kg.curate.audit.findings import Findings, finding, place_of
 from metalead_kg.curate.audit.near_names import near_names
 from metalead_kg.curate.audit.split_families import split_families
-from metalead_kg.show.table import Row
-from metalead_kg.model.text import counted, not_found
+from metalead_kg.errors import not_found
+from metalead_kg.model.text import counted
+from metalead_kg.query.queries import catalogue_answer
+from metalead_kg.query.view import View
+from metalead_kg.show.formats import Row
 
 
 def audit(view: View, checks: Iterable[str] = ()) -> Findings:

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from itertools import combinations, product
 
-from metalead_kg.query.view import View
 from metalead_kg.curate.audit.findings import finding, place_of
 from metalead_kg.names.keys import name_key
-from metalead_kg.show.table import Row
+from metalead_kg.query.view import View
+from metalead_kg.show.formats import Row
 
 _FIRST_NUMBER = re.compile(r"[0-9]*[.,][0-9]+|[0-9]+")
 _MOST_SCORES_SHOWN = 5

@@ -5,8 +5,9 @@ import textwrap
 from collections.abc import Iterable
 from itertools import groupby
 
-from metalead_kg.show.table import Row, Table
 from metalead_kg.model.text import counted, tidy
+from metalead_kg.show.formats import Row
+from metalead_kg.show.table import Table
 
 _PLACE = ("task", "train", "test", "metric", "paper", "score")
 COLUMNS = ("check", "subject", "reason", "remedy", *_PLACE, "ids")

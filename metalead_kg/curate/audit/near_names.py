@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
-from metalead_kg.query import listings
-from metalead_kg.query.view import View
 from metalead_kg.curate.audit.findings import finding
 from metalead_kg.names.keys import dataset_tokens, is_language_or_version, tokens, without_acronym
-from metalead_kg.show.table import Row
+from metalead_kg.query import listings
+from metalead_kg.query.view import View
+from metalead_kg.show.formats import Row
 
 Words = tuple[str, ...]
 _SHORTEST_MISSPELT_WORD = 5  # MNLI and QNLI, or ROUGE-L and ROUGE-S, differ on purpose

@@ -3,10 +3,10 @@
 import shlex
 from collections.abc import Iterator
 
-from metalead_kg.query.view import View
 from metalead_kg.curate.audit.findings import finding
 from metalead_kg.names.keys import dataset_tokens, is_language_or_version
-from metalead_kg.show.table import Row
+from metalead_kg.query.view import View
+from metalead_kg.show.formats import Row
 
 
 def split_families(view: View) -> Iterator[Row]:

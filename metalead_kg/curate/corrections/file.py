@@ -9,11 +9,11 @@ from typing import Any
 
 import yaml
 
-from metalead_kg.read.files import open_text
-from metalead_kg.read.fields import MAX_NAME_LENGTH, RECORD_KEYS, experiment_type_from, squash
-from metalead_kg.read.scores import parse_score
-from metalead_kg.model.text import plain, shorten, tidy
 from metalead_kg.errors import InputError
+from metalead_kg.model.text import plain, shorten, tidy
+from metalead_kg.read.fields import MAX_NAME_LENGTH, RECORD_KEYS, experiment_type_from, squash
+from metalead_kg.read.files import open_text
+from metalead_kg.read.scores import parse_score
 
 MAX_CHARACTERS = 16 * 2**20
 _KEYS = ("id", "where", "count", "set", "exclude", "reason")

@@ -4,16 +4,17 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from metalead_kg.query.view import View, open_view
 from metalead_kg.curate.corrections.file import Correction
 from metalead_kg.curate.corrections.matching import matches, paper_results
+from metalead_kg.errors import InputError, NotFoundError, StoreBusyError
 from metalead_kg.graph.results import Result
 from metalead_kg.graph.update import updating
-from metalead_kg.show.table import Row, Table
 from metalead_kg.model.records import Record
-from metalead_kg.store.base import Store
 from metalead_kg.model.text import counted, shorten
-from metalead_kg.errors import InputError, NotFoundError, StoreBusyError
+from metalead_kg.query.view import View, open_view
+from metalead_kg.show.formats import Row
+from metalead_kg.show.table import Table
+from metalead_kg.store.base import Store
 
 Layer = dict[str, dict[str, dict[str, Any]]]  # source -> result id -> rule
 COLUMNS = ("id", "source", "paper", "task", "train", "test", "metric", "score", "change", "reason")

@@ -4,15 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from metalead_kg.query.lookup import node_for
-from metalead_kg.query.view import View
 from metalead_kg.curate.corrections.file import Correction
+from metalead_kg.errors import InputError, MetaleadError
 from metalead_kg.graph.catalogue import Source
 from metalead_kg.graph.results import Result, results_by_paper
+from metalead_kg.model.text import counted, plain, shorten
 from metalead_kg.names.keys import name_key
 from metalead_kg.namespaces import BASE
-from metalead_kg.model.text import counted, plain, shorten
-from metalead_kg.errors import InputError, MetaleadError
+from metalead_kg.query.lookup import node_for
+from metalead_kg.query.view import View
 
 _MOST_SHOWN = 3
 

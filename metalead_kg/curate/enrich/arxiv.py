@@ -8,11 +8,11 @@ from xml.etree import ElementTree
 import httpx2
 
 from metalead_kg.curate.enrich.offers import Offer
+from metalead_kg.errors import InputError, UsageError
+from metalead_kg.model.text import shorten, tidy
 from metalead_kg.names.identifiers import arxiv_id
 from metalead_kg.read.fields import is_web_link, paper_from
-from metalead_kg.model.text import shorten, tidy
 from metalead_kg.version import USER_AGENT
-from metalead_kg.errors import InputError, UsageError
 
 API = "https://export.arxiv.org/api/query"
 BATCH = 100

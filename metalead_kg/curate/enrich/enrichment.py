@@ -6,19 +6,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from metalead_kg.query.view import SourceNames, open_view
 from metalead_kg.curate.enrich.filling import DETAILS, filled, is_open, origins, own_mentions, settled
 from metalead_kg.curate.enrich.offers import Notify, Offer, offers_in
 from metalead_kg.curate.enrich.papers import Known, KnownPapers
-from metalead_kg.publish.orkg.model import real_title
-from metalead_kg.publish.orkg.notes import listed
-from metalead_kg.graph.ingest import stage, store_staged
-from metalead_kg.names.papers import Paper
-from metalead_kg.show.table import Row, Table
-from metalead_kg.read.model import Entry, Reading
-from metalead_kg.store.base import Store
-from metalead_kg.model.text import counted, tidy
 from metalead_kg.errors import InputError, UsageError
+from metalead_kg.graph.ingest import stage, store_staged
+from metalead_kg.model.text import counted, listed, tidy
+from metalead_kg.names.papers import Paper, real_title
+from metalead_kg.query.view import SourceNames, open_view
+from metalead_kg.read.model import Entry, Reading
+from metalead_kg.show.formats import Row
+from metalead_kg.show.table import Table
+from metalead_kg.store.base import Store
 
 _COLUMNS = ("paper", "title", "authors", "date", "doi", "url")
 

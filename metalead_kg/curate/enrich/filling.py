@@ -6,9 +6,9 @@ from typing import Any
 
 from metalead_kg.curate.enrich.offers import ORIGINS, Notify, Offer
 from metalead_kg.curate.enrich.papers import Known, KnownPapers
-from metalead_kg.names.papers import Paper, clues_of, is_title, paper_of, resolve
 from metalead_kg.model.records import PaperRef
 from metalead_kg.model.text import shorten
+from metalead_kg.names.papers import Paper, clues_of, is_title, paper_of, resolve
 
 DETAILS = ("title", "authors", "date", "doi")
 _ORIGIN_KEY = "Details from"

@@ -7,14 +7,14 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from metalead_kg.errors import InputError
+from metalead_kg.model.records import PaperRef
+from metalead_kg.read.fields import PAPER_KEYS, paper_from, squash
 from metalead_kg.read.files import open_bytes
 from metalead_kg.read.formats import workbook
 from metalead_kg.read.sheets.dates import iso_date
 from metalead_kg.read.sheets.delimited import open_delimited
-from metalead_kg.read.sheets.sheets import Row, Sheet
-from metalead_kg.read.fields import PAPER_KEYS, paper_from, squash
-from metalead_kg.model.records import PaperRef
-from metalead_kg.errors import InputError
+from metalead_kg.read.sheets.sheets import Sheet, SheetRow
 
 Notify = Callable[[str], None]
 ORIGINS = ("pdf", "arxiv", "table")  # from the least to the most trusted
@@ -82,14 +82,14 @@ def _table_offers(path: Path, notify: Notify) -> Iterator[Offer]:
     yield from offers
 
 
-def _columns(row: Row) -> dict[int, str]:
+def _columns(row: SheetRow) -> dict[int, str]:
     return {index: squash(cell) for index, cell in enumerate(row.cells) if squash(cell) in _HEADERS}
 
 
 def _sheet_offers(path: Path, sheet: Sheet, notify: Notify) -> Iterator[Offer]:
     for notice in sheet.notices:
         notify(f"{path}: {notice.message}.")
-    header: Row | None = None
+    header: SheetRow | None = None
     for row in sheet.rows():
         fields = {_HEADERS[name] for name in _columns(row).values()}
         place = f"{path}, {sheet.place(row)}"
@@ -108,7 +108,7 @@ def _sheet_offers(path: Path, sheet: Sheet, notify: Notify) -> Iterator[Offer]:
                 yield Offer(paper, "table", place)
 
 
-def _cells(header: Row, row: Row, warn: Notify) -> dict[str, str | list[str]]:
+def _cells(header: SheetRow, row: SheetRow, warn: Notify) -> dict[str, str | list[str]]:
     """The row under the keys that the parser of papers takes. Of two columns for one field, it prefers one."""
     preference = list(_HEADERS)
     cells: dict[str, str] = {}

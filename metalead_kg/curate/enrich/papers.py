@@ -4,9 +4,9 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
-from metalead_kg.query.view import View
-from metalead_kg.names.papers import IDENTIFIERS, Clues, Paper, clues_of, evidence_keys, paper_of
 from metalead_kg.model.records import PaperRef
+from metalead_kg.names.papers import IDENTIFIERS, Clues, Paper, clues_of, evidence_keys, paper_of
+from metalead_kg.query.view import View
 
 
 @dataclass(eq=False)

@@ -9,10 +9,10 @@ from metalead_kg.extraction.llm.accounts import failure_of
 from metalead_kg.extraction.llm.candidates import Candidates
 from metalead_kg.extraction.llm.client.messages import End, Request, object_schema
 from metalead_kg.extraction.llm.client.parsing import Unreadable, json_values, the_answer
-from metalead_kg.extraction.llm.prompts import Prompt
 from metalead_kg.extraction.llm.client.session import Exchange, Session
-from metalead_kg.extraction.llm.splitting import halves
 from metalead_kg.extraction.llm.client.tokens import estimate_tokens
+from metalead_kg.extraction.llm.prompts import Prompt
+from metalead_kg.extraction.llm.splitting import halves
 from metalead_kg.model.text import shorten
 
 # Halving reaches single names, so a name that a content filter objects to takes no other with it.

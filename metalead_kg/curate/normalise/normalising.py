@@ -7,20 +7,20 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from metalead_kg.curate.normalise.matching import Decision, Wanted, decide
+from metalead_kg.curate.normalise.run_file import PaperResults, gold_names
+from metalead_kg.errors import InputError, ModelError
 from metalead_kg.extraction.llm.accounts import provenance
 from metalead_kg.extraction.llm.candidates import KINDS, Candidates, candidates_of
-from metalead_kg.curate.normalise.matching import Decision, Wanted, decide
 from metalead_kg.extraction.llm.client.options import StrPath, Usage
-from metalead_kg.extraction.llm.prompts import Prompt
-from metalead_kg.curate.normalise.run_file import PaperResults, gold_names
 from metalead_kg.extraction.llm.client.session import Session
+from metalead_kg.extraction.llm.prompts import Prompt
 from metalead_kg.extraction.vocabulary import Vocabulary
-from metalead_kg.show.files import replacing
-from metalead_kg.show.table import Table
 from metalead_kg.model.metalead_json import metalead_json
 from metalead_kg.model.records import PaperRef, Record
 from metalead_kg.model.text import counted, shorten
-from metalead_kg.errors import InputError, ModelError
+from metalead_kg.show.files import replacing
+from metalead_kg.show.table import Table
 
 _UNFINISHED = "its names were not all normalised: "
 _ORIGINAL = "Original-Names"

@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from metalead_kg.errors import InputError
 from metalead_kg.extraction.vocabulary import Vocabulary
+from metalead_kg.model.records import PaperRef, Record
 from metalead_kg.names.papers import clues_of, resolve
 from metalead_kg.read import read_file
 from metalead_kg.read.model import Entry, SetAside
-from metalead_kg.model.records import PaperRef, Record
-from metalead_kg.errors import InputError
 
 
 @dataclass

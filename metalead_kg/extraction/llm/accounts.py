@@ -5,8 +5,8 @@ from typing import Any
 
 from metalead_kg.extraction.llm.client.messages import End
 from metalead_kg.extraction.llm.client.options import WAITING, Model
-from metalead_kg.extraction.llm.prompts import Prompt
 from metalead_kg.extraction.llm.client.session import Exchange
+from metalead_kg.extraction.llm.prompts import Prompt
 
 
 def provenance(model: Model, prompt: Prompt, exchanges: Sequence[Exchange[Any]]) -> dict[str, Any]:

@@ -7,10 +7,10 @@ from functools import cache
 from rapidfuzz import fuzz
 
 from metalead_kg.extraction.vocabulary import Vocabulary
-from metalead_kg.names.folding import Names
-from metalead_kg.model.things import Dataset, Kind, Metric, Named
-from metalead_kg.names.vocabulary import terms
 from metalead_kg.model.text import tidy
+from metalead_kg.model.things import Dataset, Kind, Metric, Named
+from metalead_kg.names.folding import Names
+from metalead_kg.names.vocabulary import terms
 
 KINDS: dict[str, Kind] = {"task": "task", "train": "dataset", "test": "dataset", "metric": "metric"}
 """The fields of a record that hold names, and what they name."""

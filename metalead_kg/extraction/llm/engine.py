@@ -8,16 +8,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Protocol
 
+from metalead_kg.errors import ModelError
 from metalead_kg.extraction.llm.accounts import failure_of, provenance
+from metalead_kg.extraction.llm.client.session import Question, Session
 from metalead_kg.extraction.llm.hybrid import HybridReader
 from metalead_kg.extraction.llm.listing import RetrievalReader, WholeTextReader
 from metalead_kg.extraction.llm.prompts import Prompt
-from metalead_kg.extraction.llm.client.session import Question, Session
 from metalead_kg.extraction.outcome import Outcome, paper_of
 from metalead_kg.extraction.vocabulary import Vocabulary
-from metalead_kg.read.pdf import Document
+from metalead_kg.model.document import Document
 from metalead_kg.read.pdf import source
-from metalead_kg.errors import ModelError
 
 MAX_SPLITS = 3
 READERS = {reader.name: reader for reader in (WholeTextReader, RetrievalReader, HybridReader)}

@@ -8,7 +8,7 @@ from itertools import count, groupby
 from typing import NamedTuple
 
 from metalead_kg.extraction.outcome import Place
-from metalead_kg.read.pdf import Cell, Row, Table
+from metalead_kg.model.document import Cell, PaperTable, Row
 
 
 class Spot(NamedTuple):
@@ -21,15 +21,15 @@ class Spot(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Sheet:
+class AddressedTable:
     """A table, or some of its rows."""
 
     name: str
-    table: Table
+    table: PaperTable
     rows: tuple[tuple[int, Row], ...]
     spots: tuple[Spot, ...]
 
-    def halves(self) -> list["Sheet"]:
+    def halves(self) -> list["AddressedTable"]:
         middle = len(self.rows) // 2
         parts = (self.rows[:middle], self.rows[middle:]) if middle else ()
         return [
@@ -69,9 +69,9 @@ class Sheet:
             yield f"c{column}: {_column_title(place)}"
 
 
-def sheets_of(tables: Iterable[Table]) -> list[Sheet]:
+def sheets_of(tables: Iterable[PaperTable]) -> list[AddressedTable]:
     """The tables that hold numbers. A change such as `+1.2` gets no address, as it can't be a score."""
-    sheets: list[Sheet] = []
+    sheets: list[AddressedTable] = []
     row_numbers, last_column = count(1), 0
     names: Counter[str] = Counter()
     for table in tables:
@@ -89,7 +89,7 @@ def sheets_of(tables: Iterable[Table]) -> list[Sheet]:
         last_column += len(columns)
         if found:
             spots = tuple(Spot(name, number, columns[key], place) for number, key, place in found)
-            sheets.append(Sheet(name, table, rows, spots))
+            sheets.append(AddressedTable(name, table, rows, spots))
     return sheets
 
 

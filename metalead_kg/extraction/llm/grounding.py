@@ -7,10 +7,10 @@ from functools import cached_property
 from pathlib import Path
 
 from metalead_kg.extraction.outcome import Place, places
-from metalead_kg.names.keys import tokens
-from metalead_kg.read.pdf import Document
-from metalead_kg.read.pdf import source
+from metalead_kg.model.document import Document
 from metalead_kg.model.records import Evidence, Record
+from metalead_kg.names.keys import tokens
+from metalead_kg.read.pdf import source
 
 NOT_FOUND = "the score was not found in the PDF"
 _NUMBER = re.compile(

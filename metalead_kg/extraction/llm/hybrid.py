@@ -6,25 +6,33 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from metalead_kg.extraction.rules.labels import bare_name
+from metalead_kg.errors import InputError
 from metalead_kg.extraction.llm.addresses import areas_in
 from metalead_kg.extraction.llm.candidates import ClosedNames, Unlisted
-from metalead_kg.extraction.llm.grid import Sheet, Spot, sheets_of
 from metalead_kg.extraction.llm.client.messages import End, Request, object_schema
 from metalead_kg.extraction.llm.client.parsing import Unreadable, json_values, the_answer
+from metalead_kg.extraction.llm.grid import AddressedTable, Spot, sheets_of
 from metalead_kg.extraction.llm.passages import Passages
 from metalead_kg.extraction.llm.prompts import Prompt
 from metalead_kg.extraction.llm.splitting import halves
-from metalead_kg.extraction.outcome import Labels, Leftover, Outcome, paper_of, places, to_record, unread_tables
+from metalead_kg.extraction.outcome import (
+    Labels,
+    Leftover,
+    Outcome,
+    paper_of,
+    places,
+    to_record,
+    unread_tables,
+)
+from metalead_kg.extraction.rules.labels import bare_name
 from metalead_kg.extraction.rules.tables_engine import without_repeats
 from metalead_kg.extraction.vocabulary import Vocabulary
-from metalead_kg.names.keys import tokens
-from metalead_kg.read.pdf import Document
-from metalead_kg.read.fields import MAX_NAME_LENGTH, experiment_type_from
+from metalead_kg.model.document import Document
 from metalead_kg.model.metalead_json import TYPE_NAMES
 from metalead_kg.model.records import Record
 from metalead_kg.model.text import shorten
-from metalead_kg.errors import InputError
+from metalead_kg.names.keys import tokens
+from metalead_kg.read.fields import MAX_NAME_LENGTH, experiment_type_from
 
 PASSAGE_TOKENS = 5000
 FIELDS = ("skip", "task", "train", "test", "metric", "type", "system")
@@ -57,7 +65,7 @@ class Labelling:
 @dataclass(frozen=True)
 class LabelQuestion:
     paper: str
-    sheets: tuple[Sheet, ...]
+    sheets: tuple[AddressedTable, ...]
     passages: Passages
     passage_tokens: int
     prompt: Prompt
@@ -74,7 +82,7 @@ class LabelQuestion:
     def split(self, end: End) -> list["LabelQuestion"]:
         if end not in (End.CUT_OFF, End.TOO_LONG):
             return []
-        parts = halves(self.sheets, lambda sheet: len(sheet.spots), Sheet.halves)
+        parts = halves(self.sheets, lambda sheet: len(sheet.spots), AddressedTable.halves)
         budget = self.passage_tokens // 2 if end is End.TOO_LONG else self.passage_tokens
         return [replace(self, sheets=part, passage_tokens=budget) for part in parts]
 

@@ -6,23 +6,23 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from metalead_kg.errors import InputError
 from metalead_kg.extraction.llm.candidates import ClosedNames, Unlisted
-from metalead_kg.extraction.llm.grounding import Finder, is_found
 from metalead_kg.extraction.llm.client.messages import End, Request, object_schema
-from metalead_kg.extraction.llm.paper_text import Block, body_blocks, table_block, unread_blocks
 from metalead_kg.extraction.llm.client.parsing import Unreadable, json_values, the_answer
+from metalead_kg.extraction.llm.client.tokens import estimate_tokens
+from metalead_kg.extraction.llm.grounding import Finder, is_found
+from metalead_kg.extraction.llm.paper_text import Block, body_blocks, table_block, unread_blocks
 from metalead_kg.extraction.llm.passages import Passages
 from metalead_kg.extraction.llm.prompts import Prompt
 from metalead_kg.extraction.llm.splitting import halves
-from metalead_kg.extraction.llm.client.tokens import estimate_tokens
 from metalead_kg.extraction.outcome import Leftover, Outcome, paper_of
 from metalead_kg.extraction.vocabulary import Vocabulary
-from metalead_kg.read.pdf import Document
-from metalead_kg.read.fields import RECORD_KEYS, record_from, squash
+from metalead_kg.model.document import Document
 from metalead_kg.model.metalead_json import TYPE_NAMES
 from metalead_kg.model.records import Evidence, Record
 from metalead_kg.model.text import shorten
-from metalead_kg.errors import InputError
+from metalead_kg.read.fields import RECORD_KEYS, record_from, squash
 
 PASSAGE_TOKENS = 1200
 _TABLE_TOKENS = 800

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from metalead_kg.read.pdf import Document
-from metalead_kg.read.pdf import Table
+from metalead_kg.model.document import Document, PaperTable
 from metalead_kg.read.pdf import source
 
 _SCORE = re.compile(r"(?<![\w.])[0-9]*\.[0-9]+")
@@ -18,7 +17,7 @@ class Block:
 
     head: str
     lines: tuple[str, ...]
-    table: Table | None = None
+    table: PaperTable | None = None
 
     @property
     def text(self) -> str:
@@ -55,7 +54,7 @@ def body_blocks(document: Document, path: Path) -> list[Block]:
     return blocks + ([Block("## Footnotes", document.footnotes)] if document.footnotes else [])
 
 
-def table_block(table: Table) -> Block:
+def table_block(table: PaperTable) -> Block:
     lines = [" | ".join(row) for row in table.grid]
     head = [f"{table.label}: {table.caption}", *filter(None, [table.notes]), *lines[: table.header_rows]]
     return Block("\n".join(head), tuple(lines[table.header_rows :]), table)

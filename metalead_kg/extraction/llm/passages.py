@@ -9,7 +9,7 @@ from itertools import groupby
 
 from metalead_kg.extraction.llm.client.tokens import estimate_tokens
 from metalead_kg.extraction.prose import Sentence, sentences_of
-from metalead_kg.read.pdf import Document, Table
+from metalead_kg.model.document import Document, PaperTable
 
 _PASSAGE_TOKENS = 160
 _WORD = re.compile(r"[^\W_]{2,}")
@@ -40,7 +40,7 @@ class Passages:
         self._spread = Counter(word for words in self._words for word in words)
         self._mean_length = sum(words.total() for words in self._words) / max(len(self._words), 1)
 
-    def about(self, tables: Sequence[Table], tokens: int) -> str:
+    def about(self, tables: Sequence[PaperTable], tokens: int) -> str:
         """The title and the best passages that fit, in the paper's order and under its headings."""
         query = set(_words(" ".join([_ALWAYS_ASKED, *map(_wording, tables)])))
         chosen = []
@@ -53,7 +53,9 @@ class Passages:
             parts += [f"## {heading}", *(passage.text for passage in passages)]
         return "\n\n".join(parts)
 
-    def _rank(self, index: int, tables: Sequence[Table], query: set[str]) -> tuple[bool, bool, bool, float]:
+    def _rank(
+        self, index: int, tables: Sequence[PaperTable], query: set[str]
+    ) -> tuple[bool, bool, bool, float]:
         sentences = self._passages[index].sentences
         cites = any(table.number in sentence.tables for sentence in sentences for table in tables)
         first = sentences[0]
@@ -80,7 +82,7 @@ def _passages(document: Document) -> Iterator[Passage]:
         yield from (Passage(heading, tuple(sentences[i : i + size])) for i in range(0, len(sentences), size))
 
 
-def _wording(table: Table) -> str:
+def _wording(table: PaperTable) -> str:
     labels = (text for row in table.grid for text in row if re.search(r"[^\W\d]", text))
     return " ".join([table.caption, *labels])
 

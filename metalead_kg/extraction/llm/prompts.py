@@ -8,10 +8,10 @@ from jinja2 import DictLoader, StrictUndefined, TemplateError, TemplateSyntaxErr
 from jinja2.sandbox import SandboxedEnvironment
 
 from metalead_kg.assets import ASSETS
-from metalead_kg.extraction.vocabulary import Vocabulary
-from metalead_kg.read.files import open_text
-from metalead_kg.model.text import digest
 from metalead_kg.errors import InputError
+from metalead_kg.extraction.vocabulary import Vocabulary
+from metalead_kg.model.text import digest
+from metalead_kg.read.files import open_text
 
 BUILT_IN = ASSETS / "data" / "prompts"
 

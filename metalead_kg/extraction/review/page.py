@@ -4,17 +4,14 @@ from base64 import b64encode
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from metalead_kg.extraction.outcome import Outcome
+from metalead_kg.extraction.outcome import Outcome, PdfSource
 from metalead_kg.extraction.review.verdicts import Verdict, verdicts_by_table
-from metalead_kg.read.pdf import Box, Picture, Table, UnreadTable, render_table
+from metalead_kg.model.document import Box, PaperTable, UnreadTable
 from metalead_kg.model.text import counted
-
-if TYPE_CHECKING:
-    from metalead_kg.extraction.run import Source
+from metalead_kg.read.pdf.picture import Picture, render_table
 
 DOUBTFUL = 0.6
 """A result of lower confidence is pointed out."""
@@ -34,7 +31,7 @@ class _Mark:
 
 @dataclass(frozen=True, slots=True)
 class _Figure:
-    table: Table | UnreadTable
+    table: PaperTable | UnreadTable
     picture: Picture
     verdicts: list[Verdict]
 
@@ -65,7 +62,7 @@ class _Figure:
         return Counter((verdict.kind, verdict.reason) for verdict in self.verdicts if not verdict.record)
 
 
-def review_page(papers: Iterable[tuple[Outcome, "Source"]]) -> str:
+def review_page(papers: Iterable[tuple[Outcome, PdfSource]]) -> str:
     loader = PackageLoader(__package__)
     environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     environment.globals["counted"] = counted
@@ -73,7 +70,7 @@ def review_page(papers: Iterable[tuple[Outcome, "Source"]]) -> str:
     return environment.get_template("review.html").render(papers=shown, doubtful=DOUBTFUL)
 
 
-def _figures(outcome: Outcome, source: "Source") -> tuple[list[_Figure], list[Verdict]]:
+def _figures(outcome: Outcome, source: "PdfSource") -> tuple[list[_Figure], list[Verdict]]:
     """The tables that hold numbers, and what lies in none of them."""
     verdicts = verdicts_by_table(outcome)
     figures = [

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from metalead_kg.extraction.phrases import key, words
 from metalead_kg.extraction.rules.clues import read_clues
 from metalead_kg.extraction.rules.lexicon import Dataset, Form, Lexicon
-from metalead_kg.extraction.phrases import key, words
 
 _MEASURE = re.compile(
     r"\b(score|rate|accuracy|error|correlation|coefficient|precision|recall|measure|index|similarity|distance"

@@ -7,11 +7,11 @@ from functools import cache
 
 from rapidfuzz.distance import Prefix
 
+from metalead_kg.extraction.phrases import PhraseIndex, key, plain, words
 from metalead_kg.extraction.rules import labels
 from metalead_kg.extraction.rules.labels import Owner, bare_name, is_coined, without_size
 from metalead_kg.extraction.rules.mentions import count_mentions, names_in
 from metalead_kg.extraction.rules.paper import Paper
-from metalead_kg.extraction.phrases import PhraseIndex, key, plain, words
 
 # What a mention of each kind adds to the belief that a name is the authors', and how many of them count.
 _EVIDENCE = {

@@ -5,16 +5,16 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
+from metalead_kg.extraction.phrases import plain
+from metalead_kg.extraction.prose import split_sentences
 from metalead_kg.extraction.rules.clues import Clues, Register
 from metalead_kg.extraction.rules.labels import without_size
 from metalead_kg.extraction.rules.legends import without_legends
 from metalead_kg.extraction.rules.lexicon import Dataset
 from metalead_kg.extraction.rules.paper import Paper
-from metalead_kg.extraction.phrases import plain
-from metalead_kg.extraction.prose import split_sentences
 from metalead_kg.extraction.rules.quantities import other_quantity
 from metalead_kg.extraction.rules.row_names import RowName, name_rows
-from metalead_kg.read.pdf import Cell, Number, Row, Table
+from metalead_kg.model.document import Cell, Number, PaperTable, Row
 
 _TRAINED_ON = re.compile(
     r"(?<!pre)(?<!pre-)\b(?:(?:train|fine-?tun)(?:ed|ing)? (?:only )?on|transfer(?:red|ring)? from) "
@@ -61,7 +61,7 @@ class RowReading:
 
 
 class Axes:
-    def __init__(self, table: Table, paper: Paper) -> None:
+    def __init__(self, table: PaperTable, paper: Paper) -> None:
         self.table = table
         self.lexicon = paper.lexicon
         self._read = paper.read

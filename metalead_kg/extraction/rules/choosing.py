@@ -13,7 +13,7 @@ from metalead_kg.extraction.rules.lexicon import Dataset
 from metalead_kg.extraction.rules.naming import Setting, Unplaced
 from metalead_kg.extraction.rules.narrowing import names_dataset, names_language, names_task, narrow
 from metalead_kg.extraction.rules.paper import Experiment, Paper, Passage
-from metalead_kg.read.pdf import Number
+from metalead_kg.model.document import Number
 
 T = TypeVar("T")
 

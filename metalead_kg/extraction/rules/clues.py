@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, TypeVar
 
-from metalead_kg.extraction.rules.lexicon import Dataset, Form, Lexicon, edition_of
 from metalead_kg.extraction.phrases import Tokens, plain, tokenize
+from metalead_kg.extraction.rules.lexicon import Dataset, Form, Lexicon, edition_of
 
 T = TypeVar("T")
 Register = Literal["label", "caption", "prose"]

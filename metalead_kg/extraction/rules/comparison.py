@@ -3,9 +3,9 @@
 import re
 from itertools import groupby
 
+from metalead_kg.extraction.phrases import key, plain, words
 from metalead_kg.extraction.rules import labels
 from metalead_kg.extraction.rules.authorship import Authorship
-from metalead_kg.extraction.phrases import key, plain, words
 from metalead_kg.extraction.rules.systems import System, was_compared
 
 _LEANS_OWN = 0.6

@@ -4,8 +4,8 @@ import re
 from functools import cache, lru_cache
 from typing import Literal
 
-from metalead_kg.extraction.rules.lexicon import load_data
 from metalead_kg.extraction.phrases import key, plain, words
+from metalead_kg.extraction.rules.lexicon import load_data
 
 Owner = Literal["authors", "others", "unknown"]
 

@@ -6,13 +6,13 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
+from metalead_kg.extraction.outcome import Place, places
 from metalead_kg.extraction.rules.axes import Axes
 from metalead_kg.extraction.rules.choosing import Anchors, Choice, Context
 from metalead_kg.extraction.rules.clues import Clues
 from metalead_kg.extraction.rules.consistency import on_one_scale, on_one_split, told_apart
 from metalead_kg.extraction.rules.links import Link, Miss, Sources
 from metalead_kg.extraction.rules.naming import Setting, Unplaced
-from metalead_kg.extraction.outcome import Place, places
 from metalead_kg.extraction.rules.paper import Experiment, Paper, Passage
 from metalead_kg.extraction.rules.qualifiers import QualifierReader
 from metalead_kg.extraction.rules.screening import (
@@ -23,7 +23,7 @@ from metalead_kg.extraction.rules.screening import (
     is_human_evaluation,
     reports_results,
 )
-from metalead_kg.read.pdf import Table
+from metalead_kg.model.document import PaperTable
 
 _OVER_RUNS = re.compile(r"\b(?:max|best|std|min|median)\b", re.IGNORECASE)
 _SURE = 0.9
@@ -52,7 +52,7 @@ def link_paper(paper: Paper) -> list[Link | Miss]:
 
 
 class _TableLinker:
-    def __init__(self, paper: Paper, table: Table) -> None:
+    def __init__(self, paper: Paper, table: PaperTable) -> None:
         self.paper = paper
         self.table = table
         self.axes = Axes(table, paper)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from metalead_kg.extraction.rules.naming import Setting
 from metalead_kg.extraction.outcome import Place
+from metalead_kg.extraction.rules.naming import Setting
 
 
 class Sources(NamedTuple):

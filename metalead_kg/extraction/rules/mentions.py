@@ -4,10 +4,10 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
-from metalead_kg.extraction.rules.labels import YEAR, is_coined, without_claim, without_size
-from metalead_kg.extraction.rules.paper import Paper
 from metalead_kg.extraction.phrases import PhraseIndex, key, plain, tokenize
 from metalead_kg.extraction.prose import Sentence
+from metalead_kg.extraction.rules.labels import YEAR, is_coined, without_claim, without_size
+from metalead_kg.extraction.rules.paper import Paper
 
 _PARTS = re.compile(r"[+(),:;/\[\]]|\bw/o?|\bwith(?:out)?\b| [-–] ", re.IGNORECASE)
 _WORD = re.compile(r"[^\s_–-]+")

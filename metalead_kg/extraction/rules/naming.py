@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
+from metalead_kg.extraction.phrases import key, words
 from metalead_kg.extraction.rules.clues import read_clues
 from metalead_kg.extraction.rules.lexicon import Dataset, Lexicon, built_in_lexicon
-from metalead_kg.extraction.phrases import key, words
 from metalead_kg.extraction.vocabulary import Vocabulary
 from metalead_kg.names.folding import Names
 from metalead_kg.names.vocabulary import terms

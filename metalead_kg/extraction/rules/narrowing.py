@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from metalead_kg.extraction.phrases import key, words
 from metalead_kg.extraction.rules.axes import Said
 from metalead_kg.extraction.rules.clues import Clues
 from metalead_kg.extraction.rules.naming import Unplaced
 from metalead_kg.extraction.rules.paper import Experiment, Paper
-from metalead_kg.extraction.phrases import key, words
 
 Options = dict[Experiment, float]
 _OF_ANY_TASK = {"F1", "Accuracy", "Precision", "Perplexity"}

@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, groupby, product
 
+from metalead_kg.extraction.phrases import key, plain, words
+from metalead_kg.extraction.prose import Sentence, split_sentences
 from metalead_kg.extraction.rules.abbreviations import learn_abbreviations
 from metalead_kg.extraction.rules.clues import read_clues
 from metalead_kg.extraction.rules.labels import continues, is_coined, is_known_model
 from metalead_kg.extraction.rules.lexicon import Form, Lexicon
-from metalead_kg.extraction.phrases import key, plain, words
-from metalead_kg.extraction.prose import Sentence, split_sentences
 from metalead_kg.extraction.rules.quantities import is_summary, other_quantity
-from metalead_kg.read.pdf import Document, Table
+from metalead_kg.model.document import Document, PaperTable
 
 _WORD = r"[A-Za-z0-9][\w+]*(?:[-./'’][\w+]+)*"
 _NAME = rf"(?=[\w-]*[A-Z]){_WORD}(?: (?=[A-Z0-9]){_WORD}){{0,3}}"
@@ -166,7 +166,7 @@ def _caption_names(captions: list[str], labels: list[str], lexicon: Lexicon) -> 
             yield name
 
 
-def _lists(table: Table) -> Iterator[tuple[str, list[str]]]:
+def _lists(table: PaperTable) -> Iterator[tuple[str, list[str]]]:
     """Each level of the headers, and each column of labels with its header."""
     cells = [cell for _, cell in table.cells()]
     for level in range(max((len(cell.header) for cell in cells), default=0)):
@@ -176,7 +176,7 @@ def _lists(table: Table) -> Iterator[tuple[str, list[str]]]:
         yield header, _cleaned(cell.text for cell in column)
 
 
-def _group_lists(table: Table) -> Iterator[list[str]]:
+def _group_lists(table: PaperTable) -> Iterator[list[str]]:
     """The section rows, and the headers that span others."""
     yield _cleaned(row.section for row in table.rows)
     yield _cleaned(cell.header[0] for _, cell in table.cells() if len(cell.header) > 1)

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import NamedTuple
 
+from metalead_kg.extraction.phrases import tokenize, words
+from metalead_kg.extraction.prose import Sentence, headings_over, sentences_of
 from metalead_kg.extraction.rules.clues import Clues, Register, read_clues
 from metalead_kg.extraction.rules.lexicon import Dataset, Form, Lexicon
 from metalead_kg.extraction.rules.own_names import learn_own_names, own_task
-from metalead_kg.extraction.phrases import tokenize, words
-from metalead_kg.extraction.prose import Sentence, headings_over, sentences_of
-from metalead_kg.read.pdf import Document, Section, Table
+from metalead_kg.model.document import Document, PaperTable, Section
 
 _UNIVERSAL_METRICS = ("F1", "Precision", "Recall", "AVG", "Error Rate", "Macro-F1", "Exact Match (EM)")
 _ALL_HERE = re.compile(r"\bthis (?:sub)?section\b|\ball (?:\w+ )?(?:results|numbers|scores)\b", re.IGNORECASE)
@@ -59,14 +59,14 @@ class Paper:
     def _read(self, text: str, register: Register) -> Clues:
         return read_clues(text, self.lexicon, register)
 
-    def citing(self, table: Table) -> list[Sentence]:
+    def citing(self, table: PaperTable) -> list[Sentence]:
         return [sentence for sentence in self.sentences if table.number in sentence.tables]
 
-    def headings(self, table: Table) -> list[str]:
+    def headings(self, table: PaperTable) -> list[str]:
         """Those of the sections that speak of a table, and of the sections that hold them."""
         return [text for section in self._sections(table) for text in headings_over(section, self.document)]
 
-    def passages(self, table: Table) -> list[Passage]:
+    def passages(self, table: PaperTable) -> list[Passage]:
         """The text about a table, nearest first."""
         paragraphs = {sentence.paragraph for sentence in self.citing(table)}
         sections = set(map(id, self._sections(table)))
@@ -78,7 +78,7 @@ class Paper:
             Passage("section", 1.5, tuple(clues for s, clues in read if id(s.section) in sections)),
         ]
 
-    def stated_splits(self, table: Table) -> set[str]:
+    def stated_splits(self, table: PaperTable) -> set[str]:
         """Those that a sentence gives for all the ablations, or for all the numbers of the table's section."""
         is_ablation = any("ablat" in text.casefold() for text in (table.caption, *self.headings(table)))
         sections = set(map(id, self._sections(table)))
@@ -93,7 +93,7 @@ class Paper:
             for split in clues.splits
         }
 
-    def _sections(self, table: Table) -> list[Section]:
+    def _sections(self, table: PaperTable) -> list[Section]:
         return [sentence.section for sentence in self.citing(table) if sentence.section] or [
             section for section in self.document.sections if section.heading == table.section
         ]

@@ -3,13 +3,13 @@
 import re
 from dataclasses import dataclass
 
+from metalead_kg.extraction.outcome import Place
+from metalead_kg.extraction.phrases import key, words
 from metalead_kg.extraction.rules.axes import Axes, Said
 from metalead_kg.extraction.rules.clues import Clues
 from metalead_kg.extraction.rules.labels import is_known_model, is_plain_architecture
 from metalead_kg.extraction.rules.naming import VERSION, Unplaced
-from metalead_kg.extraction.outcome import Place
 from metalead_kg.extraction.rules.paper import Experiment, Paper
-from metalead_kg.extraction.phrases import key, words
 from metalead_kg.extraction.rules.quantities import other_quantity
 from metalead_kg.extraction.rules.screening import reports_results
 

@@ -2,8 +2,8 @@
 
 import re
 
-from metalead_kg.extraction.rules.clues import Clues
 from metalead_kg.extraction.phrases import words
+from metalead_kg.extraction.rules.clues import Clues
 
 COST, SPEED, DIFFERENCE = "a size or a cost", "a time or a speed", "a difference"
 SPREAD, COUNT, SETTING = "a spread or a test of significance", "a count or a statistic", "a setting"

@@ -8,11 +8,11 @@ import re
 from collections.abc import Sequence
 from statistics import fmean
 
+from metalead_kg.extraction.prose import split_sentences
 from metalead_kg.extraction.rules import labels
 from metalead_kg.extraction.rules.authorship import Authorship
 from metalead_kg.extraction.rules.comparison import cast_comparison
 from metalead_kg.extraction.rules.paper import Paper
-from metalead_kg.extraction.prose import split_sentences
 from metalead_kg.extraction.rules.row_names import SYSTEM_COLUMN
 from metalead_kg.extraction.rules.study import cast_study
 from metalead_kg.extraction.rules.systems import System, owner_of, was_compared

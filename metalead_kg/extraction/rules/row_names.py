@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from metalead_kg.extraction.rules import labels
-from metalead_kg.read.pdf import Cell
+from metalead_kg.model.document import Cell
 
 SYSTEM_COLUMN = re.compile(r"model|method|system|approach|parser|tagger", re.IGNORECASE)
 _ROW_NUMBER = re.compile(r"[(#]?(?:[A-Z]?\d{1,2}|[A-Za-z])[.)]?")

@@ -3,10 +3,10 @@
 import re
 from functools import cached_property
 
-from metalead_kg.extraction.rules.axes import Axes
-from metalead_kg.extraction.rules.clues import Clues
 from metalead_kg.extraction.outcome import Place, places
 from metalead_kg.extraction.phrases import words
+from metalead_kg.extraction.rules.axes import Axes
+from metalead_kg.extraction.rules.clues import Clues
 from metalead_kg.extraction.rules.quantities import (
     DIFFERENCE,
     SETTING,

@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 
+from metalead_kg.extraction.phrases import key
 from metalead_kg.extraction.rules import labels
 from metalead_kg.extraction.rules.authorship import Authorship
 from metalead_kg.extraction.rules.naming import Setting
-from metalead_kg.extraction.phrases import key
 from metalead_kg.extraction.rules.systems import System
 
 _WHOLE = re.compile(r"\b(?:full|all|final|complete|both)\b", re.IGNORECASE)

@@ -8,15 +8,15 @@ from functools import cache, cached_property
 from itertools import groupby
 from statistics import fmean
 
+from metalead_kg.extraction.phrases import key, plain
 from metalead_kg.extraction.rules import labels
 from metalead_kg.extraction.rules.authorship import Authorship
 from metalead_kg.extraction.rules.labels import Owner, bare_name
 from metalead_kg.extraction.rules.links import Link
 from metalead_kg.extraction.rules.naming import Part, Setting
-from metalead_kg.extraction.phrases import key, plain
-from metalead_kg.names.folding import Names
-from metalead_kg.read.pdf import Row, Table
+from metalead_kg.model.document import PaperTable, Row
 from metalead_kg.model.records import ExperimentType
+from metalead_kg.names.folding import Names
 
 _MOST_SETTINGS_IN_A_NAME = 2
 
@@ -43,7 +43,7 @@ class System:
     reason: str = ""
 
     @property
-    def table(self) -> Table:
+    def table(self) -> PaperTable:
         return self.links[0].place.table
 
     @cached_property

@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 
+from metalead_kg.extraction.outcome import Labels, Leftover, Outcome, paper_of, to_record, unread_tables
 from metalead_kg.extraction.rules.authorship import Authorship
 from metalead_kg.extraction.rules.linking import link_paper
 from metalead_kg.extraction.rules.links import Link, Miss
 from metalead_kg.extraction.rules.naming import Part, Unplaced, Wording, namer_for
-from metalead_kg.extraction.outcome import Labels, Leftover, Outcome, paper_of, to_record, unread_tables
 from metalead_kg.extraction.rules.paper import Paper
 from metalead_kg.extraction.rules.roles import cast_systems
 from metalead_kg.extraction.rules.systems import System, label_standings, systems_by_table
 from metalead_kg.extraction.vocabulary import Vocabulary
-from metalead_kg.read.pdf import Document
+from metalead_kg.model.document import Document
 from metalead_kg.model.records import Record
 
 _COMPROMISE = 0.8

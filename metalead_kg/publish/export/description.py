@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 import pyoxigraph as ox
 
-from metalead_kg.query.listings import stats
-from metalead_kg.query.view import View
 from metalead_kg.graph.catalogue import Source
 from metalead_kg.graph.terms import iri, optional_text, source_path, statement, text
-from metalead_kg.namespaces import MLKG, ONTOLOGY
 from metalead_kg.model.text import counted, digest
+from metalead_kg.namespaces import MLKG, ONTOLOGY
+from metalead_kg.query.listings import stats
+from metalead_kg.query.view import View
 
 DATASET_PATH = "data"
 _TYPES = "void:Dataset, dcat:Dataset"

@@ -11,15 +11,15 @@ from typing import Any, BinaryIO
 
 import yaml
 
-from metalead_kg.query.view import View
 from metalead_kg.graph.record_file import RecordFile
-from metalead_kg.names.folding import Names
-from metalead_kg.model.things import Board
-from metalead_kg.names.vocabulary import find_term
-from metalead_kg.read.hub_results import OWN_ARGS, result_fields
-from metalead_kg.read.loose import members
 from metalead_kg.model.metalead_json import paper_fields, record_fields
 from metalead_kg.model.records import PaperRef, Record
+from metalead_kg.model.things import Board
+from metalead_kg.names.folding import Names
+from metalead_kg.names.vocabulary import find_term
+from metalead_kg.query.view import View
+from metalead_kg.read.hub_results import OWN_ARGS, result_fields
+from metalead_kg.read.loose import members
 
 _SPLITS = {"train": "train", "dev": "validation", "test": "test"}
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import pyoxigraph as ox
 
-from metalead_kg.namespaces import BASE
 from metalead_kg.errors import UsageError
+from metalead_kg.namespaces import BASE
 
 
 @dataclass(frozen=True)

@@ -9,13 +9,13 @@ from typing import Any, BinaryIO
 
 import pyoxigraph as ox
 
-from metalead_kg.query.view import View
 from metalead_kg.assets import ASSETS
-from metalead_kg.publish.export.description import DATASET_PATH, description
 from metalead_kg.graph import terms
 from metalead_kg.graph.shared_graph import SharedGraph
 from metalead_kg.graph.source_graph import SourceGraph
 from metalead_kg.namespaces import BASE, ONTOLOGY, PREFIXES, SHARED_GRAPH
+from metalead_kg.publish.export.description import DATASET_PATH, description
+from metalead_kg.query.view import View
 
 _TYPE = f"{PREFIXES['rdf']}type"
 _STRING = f"{PREFIXES['xsd']}string"

@@ -8,11 +8,11 @@ from contextlib import ExitStack
 from itertools import chain
 from typing import Any, BinaryIO
 
-from metalead_kg.query.view import View
 from metalead_kg.graph.record_file import NO_MENTION, RecordFile
-from metalead_kg.show.formats import csv_cell
 from metalead_kg.model.metalead_json import metalead_json, paper_fields, record_fields
 from metalead_kg.model.records import PaperRef, Record
+from metalead_kg.query.view import View
+from metalead_kg.show.formats import csv_cell
 
 CSV_COLUMNS = (
     *("Paper", "Task", "Train-Dataset", "Test-Dataset", "Metric", "Result", "Experiment-Type", "Method"),

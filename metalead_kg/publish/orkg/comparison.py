@@ -5,12 +5,12 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from metalead_kg.publish.orkg.model import Contribution, Evaluation, OrkgPaper
-from metalead_kg.publish.orkg.session import PAPER, Session
+from metalead_kg.errors import InputError
+from metalead_kg.model.text import digest, plain
+from metalead_kg.publish.orkg.model import Contribution, OrkgEvaluation, OrkgPaper
+from metalead_kg.publish.orkg.session import PAPER, OrkgSession
 from metalead_kg.publish.orkg.things import SharedThings, label_key, oldest
 from metalead_kg.read.scores import parse_score
-from metalead_kg.model.text import digest, plain
-from metalead_kg.errors import InputError
 
 _Board = tuple[str | None, str | None]  # the ids of a dataset and a problem
 _DOI_PREFIXES = {"doi": "", "arxiv": "10.48550/arXiv.", "anthology": "10.18653/v1/"}
@@ -31,7 +31,7 @@ class Difference:
 
 
 class Comparison:
-    def __init__(self, session: Session, things: SharedThings, types: Collection[str]) -> None:
+    def __init__(self, session: OrkgSession, things: SharedThings, types: Collection[str]) -> None:
         self._session, self._things, self._types = session, things, types
         self._boards: dict[_Board, dict[str, dict[_Row, str]]] = {}
 
@@ -90,7 +90,7 @@ class Comparison:
         hits = self._session.find("/api/papers", PAPER, title=paper.title, exact="true")
         return oldest(hit for hit in hits if label_key(hit.get("title")) == label_key(paper.title))
 
-    def _row(self, contribution: Contribution, evaluation: Evaluation) -> _Row:
+    def _row(self, contribution: Contribution, evaluation: OrkgEvaluation) -> _Row:
         things = self._things
         board = (things.id_of(evaluation.test), things.id_of(contribution.task))
         return _Row(
@@ -119,5 +119,5 @@ def _value(score: str) -> str:
         return score
 
 
-def _mark(evaluations: list[Evaluation]) -> str:
+def _mark(evaluations: list[OrkgEvaluation]) -> str:
     return digest(repr([(evaluation.test.label, evaluation.label) for evaluation in evaluations]), 6)

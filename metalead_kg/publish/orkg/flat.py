@@ -6,12 +6,13 @@ import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from metalead_kg.query.view import View
+from metalead_kg.model.text import listed
 from metalead_kg.publish.export.options import ExportOptions
 from metalead_kg.publish.orkg.ids import EXPERIMENT_TYPE, TRAINED_ON, Field, research_field
 from metalead_kg.publish.orkg.model import ALL_TYPES, TYPE_NAMES, OrkgPaper, checked_types
-from metalead_kg.publish.orkg.notes import Selection, listed
+from metalead_kg.publish.orkg.notes import OrkgSelection
 from metalead_kg.publish.orkg.papers import orkg_papers
+from metalead_kg.query.view import View
 
 _PAPER_COLUMNS = ("title", "doi", "authors", "publication_month", "publication_year", "research_field", "url")
 _TEXT_COLUMNS = ("model", EXPERIMENT_TYPE, "source code", "test dataset", TRAINED_ON, "metric")
@@ -28,7 +29,7 @@ _SPECIAL = re.compile(r"^[=+@-]|(?<=^orkg):|(?<=^resource):|:$")
 
 def write_orkg_csv(view: View, output: BinaryIO, options: ExportOptions) -> None:
     field = research_field(options.research_field)
-    selection = Selection(checked_types(options.types, ALL_TYPES))
+    selection = OrkgSelection(checked_types(options.types, ALL_TYPES))
     altered: set[str] = set()
     text = io.TextIOWrapper(output, encoding="utf-8", newline="")
     writer = csv.writer(text)

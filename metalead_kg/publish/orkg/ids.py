@@ -5,11 +5,11 @@ import tomllib
 from typing import NamedTuple
 
 from metalead_kg.assets import ASSETS
-from metalead_kg.names.keys import name_key
 from metalead_kg.errors import UsageError
+from metalead_kg.names.keys import name_key
 
 
-class Term(NamedTuple):
+class OrkgTerm(NamedTuple):
     label: str
     id: str = ""
     legacy: str = ""
@@ -28,8 +28,8 @@ _DATA = tomllib.loads((ASSETS / "data" / "orkg.toml").read_text(encoding="utf-8"
 NAMESPACES: dict[str, str] = _DATA["namespaces"]
 LOGIN: dict[str, str] = _DATA["login"]
 FIELDS: dict[str, str] = _DATA["fields"]
-CLASSES = {role: Term(**term) for role, term in _DATA["classes"].items()}
-PREDICATES = {role: Term(**term) for role, term in _DATA["predicates"].items()}
+CLASSES = {role: OrkgTerm(**term) for role, term in _DATA["classes"].items()}
+PREDICATES = {role: OrkgTerm(**term) for role, term in _DATA["predicates"].items()}
 OWN_PREDICATES: dict[str, str] = _DATA["own_predicates"]
 TRAINED_ON, EXPERIMENT_TYPE = OWN_PREDICATES
 

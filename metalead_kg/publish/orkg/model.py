@@ -6,16 +6,16 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 from urllib.parse import quote
 
-from metalead_kg.names.papers import Paper, is_title
-from metalead_kg.model.things import Direction
 from metalead_kg.errors import UsageError
+from metalead_kg.model.things import Direction
+from metalead_kg.names.papers import Paper, real_title
 
 UNKNOWN = "unknown"
 TYPE_NAMES = {"proposed": "proposed method", "variation": "variation", "baseline": "baseline"}
 ALL_TYPES = frozenset({*TYPE_NAMES, UNKNOWN})
 
 
-class Thing(NamedTuple):
+class OrkgThing(NamedTuple):
     """A task, dataset, metric or method. `path` is that of its IRI."""
 
     path: str
@@ -24,11 +24,11 @@ class Thing(NamedTuple):
     direction: Direction | None = None  # of a metric, unless it is only assumed
 
 
-class Evaluation(NamedTuple):
+class OrkgEvaluation(NamedTuple):
     id: str
-    test: Thing
-    train: Thing | None
-    metric: Thing
+    test: OrkgThing
+    train: OrkgThing | None
+    metric: OrkgThing
     score: str  # in plain notation, as xsd:decimal demands
     cross_domain: bool
 
@@ -37,10 +37,10 @@ class Evaluation(NamedTuple):
         return f"{self.metric.label} {self.score}"
 
 
-class Benchmark(NamedTuple):
-    test: Thing
-    train: Thing | None
-    evaluations: list[Evaluation]
+class OrkgBenchmark(NamedTuple):
+    test: OrkgThing
+    train: OrkgThing | None
+    evaluations: list[OrkgEvaluation]
 
     @property
     def label(self) -> str:
@@ -51,10 +51,10 @@ class Benchmark(NamedTuple):
 class Contribution(NamedTuple):
     """ORKG pairs each score of a contribution with each of its tasks and models, so it has one of each."""
 
-    task: Thing
-    method: Thing | None
+    task: OrkgThing
+    method: OrkgThing | None
     type: str
-    evaluations: list[Evaluation]
+    evaluations: list[OrkgEvaluation]
     code_links: list[str]
     addition: str = ""  # tells what is sent later from the contribution that an earlier upload made
 
@@ -66,13 +66,13 @@ class Contribution(NamedTuple):
         return f"{named} ({kind})" + (f", addition {self.addition}" if self.addition else "")
 
     @property
-    def benchmarks(self) -> list[Benchmark]:
+    def benchmarks(self) -> list[OrkgBenchmark]:
         grouped = defaultdict(list)
         for evaluation in self.evaluations:
             grouped[evaluation.test, evaluation.train].append(evaluation)
-        return [Benchmark(test, train, members) for (test, train), members in grouped.items()]
+        return [OrkgBenchmark(test, train, members) for (test, train), members in grouped.items()]
 
-    def things(self) -> list[tuple[str, Thing]]:
+    def things(self) -> list[tuple[str, OrkgThing]]:
         """What it names, each with its role."""
         named = [("task", self.task), ("method", self.method)]
         for evaluation in self.evaluations:
@@ -117,10 +117,6 @@ class OrkgPaper(NamedTuple):
 
     def of_types(self, types: Collection[str]) -> "OrkgPaper":
         return self._replace(contributions=[c for c in self.contributions if c.type in types])
-
-
-def real_title(paper: Paper) -> str | None:
-    return next((m["title"] for m in paper.mentions if "title" in m and is_title(m["title"])), None)
 
 
 def result_count(contributions: Iterable[Contribution]) -> int:

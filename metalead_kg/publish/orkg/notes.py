@@ -3,13 +3,11 @@
 from collections import Counter
 from collections.abc import Collection, Iterator
 
+from metalead_kg.model.text import counted, listed
 from metalead_kg.publish.orkg.model import OrkgPaper, result_count
-from metalead_kg.model.text import counted
-
-_MOST_NAMES = 50
 
 
-class Selection:
+class OrkgSelection:
     """Chooses the results of each paper, and keeps count for the notes."""
 
     def __init__(self, types: Collection[str]) -> None:
@@ -71,8 +69,3 @@ class Selection:
         if self._lower_is_better:
             names = listed(sorted(self._lower_is_better))
             yield f"Lower is better for {names}, which neither ORKG's boards nor SciQA's queries know."
-
-
-def listed(names: list[str]) -> str:
-    more = f" and {len(names) - _MOST_NAMES:,} more" if len(names) > _MOST_NAMES else ""
-    return ", ".join(names[:_MOST_NAMES]) + more

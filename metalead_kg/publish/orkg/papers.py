@@ -8,24 +8,24 @@ from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
-from metalead_kg.query.view import View
-from metalead_kg.publish.orkg.model import UNKNOWN, Contribution, Evaluation, OrkgPaper, Thing
 from metalead_kg.graph.catalogue import Source
 from metalead_kg.graph.index import Index
-from metalead_kg.graph.labels import Labels
+from metalead_kg.graph.labels import ThingLabels
 from metalead_kg.graph.record_file import RecordFile
 from metalead_kg.graph.results import Result, results_by_paper
 from metalead_kg.graph.summary import NO_PAPER
 from metalead_kg.graph.terms import method_path
-from metalead_kg.model.things import Direction
 from metalead_kg.model.text import digest, plain
+from metalead_kg.model.things import Direction
+from metalead_kg.publish.orkg.model import UNKNOWN, Contribution, OrkgEvaluation, OrkgPaper, OrkgThing
+from metalead_kg.query.view import View
 
 
 class _Setting(NamedTuple):
-    task: Thing
-    train: Thing | None
-    test: Thing
-    metric: Thing
+    task: OrkgThing
+    train: OrkgThing | None
+    test: OrkgThing
+    metric: OrkgThing
     cross_domain: bool
 
 
@@ -67,7 +67,7 @@ def _place(report: _Report) -> tuple[bool, str]:
 
 class _Shaper:
     def __init__(self, view: View, index: Index) -> None:
-        self._view, self._index, self._labels = view, index, Labels(index)
+        self._view, self._index, self._labels = view, index, ThingLabels(index)
         self._setting = cache(self._new_setting)
 
     def contributions(self, reports: Iterable[_Report]) -> list[Contribution]:
@@ -80,18 +80,18 @@ class _Shaper:
                 claim = (report.paper, setting, score, record.experiment_type or UNKNOWN)
                 claims[claim].setdefault(report.source.name, []).append(result)
         evaluations = defaultdict(list)
-        links: dict[tuple[Thing, str | None, str], set[str]] = defaultdict(set)
+        links: dict[tuple[OrkgThing, str | None, str], set[str]] = defaultdict(set)
         for (_, setting, score, kind), by_source in claims.items():
             task, train, test, metric, cross_domain = setting
             for identity, method, code_links in _agreed(list(by_source.values())):
                 evaluations[task, method, kind].append(
-                    Evaluation(identity, test, train, metric, score, cross_domain)
+                    OrkgEvaluation(identity, test, train, metric, score, cross_domain)
                 )
                 links[task, method, kind] |= code_links
         contributions = [
             Contribution(
                 task,
-                Thing(method_path(method), method) if method else None,
+                OrkgThing(method_path(method), method) if method else None,
                 kind,
                 sorted(members, key=lambda e: (e.test.path, e.train.path if e.train else "", e.label, e.id)),
                 sorted(links[task, method, kind]),
@@ -112,11 +112,11 @@ class _Shaper:
             board.relation == "other family",
         )
 
-    def _thing(self, path: str, label: str, written: str, direction: Direction | None = None) -> Thing:
+    def _thing(self, path: str, label: str, written: str, direction: Direction | None = None) -> OrkgThing:
         if self._view.exact:
-            return Thing(f"{path}#name-{digest(written, 10)}", written, (), direction)
+            return OrkgThing(f"{path}#name-{digest(written, 10)}", written, (), direction)
         spellings = tuple(name for name in self._index.spellings(path) or () if name != label)
-        return Thing(path, label, spellings, direction)
+        return OrkgThing(path, label, spellings, direction)
 
 
 def _agreed(by_source: list[list[Result]]) -> Iterator[tuple[str, str | None, set[str]]]:

@@ -4,20 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
-from metalead_kg.query.view import View
-from metalead_kg.publish.export.description import DATASET_PATH, source_description
-from metalead_kg.publish.export.options import ExportOptions
-from metalead_kg.publish.orkg.ids import CLASSES, NAMESPACES, PREDICATES, Field, research_field
-from metalead_kg.publish.orkg.model import (
-    ALL_TYPES,
-    TYPE_NAMES,
-    Contribution,
-    OrkgPaper,
-    Thing,
-    checked_types,
-)
-from metalead_kg.publish.orkg.notes import Selection
-from metalead_kg.publish.orkg.papers import orkg_papers
 from metalead_kg.graph.terms import (
     iri,
     link,
@@ -28,8 +14,22 @@ from metalead_kg.graph.terms import (
     statement,
     text,
 )
-from metalead_kg.namespaces import PREFIXES, TYPE_TERMS
 from metalead_kg.model.text import counted, digest
+from metalead_kg.namespaces import PREFIXES, TYPE_TERMS
+from metalead_kg.publish.export.description import DATASET_PATH, source_description
+from metalead_kg.publish.export.options import ExportOptions
+from metalead_kg.publish.orkg.ids import CLASSES, NAMESPACES, PREDICATES, Field, research_field
+from metalead_kg.publish.orkg.model import (
+    ALL_TYPES,
+    TYPE_NAMES,
+    Contribution,
+    OrkgPaper,
+    OrkgThing,
+    checked_types,
+)
+from metalead_kg.publish.orkg.notes import OrkgSelection
+from metalead_kg.publish.orkg.papers import orkg_papers
+from metalead_kg.query.view import View
 
 _Pairs = list[tuple[str, str | None]]
 _ELSEWHERE = {
@@ -41,8 +41,8 @@ _ELSEWHERE = {
 
 def write_orkg_rdf(view: View, output: BinaryIO, options: ExportOptions) -> None:
     field = research_field(options.research_field)
-    selection = Selection(checked_types(options.types, ALL_TYPES))
-    roles: dict[Thing, set[str]] = defaultdict(set)
+    selection = OrkgSelection(checked_types(options.types, ALL_TYPES))
+    roles: dict[OrkgThing, set[str]] = defaultdict(set)
     untitled = 0
 
     def write(statements: Iterable[str]) -> None:
@@ -101,7 +101,7 @@ def _resource(subject: str, roles: Iterable[str], label: str, pairs: _Pairs) -> 
     return statement(subject, [("a", types), ("rdfs:label", text(label)), *pairs])
 
 
-def _thing(thing: Thing, roles: set[str]) -> str:
+def _thing(thing: OrkgThing, roles: set[str]) -> str:
     pairs: _Pairs = [("skos:altLabel", text(name)) for name in thing.spellings]
     pairs.append(("mlkg:direction", optional_text(thing.direction)))
     return _resource(iri(thing.path), roles, thing.label, pairs)

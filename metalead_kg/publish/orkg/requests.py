@@ -4,7 +4,6 @@ import json
 from collections.abc import Mapping
 from typing import Any, BinaryIO
 
-from metalead_kg.query.view import View
 from metalead_kg.publish.export.options import ExportOptions
 from metalead_kg.publish.orkg.ids import (
     CLASSES,
@@ -18,15 +17,16 @@ from metalead_kg.publish.orkg.ids import (
 from metalead_kg.publish.orkg.model import (
     ALL_TYPES,
     TYPE_NAMES,
-    Benchmark,
     Contribution,
-    Evaluation,
+    OrkgBenchmark,
+    OrkgEvaluation,
     OrkgPaper,
-    Thing,
+    OrkgThing,
     checked_types,
 )
-from metalead_kg.publish.orkg.notes import Selection
+from metalead_kg.publish.orkg.notes import OrkgSelection
 from metalead_kg.publish.orkg.papers import orkg_papers
+from metalead_kg.query.view import View
 
 Json = dict[str, Any]
 Ids = Mapping[str, str]  # a thing's path, or an own predicate's label -> its id on the server
@@ -34,7 +34,7 @@ Ids = Mapping[str, str]  # a thing's path, or an own predicate's label -> its id
 
 def write_orkg_json(view: View, output: BinaryIO, options: ExportOptions) -> None:
     field = research_field(options.research_field)
-    selection = Selection(checked_types(options.types, ALL_TYPES))
+    selection = OrkgSelection(checked_types(options.types, ALL_TYPES))
     output.write(b"[")
     separator = "\n"
     for whole in orkg_papers(view):
@@ -96,14 +96,14 @@ class _Contents:
         statements[_link("benchmark")] = list(map(self._benchmark, contribution.benchmarks))
         return {"label": contribution.label, "statements": statements}
 
-    def _benchmark(self, benchmark: Benchmark) -> Json:
+    def _benchmark(self, benchmark: OrkgBenchmark) -> Json:
         statements = {_link("test"): [self._thing("test", benchmark.test)]}
         if benchmark.train:
             statements[self._predicate(TRAINED_ON)] = [self._thing("train", benchmark.train)]
         statements[_link("evaluation")] = list(map(self._evaluation, benchmark.evaluations))
         return self._node("benchmark", benchmark.label, statements)
 
-    def _evaluation(self, evaluation: Evaluation) -> Json:
+    def _evaluation(self, evaluation: OrkgEvaluation) -> Json:
         number = self._literal(evaluation.score, data_type="xsd:decimal")
         statements = {
             _link("metric"): [self._thing("metric", evaluation.metric)],
@@ -118,7 +118,7 @@ class _Contents:
     def _literal(self, label: str, **more: str) -> Json:
         return {"id": self._define("literals", {"label": label, **more})}
 
-    def _thing(self, role: str, thing: Thing) -> Json:
+    def _thing(self, role: str, thing: OrkgThing) -> Json:
         if thing.path in self._ids:
             return {"id": self._ids[thing.path]}
         if thing.path not in self._temporary:

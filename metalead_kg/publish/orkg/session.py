@@ -8,11 +8,11 @@ from urllib.parse import urlsplit
 
 import httpx2
 
+from metalead_kg.errors import MetaleadError, UsageError
+from metalead_kg.model.text import shorten, tidy
 from metalead_kg.publish.orkg.ids import LOGIN
 from metalead_kg.read.fields import is_web_link
-from metalead_kg.model.text import shorten, tidy
 from metalead_kg.version import USER_AGENT
-from metalead_kg.errors import MetaleadError, UsageError
 
 JSON = "application/json"
 PAPER = "application/vnd.orkg.paper.v2+json"
@@ -44,7 +44,7 @@ class LoginError(OrkgError):
     """No later request would fare better."""
 
 
-class Session:
+class OrkgSession:
     def __init__(self, host: str, token_url: str | None = None) -> None:
         self.host = _checked(host, "--host").rstrip("/").removesuffix("/api")
         is_public = f".{urlsplit(self.host).hostname}".endswith(f".{LOGIN['domain']}")

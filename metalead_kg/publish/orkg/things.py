@@ -6,6 +6,8 @@ from datetime import datetime
 from typing import Any
 from urllib.parse import quote
 
+from metalead_kg.errors import UsageError, not_found
+from metalead_kg.model.text import tidy
 from metalead_kg.publish.orkg.ids import (
     CLASSES,
     EXPERIMENT_TYPE,
@@ -15,10 +17,8 @@ from metalead_kg.publish.orkg.ids import (
     TRAINED_ON,
     Field,
 )
-from metalead_kg.publish.orkg.model import TYPE_NAMES, Contribution, Thing
-from metalead_kg.publish.orkg.session import OrkgError, Session
-from metalead_kg.model.text import not_found, tidy
-from metalead_kg.errors import UsageError
+from metalead_kg.publish.orkg.model import TYPE_NAMES, Contribution, OrkgThing
+from metalead_kg.publish.orkg.session import OrkgError, OrkgSession
 
 PREDICATE = "predicate"
 _KINDS = {"task": "problem", "method": "model", "test": "dataset", "train": "dataset"}
@@ -58,7 +58,7 @@ class Shared:
 
 
 class SharedThings:
-    def __init__(self, session: Session, contributions: Iterable[Contribution]) -> None:
+    def __init__(self, session: OrkgSession, contributions: Iterable[Contribution]) -> None:
         self._session = session
         self._by_path: dict[str, Shared] = {}
         self.created = 0
@@ -75,10 +75,10 @@ class SharedThings:
         named = (thing for contribution in contributions for _, thing in _named_in(contribution))
         return list(dict.fromkeys(self._by_path[thing.path] for thing in named))
 
-    def id_of(self, thing: Thing) -> str | None:
+    def id_of(self, thing: OrkgThing) -> str | None:
         return self._by_path[thing.path].id if thing.path in self._by_path else None
 
-    def key_of(self, thing: Thing | None) -> str:
+    def key_of(self, thing: OrkgThing | None) -> str:
         """How the thing reads on the server's boards."""
         shared = self._by_path.get(thing.path) if thing else None
         return label_key((shared and shared.label_there) or (thing and thing.label))
@@ -144,7 +144,7 @@ def oldest(hits: Iterable[dict[str, Any]]) -> dict[str, Any] | None:
     return min(hits, key=age, default=None)
 
 
-def check_vocabulary(session: Session, research_field: Field) -> None:
+def check_vocabulary(session: OrkgSession, research_field: Field) -> None:
     paths = [f"classes/{CLASSES[role].id}" for role in _BOARD_CLASSES]
     paths += [f"predicates/{PREDICATES[role].id}" for role in _BOARD_PREDICATES]
     missing = [path for path in paths if session.get(f"/api/{path}") is None]
@@ -165,9 +165,9 @@ def _fits(shared: Shared, there: dict[str, Any]) -> bool:
     return not shared.classes or not set(shared.classes).isdisjoint(there.get("classes", ()))
 
 
-def _named_in(contribution: Contribution) -> Iterator[tuple[str, Thing]]:
+def _named_in(contribution: Contribution) -> Iterator[tuple[str, OrkgThing]]:
     yield from contribution.things()
     if contribution.type in TYPE_NAMES:
-        yield PREDICATE, Thing(EXPERIMENT_TYPE, EXPERIMENT_TYPE)
+        yield PREDICATE, OrkgThing(EXPERIMENT_TYPE, EXPERIMENT_TYPE)
     if any(evaluation.train for evaluation in contribution.evaluations):
-        yield PREDICATE, Thing(TRAINED_ON, TRAINED_ON)
+        yield PREDICATE, OrkgThing(TRAINED_ON, TRAINED_ON)

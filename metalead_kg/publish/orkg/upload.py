@@ -3,15 +3,17 @@
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 
+from metalead_kg.model.text import listed
+from metalead_kg.publish.orkg.comparison import Comparison, Difference
 from metalead_kg.publish.orkg.ids import Field
 from metalead_kg.publish.orkg.model import OrkgPaper, result_count
-from metalead_kg.publish.orkg.notes import Selection, listed
-from metalead_kg.publish.orkg.requests import contribution_request, paper_request
-from metalead_kg.publish.orkg.comparison import Comparison, Difference
+from metalead_kg.publish.orkg.notes import OrkgSelection
 from metalead_kg.publish.orkg.report import PAPER_COLUMNS, THING_COLUMNS, OrkgReport
-from metalead_kg.publish.orkg.session import CONTRIBUTION, PAPER, LoginError, OrkgError, Session
+from metalead_kg.publish.orkg.requests import contribution_request, paper_request
+from metalead_kg.publish.orkg.session import CONTRIBUTION, PAPER, LoginError, OrkgError, OrkgSession
 from metalead_kg.publish.orkg.things import SharedThings, check_vocabulary
-from metalead_kg.show.table import Row, Table
+from metalead_kg.show.formats import Row
+from metalead_kg.show.table import Table
 
 Progress = Callable[[str, int, int], None]  # the stage, the steps done, and all its steps
 _MOST_FAILURES_IN_A_ROW = 3
@@ -37,10 +39,10 @@ def _status(found: Difference, if_new: str, if_known: str) -> str:
 
 class Upload:
     def __init__(
-        self, session: Session, papers: Iterable[OrkgPaper], field: Field, types: Collection[str]
+        self, session: OrkgSession, papers: Iterable[OrkgPaper], field: Field, types: Collection[str]
     ) -> None:
         self._session, self._field = session, field
-        self._selection = Selection(types)
+        self._selection = OrkgSelection(types)
         self._papers = [paper for paper in papers if self._selection.take(paper, is_named=bool(paper.title))]
         chosen = (c for paper in self._papers for c in paper.of_types(types).contributions)
         self._things = SharedThings(session, chosen)

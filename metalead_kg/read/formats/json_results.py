@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from metalead_kg.model.text import shorten, tidy
+from metalead_kg.read.fields import PAPER_KEYS, RECORD_KEYS, paper_from, plain_json, squash
 from metalead_kg.read.json_stream import JsonStream, add_member, open_json
 from metalead_kg.read.model import (
     Entry,
@@ -15,8 +17,6 @@ from metalead_kg.read.model import (
     SetAside,
     read_record,
 )
-from metalead_kg.read.fields import PAPER_KEYS, RECORD_KEYS, paper_from, plain_json, squash
-from metalead_kg.model.text import shorten, tidy
 
 ORDER = 50
 _LIST_KEYS = frozenset(

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from metalead_kg.errors import InputError
+from metalead_kg.model.text import shorten
+from metalead_kg.read.fields import PAPER_KEYS, squash
 from metalead_kg.read.files import open_text, suffix_of
 from metalead_kg.read.hub_results import result_fields
 from metalead_kg.read.json_stream import open_json
 from metalead_kg.read.loose import is_metalead_json, listed, members, misshapen, text_of
 from metalead_kg.read.model import FlatRows, Item, Notice, Reading, ReadOptions
-from metalead_kg.read.fields import PAPER_KEYS, squash
-from metalead_kg.model.text import shorten
-from metalead_kg.errors import InputError
 
 ORDER = 35
 MAX_CHARACTERS = 64 * 2**20

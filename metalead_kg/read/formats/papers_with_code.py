@@ -10,15 +10,15 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from metalead_kg.errors import InputError
+from metalead_kg.model.records import PaperRef
+from metalead_kg.model.text import digest, shorten, tidy
+from metalead_kg.read.fields import RECORD_KEYS, paper_from, plain_json, record_from, squash
 from metalead_kg.read.headings import board_names, is_not_a_score, paired, with_subset
 from metalead_kg.read.json_stream import open_json
 from metalead_kg.read.loose import is_metalead_json, listed, members, misshapen, text_of
 from metalead_kg.read.model import Entry, Item, Notice, Reading, ReadOptions, SetAside
 from metalead_kg.read.sheets.numbers import DecimalMarks, is_number
-from metalead_kg.read.fields import RECORD_KEYS, paper_from, plain_json, record_from, squash
-from metalead_kg.model.records import PaperRef
-from metalead_kg.model.text import digest, shorten, tidy
-from metalead_kg.errors import InputError
 
 ORDER = 30
 _SIGNATURE = re.compile(r'"sub_?(?:tasks|datasets)"\s*:\s*\[|"sota"\s*:\s*\{', re.IGNORECASE)

@@ -13,14 +13,14 @@ from typing import Any
 import pyoxigraph as ox
 from pydantic import BaseModel, TypeAdapter
 
+from metalead_kg.errors import InputError
+from metalead_kg.model.records import PaperRef, Record
+from metalead_kg.model.text import shorten, tidy
 from metalead_kg.names.rules import Rules
 from metalead_kg.namespaces import MLKG, PREFIXES, TYPE_TERMS
 from metalead_kg.read.files import open_text, suffix_of, unpacked_size
 from metalead_kg.read.model import Entry, Item, Reading, ReadOptions, SetAside
 from metalead_kg.read.rdf_limits import check_limits
-from metalead_kg.model.records import PaperRef, Record
-from metalead_kg.model.text import shorten, tidy
-from metalead_kg.errors import InputError
 
 ORDER = 10
 _SUFFIXES = {".ttl", ".nt", ".nq", ".trig", ".n3", ".jsonld", ".rdf", ".owl"}

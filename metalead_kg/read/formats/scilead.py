@@ -10,12 +10,12 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from metalead_kg.read.json_stream import DECODER, MAX_NESTING, open_json
-from metalead_kg.read.model import Entry, Item, Notice, Reading, ReadOptions, SetAside, read_record
-from metalead_kg.read.fields import paper_from, plain_json, squash
+from metalead_kg.errors import InputError
 from metalead_kg.model.records import PaperRef
 from metalead_kg.model.text import shorten, tidy
-from metalead_kg.errors import InputError
+from metalead_kg.read.fields import paper_from, plain_json, squash
+from metalead_kg.read.json_stream import DECODER, MAX_NESTING, open_json
+from metalead_kg.read.model import Entry, Item, Notice, Reading, ReadOptions, SetAside, read_record
 
 ORDER = 30
 _OUTPUT_KEYS = ("normalizedoutput", "normalisedoutput", "output")  # a paper with several is read by the first

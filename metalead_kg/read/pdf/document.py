@@ -7,18 +7,18 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from metalead_kg.read.pdf.text import front
+from metalead_kg.errors import InputError
+from metalead_kg.model.document import Document, PaperTable, Section, UnreadTable
 from metalead_kg.read.pdf import source
-from metalead_kg.read.pdf.page.boxes import centre
 from metalead_kg.read.pdf.floats.captions import Caption
+from metalead_kg.read.pdf.page.boxes import centre
 from metalead_kg.read.pdf.page.layout import furniture, read_layout
-from metalead_kg.model.document import Document, Section, Table, UnreadTable
 from metalead_kg.read.pdf.page.lines import Line, Page
+from metalead_kg.read.pdf.tables import find_floats, number_order, read_table, skipped_numbers
+from metalead_kg.read.pdf.text import front
 from metalead_kg.read.pdf.text.reading_order import read_columns, split_footnotes, without_figure_text
 from metalead_kg.read.pdf.text.sections import Draft, Matter, Outline
-from metalead_kg.read.pdf.tables import find_floats, number_order, read_table, skipped_numbers
 from metalead_kg.read.pdf.text.wrapping import Unwrapper
-from metalead_kg.errors import InputError
 
 
 def read_document(path: str | os.PathLike[str], *, appendix: bool = False) -> Document:
@@ -31,7 +31,9 @@ def read_document(path: str | os.PathLike[str], *, appendix: bool = False) -> Do
     with source.opened(data, path) as pdf:
         blank = Document(path.name, hashlib.sha256(data).hexdigest(), pdf.page_count)
         # No name holds the pages, so that they are freed before the collector runs again.
-        return _Reader(_with_text(map(Page.read, source.intact_pages(pdf, path)), path), appendix).fill(blank)
+        return _DocumentReader(
+            _with_text(map(Page.read, source.intact_pages(pdf, path)), path), appendix
+        ).fill(blank)
 
 
 def _with_text(read: Iterable[Page], path: Path) -> list[Page]:
@@ -47,14 +49,14 @@ def _with_text(read: Iterable[Page], path: Path) -> list[Page]:
     return pages
 
 
-def _whole_caption(table: Table, earlier: list[Table | UnreadTable]) -> str:
+def _whole_caption(table: PaperTable, earlier: list[PaperTable | UnreadTable]) -> str:
     """`Table 3 (continued)` says what the first part said."""
     if not re.fullmatch(r"\W*(cont(inued|'?d)?( from.*)?)?\W*", table.caption, re.I):
         return table.caption
     return next((other.caption for other in earlier if other.number == table.number), table.caption)
 
 
-class _Reader:
+class _DocumentReader:
     def __init__(self, pages: list[Page], appendix: bool) -> None:
         self.pages, self.appendix = pages, appendix
         self.layout = read_layout(pages)
@@ -98,7 +100,7 @@ class _Reader:
                 self._section(d) for d in drafts if d.matter in wanted and (d.titles or d.paragraphs)
             ),
             footnotes=tuple(map(self.unwrapper.join, self.footnotes)),
-            tables=tuple(table for table in tables if isinstance(table, Table)),
+            tables=tuple(table for table in tables if isinstance(table, PaperTable)),
             unread=(
                 *(table for table in tables if isinstance(table, UnreadTable)),
                 *skipped_numbers(tables, self.floats),
@@ -128,8 +130,8 @@ class _Reader:
         heading = self.unwrapper.join(draft.titles)
         return Section(draft.number, heading, draft.page, paragraphs, draft.matter is Matter.APPENDIX)
 
-    def _tables(self) -> list[Table | UnreadTable]:
-        tables: list[Table | UnreadTable] = []
+    def _tables(self) -> list[PaperTable | UnreadTable]:
+        tables: list[PaperTable | UnreadTable] = []
         for floats in self.floats:
             placed = {area.caption for area in floats.areas}
             captions = [c for c in floats.captions if c.is_table and (c.certain or c in placed)]
@@ -140,7 +142,7 @@ class _Reader:
                     continue
                 section = self.unwrapper.join(draft.titles)
                 for table in read_table(floats, caption, self.floats, self.unwrapper):
-                    if isinstance(table, Table):
+                    if isinstance(table, PaperTable):
                         text = _whole_caption(table, tables)
                         table = replace(table, caption=text, section=section, appendix=in_appendix)
                     tables.append(table)

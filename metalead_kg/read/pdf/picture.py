@@ -4,9 +4,9 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from metalead_kg.model.document import Box, PaperTable, UnreadTable
 from metalead_kg.read.pdf import source
 from metalead_kg.read.pdf.page.boxes import around, turn_box, width
-from metalead_kg.model.document import Box, Table, UnreadTable
 
 _MARGIN = 6.0
 _LONGEST_SIDE = 4000
@@ -33,7 +33,7 @@ class Picture:
         )
 
 
-def render_table(path: str | os.PathLike[str], table: Table | UnreadTable, *, dpi: int = 144) -> Picture:
+def render_table(path: str | os.PathLike[str], table: PaperTable | UnreadTable, *, dpi: int = 144) -> Picture:
     """The table and its caption, upright. For a table that was not read, its whole page."""
     import pymupdf
 
@@ -41,7 +41,7 @@ def render_table(path: str | os.PathLike[str], table: Table | UnreadTable, *, dp
     with source.opened(source.read_bytes(path), path) as pdf:
         page = pdf[table.page - 1]
         clip, rotation = page.rect, 0
-        if isinstance(table, Table):
+        if isinstance(table, PaperTable):
             x0, y0, x1, y1 = around([table.box, table.caption_box])
             clip &= pymupdf.Rect(x0 - _MARGIN, y0 - _MARGIN, x1 + _MARGIN, y1 + _MARGIN)
             rotation = table.rotation

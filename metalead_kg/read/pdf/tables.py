@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from metalead_kg.read.pdf.floats.areas import DOWN, UP, Area, choose, clash
-from metalead_kg.read.pdf.page.boxes import around, holds, overlap, vertical_overlap, width
+from metalead_kg.model.document import Box, PaperTable, UnreadTable
+from metalead_kg.read.pdf.floats.areas import DOWN, UP, FloatArea, choose, clash
 from metalead_kg.read.pdf.floats.captions import Caption, find_captions
 from metalead_kg.read.pdf.floats.frames import nearest_frame
-from metalead_kg.read.pdf.grid.building import Grid
-from metalead_kg.read.pdf.page.layout import Layout
-from metalead_kg.model.document import Box, Table, UnreadTable
-from metalead_kg.read.pdf.page.lines import Line, Page
 from metalead_kg.read.pdf.floats.regions import Surroundings
+from metalead_kg.read.pdf.grid.building import Grid
+from metalead_kg.read.pdf.page.boxes import around, holds, overlap, vertical_overlap, width
+from metalead_kg.read.pdf.page.layout import PageLayout
+from metalead_kg.read.pdf.page.lines import Line, Page
 from metalead_kg.read.pdf.text.wrapping import Unwrapper
 
 _LONGEST_GAP = 5
@@ -26,9 +26,9 @@ class Floats:
 
     page: Page
     captions: list[Caption]
-    options: list[list[Area]] = field(default_factory=list)
-    areas: list[Area] = field(default_factory=list)
-    carried_over: Area | None = None
+    options: list[list[FloatArea]] = field(default_factory=list)
+    areas: list[FloatArea] = field(default_factory=list)
+    carried_over: FloatArea | None = None
     """The rest of a table from the page before."""
 
     @property
@@ -42,7 +42,7 @@ class Floats:
         )
 
 
-def find_floats(pages: list[Page], layout: Layout, ignored: set[Line]) -> list[Floats]:
+def find_floats(pages: list[Page], layout: PageLayout, ignored: set[Line]) -> list[Floats]:
     found = []
     for view in (view for page in pages for view in (page, *page.other_views)):
         floats = Floats(view, find_captions(view, layout))
@@ -69,7 +69,7 @@ def find_floats(pages: list[Page], layout: Layout, ignored: set[Line]) -> list[F
     return found
 
 
-def _left_open(floats: Floats, ignored: set[Line]) -> Area | None:
+def _left_open(floats: Floats, ignored: set[Line]) -> FloatArea | None:
     """A table under its caption that has nothing after it on its page."""
     for area in (*floats.areas, floats.carried_over):
         if area and area.side == DOWN:
@@ -81,7 +81,7 @@ def _left_open(floats: Floats, ignored: set[Line]) -> Area | None:
 
 def read_table(
     floats: Floats, caption: Caption, later: list[Floats], unwrapper: Unwrapper
-) -> list[Table] | list[UnreadTable]:
+) -> list[PaperTable] | list[UnreadTable]:
     """One table for each page that the caption's table stands on."""
     page, text = floats.page, unwrapper.join(caption.texts)
     area = next((area for area in floats.areas if area.caption is caption), None)
@@ -99,7 +99,7 @@ def read_table(
             grid = Grid.read(other.page, rest.box, grid)
             parts.append((grid, rest.box, other.page.shown(rest.box._replace(y1=rest.box.y0))))
     return [
-        Table(
+        PaperTable(
             number=caption.number,
             caption=text,
             page=grid.page.number,
@@ -133,7 +133,7 @@ def _why_unread(page: Page, caption: Caption) -> str:
     return "no rows and columns were found beside its caption"
 
 
-def skipped_numbers(tables: list[Table | UnreadTable], floats: list[Floats]) -> Iterator[UnreadTable]:
+def skipped_numbers(tables: list[PaperTable | UnreadTable], floats: list[Floats]) -> Iterator[UnreadTable]:
     """A gap in the numbering is a table whose caption was missed, as on a page that is one picture."""
     captioned = {caption.number for each in floats for caption in each.captions if caption.is_table}
     numbered = sorted((table for table in tables if table.number.isdecimal()), key=lambda t: int(t.number))

@@ -6,19 +6,19 @@ from typing import NamedTuple
 
 from metalead_kg.read.sheets.header_names import HeaderNames, names_scores
 from metalead_kg.read.sheets.numbers import is_blank, is_number
-from metalead_kg.read.sheets.sheets import Row, Sheet
+from metalead_kg.read.sheets.sheets import Sheet, SheetRow
 
 MAX_ROWS_ABOVE = 100
 _MOST_HEADER_ROWS = 3
 
 
 class Header(NamedTuple):
-    above: list[Row]  # titles and the like
-    rows: list[Row]
-    main: Row  # the one of `rows` that names the most
+    above: list[SheetRow]  # titles and the like
+    rows: list[SheetRow]
+    main: SheetRow  # the one of `rows` that names the most
 
 
-def parts(sheet: Sheet, names: HeaderNames) -> Iterator[Header | Row]:
+def parts(sheet: Sheet, names: HeaderNames) -> Iterator[Header | SheetRow]:
     """Each header, followed by its rows."""
     rows = (row for row in sheet.rows() if _has_content(row))
     top = list(islice(rows, MAX_ROWS_ABOVE))
@@ -42,11 +42,11 @@ def parts(sheet: Sheet, names: HeaderNames) -> Iterator[Header | Row]:
         yield from _settle(above, waiting, header, names)
 
 
-def _has_content(row: Row) -> bool:
+def _has_content(row: SheetRow) -> bool:
     return any(cell.strip("-=_:+*`—–") for cell in row.cells)  # a rule drawn in characters has none
 
 
-def _first_header(top: list[Row], names: HeaderNames) -> int | None:
+def _first_header(top: list[SheetRow], names: HeaderNames) -> int | None:
     """The first row that names columns, unless it is a narrow "Dataset, SQuAD" above a wider header."""
     found = [index for index, row in enumerate(top) if len(row.filled) > 1 and names.count(row)]
     if not found:
@@ -56,8 +56,8 @@ def _first_header(top: list[Row], names: HeaderNames) -> int | None:
 
 
 def _settle(
-    above: list[Row], words: list[Row], header: Header | None, names: HeaderNames
-) -> Generator[Header | Row, None, Header]:
+    above: list[SheetRow], words: list[SheetRow], header: Header | None, names: HeaderNames
+) -> Generator[Header | SheetRow, None, Header]:
     """Sorts rows that hold no number into a new header, if they have one, and ordinary rows."""
     candidates = [row for row in words if header is None or _starts_table(row, header, names)]
     if header and not candidates:
@@ -79,7 +79,7 @@ def _settle(
     return found
 
 
-def _starts_table(row: Row, header: Header, names: HeaderNames) -> bool:
+def _starts_table(row: SheetRow, header: Header, names: HeaderNames) -> bool:
     """A row whose score is missing has no numbers either, and may well say "MNLI, test, Accuracy"."""
     if any(row.cells == known.cells for known in header.rows):
         return True
@@ -91,7 +91,7 @@ def _starts_table(row: Row, header: Header, names: HeaderNames) -> bool:
     return named == len(row.filled) and not row.cells[0] and not header.main.cells[0]
 
 
-def _continues(row: Row, main: Row, names: HeaderNames) -> bool:
+def _continues(row: SheetRow, main: SheetRow, names: HeaderNames) -> bool:
     """Metrics or units, with nothing below the headers that label rows."""
     labelling = [
         index
@@ -103,7 +103,7 @@ def _continues(row: Row, main: Row, names: HeaderNames) -> bool:
     return not all(map(is_blank, row.cells))
 
 
-def _groups(row: Row, below: Row, names: HeaderNames) -> bool:
+def _groups(row: SheetRow, below: SheetRow, names: HeaderNames) -> bool:
     """Labels that span columns, as opposed to a title in the first cell or a "Task, NER"."""
     labelled = [index for index, cell in enumerate(row.cells) if cell]
     under = [below.cell(index) for index in labelled if index]

@@ -7,10 +7,10 @@ from decimal import Decimal
 from functools import partial
 from typing import Any
 
-from metalead_kg.read.model import Notice
-from metalead_kg.read.sheets.sheets import Row, Sheet
-from metalead_kg.model.text import shorten, tidy
 from metalead_kg.errors import InputError
+from metalead_kg.model.text import shorten, tidy
+from metalead_kg.read.model import Notice
+from metalead_kg.read.sheets.sheets import Sheet, SheetRow
 
 MAX_UNPACKED_BYTES = 256 * 2**20
 MAX_CELLS = 5_000_000  # blank ones count too, up to each row's last
@@ -57,7 +57,7 @@ def damaged(error: Exception) -> InputError:
 
 
 def merged_sheet(
-    name: str, rows: list[Row], merged: Iterable[Span], warnings: list[str], budget: Budget
+    name: str, rows: list[SheetRow], merged: Iterable[Span], warnings: list[str], budget: Budget
 ) -> Sheet:
     by_number = {row.number: row for row in rows}
     for left, top, _, bottom in merged:

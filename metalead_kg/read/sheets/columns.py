@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass
 
+from metalead_kg.model.text import shorten
 from metalead_kg.read.sheets.blocks import Header
 from metalead_kg.read.sheets.header_names import HeaderNames
 from metalead_kg.read.sheets.numbers import is_blank
 from metalead_kg.read.sheets.profile import ColumnProfile, Profile
-from metalead_kg.model.text import shorten
 
 _UNIT = re.compile(r"[(\[]?(?:in )?(?:%|percent|points|[↑↓]|(?:lower|higher) is better)[)\]]?", re.IGNORECASE)
 _MOST_LISTED = 8

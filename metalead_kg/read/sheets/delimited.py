@@ -11,11 +11,11 @@ from functools import lru_cache, partial
 from itertools import islice
 from pathlib import Path
 
+from metalead_kg.errors import InputError
+from metalead_kg.model.text import shorten, tidy
 from metalead_kg.read.files import open_bytes
 from metalead_kg.read.model import Notice
-from metalead_kg.read.sheets.sheets import MAX_COLUMNS, Row, Sheet
-from metalead_kg.model.text import shorten, tidy
-from metalead_kg.errors import InputError
+from metalead_kg.read.sheets.sheets import MAX_COLUMNS, Sheet, SheetRow
 
 MAX_LINE_CHARACTERS = 2**20
 SEPARATORS = ",;\t|"
@@ -30,15 +30,15 @@ _EMPHASIS = re.compile(
 _CODE_PAGES = ("cp1252", "cp1250", "mac_roman", "cp1251", "cp932", "gb18030", "cp949", "cp950")
 
 
-def open_delimited(path: Path, count_headers: Callable[[Row], int]) -> Sheet:
+def open_delimited(path: Path, count_headers: Callable[[SheetRow], int]) -> Sheet:
     """The separator is the one under which a row near the top has the most recognised headers."""
     encoding, notices = _encoding_of(path)
 
-    def rows(separator: str) -> Iterator[Row]:
+    def rows(separator: str) -> Iterator[SheetRow]:
         return _rows(_lines(path, encoding), separator)
 
     def fitness(separator: str) -> tuple[int, int]:
-        sample: list[Row] = []
+        sample: list[SheetRow] = []
         with suppress(InputError):  # under the right separator, reading the rows will report it
             sample.extend(islice(rows(separator), _SAMPLE_ROWS))
         split = [row for row in sample if len(row.cells) > 1]
@@ -94,7 +94,7 @@ def _lines(path: Path, encoding: str) -> Iterator[str]:
             raise InputError(f"not all of its text is {encoding.upper()}. Save it as UTF-8.") from None
 
 
-def _rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
+def _rows(lines: Iterable[str], separator: str) -> Iterator[SheetRow]:
     taken: list[str] = []
 
     def remembering() -> Iterator[str]:
@@ -112,7 +112,7 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
                 raise InputError(f"line {number:,} has more than the limit of {MAX_COLUMNS:,} columns.")
             if number > 1 or not _STATED_SEPARATOR.fullmatch(taken[0]):
                 plain = map(_without_emphasis, cells) if separator == "|" else cells
-                yield Row(number, [_cell_text(cell) for cell in plain])
+                yield SheetRow(number, [_cell_text(cell) for cell in plain])
             number += len(taken)
             taken.clear()
     except csv.Error:

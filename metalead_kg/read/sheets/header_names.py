@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from functools import lru_cache
 from itertools import islice
 
+from metalead_kg.errors import UsageError
 from metalead_kg.names.datasets import take_split
 from metalead_kg.names.folding import listed_metric
+from metalead_kg.read.fields import PAPER_KEYS, RECORD_KEYS, squash
 from metalead_kg.read.headings import is_listed_dataset, read_heading
 from metalead_kg.read.model import ReadOptions
 from metalead_kg.read.sheets.numbers import is_number
-from metalead_kg.read.sheets.sheets import Row
-from metalead_kg.read.fields import PAPER_KEYS, RECORD_KEYS, squash
-from metalead_kg.errors import UsageError
+from metalead_kg.read.sheets.sheets import SheetRow
 
 IGNORE = "ignore"
 SUMMARY = re.compile(r"(?:(?:grand |sub-?)?totals?|sum|average|avg|mean|median|max|min)[.:]?", re.IGNORECASE)
@@ -88,7 +88,7 @@ class HeaderNames:
             return header
         return chosen.removeprefix(_METRIC_PREFIX).strip() or header
 
-    def count(self, row: Row) -> int:
+    def count(self, row: SheetRow) -> int:
         """How much a row looks like a header: 2 for each field that it names, 1 for each metric or dataset."""
         cells = dict.fromkeys(row.filled[:_MOST_CELLS])
         has_numbers = any(is_number(cell) and not self.is_chosen(cell) for cell in reversed(cells))

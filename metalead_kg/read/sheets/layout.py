@@ -4,7 +4,10 @@ import re
 from collections import Counter
 from contextlib import suppress
 
+from metalead_kg.errors import InputError
+from metalead_kg.model.text import shorten
 from metalead_kg.names.datasets import take_split
+from metalead_kg.read.fields import experiment_type_from, squash
 from metalead_kg.read.headings import is_listed_dataset, is_not_a_score, only_metric, read_heading
 from metalead_kg.read.sheets.blocks import Header
 from metalead_kg.read.sheets.columns import Column, columns_of, listing
@@ -12,9 +15,6 @@ from metalead_kg.read.sheets.header_names import FIELDS, IGNORE, HeaderNames, na
 from metalead_kg.read.sheets.numbers import DecimalMarks
 from metalead_kg.read.sheets.profile import ColumnProfile, Profile
 from metalead_kg.read.sheets.score_columns import ScoreColumns
-from metalead_kg.read.fields import experiment_type_from, squash
-from metalead_kg.model.text import shorten
-from metalead_kg.errors import InputError
 
 _RANK = {name: rank for rank, name in enumerate(FIELDS)}
 _BOARD_FIELDS = ("task", "test", "train", "metric")
@@ -28,7 +28,7 @@ _CONDITION = re.compile(
 _VAGUE_TYPE_HEADERS = ("type", "role", "kind", "methodtype")
 
 
-class Layout:
+class SheetLayout:
     """InputError says why a table can't be read, and which option would help."""
 
     def __init__(self, header: Header, profile: Profile, names: HeaderNames, sheet_name: str) -> None:

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from metalead_kg.read.scores import parse_score
 from metalead_kg.errors import InputError
+from metalead_kg.read.scores import parse_score
 
 _BLANK = re.compile(r"[-−–—?*./\s]*|#.*[!?]|#?n\.?/?a\.?|nan|null|none|tb[ad]|oom", re.IGNORECASE)
 _NUMBERS = re.compile(r"[~≈<>(]?[-−+]?\d[\d.,/%*()± -]*")

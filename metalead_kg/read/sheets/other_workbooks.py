@@ -13,9 +13,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from metalead_kg.read.sheets.cells import Budget, cell_text, damaged, merged_sheet, too_large
-from metalead_kg.read.sheets.sheets import Row, Sheet
 from metalead_kg.errors import InputError
+from metalead_kg.read.sheets.cells import Budget, cell_text, damaged, merged_sheet, too_large
+from metalead_kg.read.sheets.sheets import Sheet, SheetRow
 
 MAX_MEMORY_BYTES = 2**30
 MAX_SECONDS = 120
@@ -39,7 +39,7 @@ def other_sheets(content: bytes) -> Iterator[Sheet]:
         raise InputError("the workbook is damaged, or too large to hold in memory. Save its table as CSV.")
     budget = Budget()
     for name, rows, merged, warnings in json.loads(done.stdout):
-        yield merged_sheet(name, list(map(Row._make, rows)), merged, warnings, budget)
+        yield merged_sheet(name, list(map(SheetRow._make, rows)), merged, warnings, budget)
 
 
 def _read(content: bytes) -> Iterator[Any]:

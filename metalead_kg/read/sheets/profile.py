@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from metalead_kg.read.headings import value_parts
 from metalead_kg.read.sheets.numbers import DecimalMarks, is_blank, is_number
-from metalead_kg.read.sheets.sheets import Row
+from metalead_kg.read.sheets.sheets import SheetRow
 
 _MOST_VALUES = 200
 _LINK = re.compile(r"https?://|www\.|arxiv:|doi:", re.IGNORECASE)
@@ -60,7 +60,7 @@ class Profile:
         self.columns: dict[int, ColumnProfile] = defaultdict(ColumnProfile)
         self.rows = 0
 
-    def note(self, row: Row) -> None:
+    def note(self, row: SheetRow) -> None:
         if len(row.filled) > 1:
             self.rows += 1
             for index, cell in enumerate(row.cells):

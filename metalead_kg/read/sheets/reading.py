@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from metalead_kg.errors import InputError, not_found
+from metalead_kg.model.text import shorten
 from metalead_kg.read.model import Item, Notice, Reading, ReadOptions, SetAside
 from metalead_kg.read.sheets.blocks import MAX_ROWS_ABOVE, Header, parts
 from metalead_kg.read.sheets.columns import Column, listing
 from metalead_kg.read.sheets.header_names import HeaderNames
-from metalead_kg.read.sheets.layout import Layout
+from metalead_kg.read.sheets.layout import SheetLayout
 from metalead_kg.read.sheets.profile import Profile
 from metalead_kg.read.sheets.rows import RowReader
 from metalead_kg.read.sheets.sheets import Sheet
-from metalead_kg.model.text import not_found, shorten
-from metalead_kg.errors import InputError
 
 _NO_HEADER = (
     f"none of its first {MAX_ROWS_ABOVE} rows is a header with names such as Task, Dataset, Metric and Score."
@@ -31,14 +31,16 @@ _OWN_EXPORT = {
 
 class _Table(NamedTuple):
     header: Header
-    layout: Layout | InputError
+    layout: SheetLayout | InputError
 
 
 def read_sheets(format: str, sheets: list[Sheet], options: ReadOptions) -> Iterator[Reading]:
     names = HeaderNames(options)
     found = [(sheet, _tables(sheet, names)) for sheet in sheets]
     _check_chosen_headers([table.header for _, tables in found for table in tables], options, names)
-    layouts = [table.layout for _, tables in found for table in tables if isinstance(table.layout, Layout)]
+    layouts = [
+        table.layout for _, tables in found for table in tables if isinstance(table.layout, SheetLayout)
+    ]
     if not layouts:
         for sheet, tables in found:
             for table in tables:
@@ -70,7 +72,7 @@ def _tables(sheet: Sheet, names: HeaderNames) -> list[_Table]:
         try:
             if not profile.rows:
                 raise InputError("there are no rows under this header")
-            tables.append(_Table(header, Layout(header, profile, names, sheet.name)))
+            tables.append(_Table(header, SheetLayout(header, profile, names, sheet.name)))
         except InputError as error:
             tables.append(_Table(header, error))
     return tables
@@ -87,7 +89,7 @@ def _check_chosen_headers(headers: list[Header], options: ReadOptions, names: He
             raise InputError(f"--column: {not_found('header', header, cells)}")
 
 
-def _own_up_to_titles(layouts: list[Layout]) -> None:
+def _own_up_to_titles(layouts: list[SheetLayout]) -> None:
     """Tables that differ only in a title, such as "Zero-shot" and "Fine-tuned", would share their boards."""
     titles_of: dict[str, list[str]] = {}
     for layout in layouts:
@@ -100,7 +102,7 @@ def _own_up_to_titles(layouts: list[Layout]) -> None:
             )
 
 
-def _source_column(layouts: list[Layout]) -> Column | None:
+def _source_column(layouts: list[SheetLayout]) -> Column | None:
     """In this tool's own export, the column that names each row's source."""
     columns = {column.header: column for column in layouts[0].columns}
     if len(layouts) > 1 or not columns.keys() >= _OWN_EXPORT:
@@ -127,7 +129,7 @@ def _items(
         for part in parts(sheet, names):
             if isinstance(part, Header):
                 table, place = next(following), sheet.place(part.main)
-                reader = RowReader(sheet, table.layout) if isinstance(table.layout, Layout) else None
+                reader = RowReader(sheet, table.layout) if isinstance(table.layout, SheetLayout) else None
                 for remark in _remarks(table):
                     if remark not in said:
                         said.add(remark)
@@ -141,7 +143,7 @@ def _items(
 
 
 def _remarks(table: _Table) -> Iterator[str]:
-    if isinstance(table.layout, Layout):
+    if isinstance(table.layout, SheetLayout):
         yield from table.layout.remarks
         if others := table.layout.others:
             yield f"kept with each result, but not used to tell boards apart: {listing(others)}"

@@ -6,20 +6,20 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from metalead_kg.errors import InputError
+from metalead_kg.model.records import PaperRef
+from metalead_kg.model.text import shorten
+from metalead_kg.read.fields import DITTO, paper_from, record_from, squash
 from metalead_kg.read.headings import only_metric, paired, value_parts, with_split, with_subset
 from metalead_kg.read.model import Entry, Item, Notice, SetAside
 from metalead_kg.read.sheets.columns import Column
 from metalead_kg.read.sheets.dates import iso_date
 from metalead_kg.read.sheets.header_names import FIELDS, KEYS, PAPER_FIELDS, SUMMARY
-from metalead_kg.read.sheets.layout import Layout
+from metalead_kg.read.sheets.layout import SheetLayout
 from metalead_kg.read.sheets.numbers import DecimalMarks, is_blank, is_number, whole_arxiv_id
 from metalead_kg.read.sheets.score_columns import ScoreColumn
-from metalead_kg.read.sheets.sheets import Row, Sheet
+from metalead_kg.read.sheets.sheets import Sheet, SheetRow
 from metalead_kg.read.sheets.twins import Twins
-from metalead_kg.read.fields import DITTO, paper_from, record_from, squash
-from metalead_kg.model.records import PaperRef
-from metalead_kg.model.text import shorten
-from metalead_kg.errors import InputError
 
 _REQUIRED = ("task", "test", "metric")
 _NAMES = (*_REQUIRED, "train", "split", "subset", "shots", "experiment_type")
@@ -30,7 +30,7 @@ _WORD = re.compile(r"[^\W\d_]{3}|^[^\W\d_]{2}(?!\w)")
 
 
 class RowReader:
-    def __init__(self, sheet: Sheet, layout: Layout) -> None:
+    def __init__(self, sheet: Sheet, layout: SheetLayout) -> None:
         self._separator, self._layout = sheet.separator, layout
         # Spreadsheets separate with semicolons where the comma is the decimal mark.
         self._mark_implied = sheet.separator == ";" and layout.marks == DecimalMarks()
@@ -55,7 +55,7 @@ class RowReader:
             for column in layout.others
         }
 
-    def read(self, row: Row, place: str) -> Iterator[Item]:
+    def read(self, row: SheetRow, place: str) -> Iterator[Item]:
         layout = self._layout
         scored = [score for score in layout.scores if row.cell(score.column.index)]
         if not scored and len(row.filled) == 1:
@@ -96,7 +96,7 @@ class RowReader:
         for metric, score in paired(shared[KEYS["metric"]], cell):
             yield from self._result(shared, f"{metric} {column.unit}" if metric else "", score, place)
 
-    def _why_unusable(self, row: Row) -> str | None:
+    def _why_unusable(self, row: SheetRow) -> str | None:
         width = len(self._layout.columns)
         if self._separator and len(row.cells) > width:
             pairs = (row.cells[score.column.index : score.column.index + 2] for score in self._layout.scores)

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from metalead_kg.errors import InputError
+from metalead_kg.model.text import shorten
 from metalead_kg.names.folding import listed_metric
+from metalead_kg.read.fields import squash
 from metalead_kg.read.headings import Heading, heading_parts, is_listed_dataset, read_heading
 from metalead_kg.read.sheets.columns import Column, listing
 from metalead_kg.read.sheets.header_names import SUMMARY, HeaderNames, names_scores
-from metalead_kg.read.fields import squash
-from metalead_kg.model.text import shorten
-from metalead_kg.errors import InputError
 
 _SPREAD = re.compile(
     r"[ _(/-]{0,3}(?<![a-z])(?:std(?:[ _]?(?:dev|err))?|stdev|sd|sem|±)\.?\)?$|^(?:std|sd)[ _]", re.IGNORECASE

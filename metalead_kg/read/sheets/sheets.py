@@ -8,7 +8,7 @@ from metalead_kg.read.model import Notice
 MAX_COLUMNS = 16_384  # as in Excel
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     number: int
     cells: list[str]
 
@@ -21,10 +21,10 @@ class Row(NamedTuple):
 
 
 class Sheet(NamedTuple):
-    rows: Callable[[], Iterable[Row]]  # each call starts again, so a large file is never held in memory
+    rows: Callable[[], Iterable[SheetRow]]  # each call starts again, so a large file is never held in memory
     name: str = ""  # a text file's only sheet has none
     separator: str = ""
     notices: tuple[Notice, ...] = ()
 
-    def place(self, row: Row) -> str:
+    def place(self, row: SheetRow) -> str:
         return f"sheet '{self.name}', row {row.number}" if self.name else f"line {row.number}"

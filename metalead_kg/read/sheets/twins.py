@@ -2,10 +2,10 @@
 
 from collections.abc import Hashable, Iterator
 
+from metalead_kg.model.text import shorten
 from metalead_kg.read.model import Notice
 from metalead_kg.read.sheets.columns import Column
-from metalead_kg.read.sheets.sheets import Row
-from metalead_kg.model.text import shorten
+from metalead_kg.read.sheets.sheets import SheetRow
 
 _MOST_REMEMBERED = 100_000
 
@@ -16,7 +16,7 @@ class Twins:
         self._first: dict[int, tuple[int, tuple[str, ...]]] = {}
         self._reported: set[int] = set()
 
-    def check(self, row: Row, identity: Hashable, place: str) -> Iterator[Notice]:
+    def check(self, row: SheetRow, identity: Hashable, place: str) -> Iterator[Notice]:
         """`identity` is the row's method, paper and board. Each column is reported once."""
         if len(self._reported) == len(self._columns):
             return

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from metalead_kg.errors import InputError
+from metalead_kg.model.text import counted, shorten
 from metalead_kg.read.files import MAX_EXPANSION, open_bytes
 from metalead_kg.read.model import Notice
 from metalead_kg.read.sheets.cells import (
@@ -19,9 +21,7 @@ from metalead_kg.read.sheets.cells import (
     too_large,
 )
 from metalead_kg.read.sheets.other_workbooks import other_sheets
-from metalead_kg.read.sheets.sheets import MAX_COLUMNS, Row, Sheet
-from metalead_kg.model.text import counted, shorten
-from metalead_kg.errors import InputError
+from metalead_kg.read.sheets.sheets import MAX_COLUMNS, Sheet, SheetRow
 
 _FREE_BYTES = 16 * 2**20
 _MOST_TAGS_A_CELL = 8
@@ -97,13 +97,13 @@ def _xlsx_sheets(content: bytes) -> Iterator[Sheet]:
             ]
             budget.spend(0, sum(map(len, texts)))
             if any(texts):
-                rows.append(Row(number, texts))
+                rows.append(SheetRow(number, texts))
         warning = f"{counted(uncomputed, 'formula')} with no saved value; open and save it in a spreadsheet"
         remarks = [f"it has {warning}"] if uncomputed > 0 else []
         yield merged_sheet(sheet.title, rows, spans, [*remarks, *_hidden(xml, rows)], budget)
 
 
-def _hidden(xml: bytes, rows: list[Row]) -> Iterator[str]:
+def _hidden(xml: bytes, rows: list[SheetRow]) -> Iterator[str]:
     """A filter hides rows too, so they are read, but the user may not know that they are there."""
     from openpyxl.utils import get_column_letter
 

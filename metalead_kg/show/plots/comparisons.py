@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from pathlib import Path
 
-from metalead_kg.show.table import Row
+from metalead_kg.errors import UsageError
+from metalead_kg.model.text import shorten
+from metalead_kg.show.formats import Row
 from metalead_kg.show.plots.figures import TYPE_STYLES, drawing
 from metalead_kg.show.plots.panels import datasets_of, entitle, with_grid
-from metalead_kg.model.text import shorten
-from metalead_kg.errors import UsageError
 
 MOST_LINES = 30
 _PROPOSED, _BASELINE, _VARIATION = (TYPE_STYLES[kind] for kind in ("proposed", "baseline", "variation"))

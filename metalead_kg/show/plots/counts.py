@@ -7,10 +7,10 @@ from pathlib import Path
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from metalead_kg.show.table import Row
+from metalead_kg.model.text import shorten
+from metalead_kg.show.formats import Row
 from metalead_kg.show.plots.figures import TYPE_STYLES, drawing
 from metalead_kg.show.plots.panels import entitle, grouped, panels
-from metalead_kg.model.text import shorten
 
 MOST_LINES = 25
 MOST_DATASETS = 10  # on each side of a transfer matrix

@@ -7,9 +7,9 @@ from typing import Any
 
 from matplotlib.axes import Axes
 
-from metalead_kg.show.plots.figures import TYPE_STYLES, drawing
-from metalead_kg.model.text import counted, shorten
 from metalead_kg.errors import UsageError
+from metalead_kg.model.text import counted, shorten
+from metalead_kg.show.plots.figures import TYPE_STYLES, drawing
 
 _Scores = Mapping[str, Any]
 _PANELS = (

@@ -9,8 +9,8 @@ from typing import Any
 import matplotlib
 from matplotlib.figure import Figure
 
-from metalead_kg.show.files import replacing
 from metalead_kg.errors import UsageError
+from metalead_kg.show.files import replacing
 
 # Colours that stay apart for colour-blind readers, each with a marker of its own.
 TYPE_STYLES: dict[str | None, tuple[str, str]] = {

@@ -7,10 +7,10 @@ from pathlib import Path
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from metalead_kg.show.table import Row
-from metalead_kg.show.plots.figures import TYPE_STYLES, drawing
-from metalead_kg.model.text import counted, shorten
 from metalead_kg.errors import UsageError
+from metalead_kg.model.text import counted, shorten
+from metalead_kg.show.formats import Row
+from metalead_kg.show.plots.figures import TYPE_STYLES, drawing
 
 MOST_PANELS = 6
 

@@ -9,9 +9,9 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from metalead_kg.show.table import Row
-from metalead_kg.show.plots.figures import drawing
 from metalead_kg.model.text import shorten
+from metalead_kg.show.formats import Row
+from metalead_kg.show.plots.figures import drawing
 
 MOST_PANELS = 6
 Panel = tuple[Axes, list[Row]]

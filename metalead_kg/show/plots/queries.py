@@ -4,8 +4,8 @@ from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 
-from metalead_kg.show.table import Table
 from metalead_kg.errors import UsageError
+from metalead_kg.show.table import Table
 
 # query -> the module beside this one, and its function that draws the rows
 _PLOTS = {

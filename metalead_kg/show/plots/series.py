@@ -6,11 +6,11 @@ from pathlib import Path
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from metalead_kg.show.table import Row
+from metalead_kg.errors import UsageError
+from metalead_kg.model.text import shorten
+from metalead_kg.show.formats import Row
 from metalead_kg.show.plots.figures import TYPE_STYLES
 from metalead_kg.show.plots.panels import datasets_of, grouped, panels, with_grid
-from metalead_kg.model.text import shorten
-from metalead_kg.errors import UsageError
 
 _COLOUR = TYPE_STYLES["proposed"][0]
 _NAMES_A_PANEL = 20  # how many lines of text fit above each other

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 
 import pyoxigraph as ox
 
+from metalead_kg.errors import StoreError
 from metalead_kg.namespaces import PREFIXES
 from metalead_kg.store.base import Solutions, Term, solutions_of
 from metalead_kg.store.outline import OWN_VARIABLE
-from metalead_kg.store.remote.server import Server
-from metalead_kg.errors import StoreError
+from metalead_kg.store.remote.server import SparqlServer
 
 _BOOLEAN, _DOUBLE = (ox.NamedNode(PREFIXES["xsd"] + name) for name in ("boolean", "double"))
 _FIRST_PROBE = 100
 
 
 @dataclass(frozen=True)
-class Scope:
+class GraphScope:
     """What goes with a query's text."""
 
     default: Sequence[str]
@@ -25,28 +25,28 @@ class Scope:
 
 
 class Answers:
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: SparqlServer) -> None:
         self.server = server
         self._longest = 0  # the server has been seen to return this many rows
 
-    def ask(self, query: str, scope: Scope) -> bool:
+    def ask(self, query: str, scope: GraphScope) -> bool:
         answer, _ = self._fetch(query, scope)
         if not isinstance(answer, bool):
             raise self._not_an_answer("it has rows, and not true or false")
         return answer
 
-    def select(self, query: str, scope: Scope) -> Solutions:
+    def select(self, query: str, scope: GraphScope) -> Solutions:
         solutions = self._all_rows(query, scope)
         return self._with_all_digits(solutions, query, scope) if self.server.is_virtuoso else solutions
 
-    def count(self, pattern: str, scope: Scope) -> int:
+    def count(self, pattern: str, scope: GraphScope) -> int:
         solutions, _ = self._rows(f"SELECT (COUNT(*) AS ?{OWN_VARIABLE}count) WHERE {{ {pattern} }}", scope)
         match solutions.rows:
             case [(ox.Literal(count),)] if count.isdecimal():
                 return int(count)
         raise self._not_an_answer("a count is not a number")
 
-    def _all_rows(self, query: str, scope: Scope) -> Solutions:
+    def _all_rows(self, query: str, scope: GraphScope) -> Solutions:
         solutions, capped = self._rows(query, scope)
         size = len(solutions.rows)
         if not size or not (capped or self._is_cap(size, scope)):
@@ -69,18 +69,20 @@ class Answers:
             )
         return Solutions(solutions.variables, rows)
 
-    def _is_cap(self, size: int, scope: Scope) -> bool:
+    def _is_cap(self, size: int, scope: GraphScope) -> bool:
         """Not every server admits to its cap, so this asks for a longer answer that needs no data."""
         if not self.server.is_store:  # someone else's endpoint is taken at its word
             return False
         if size >= self._longest:
             wanted = max(size + 1, _FIRST_PROBE)
             digits = " ".join(f"VALUES ?d{i} {{ 0 1 2 3 4 5 6 7 8 9 }}" for i in range(len(str(wanted - 1))))
-            probe, _ = self._rows(f"SELECT ?d0 WHERE {{ {digits} }} LIMIT {wanted}", Scope(scope.default[:1]))
+            probe, _ = self._rows(
+                f"SELECT ?d0 WHERE {{ {digits} }} LIMIT {wanted}", GraphScope(scope.default[:1])
+            )
             self._longest = max(self._longest, len(probe.rows))
         return size >= self._longest
 
-    def _with_all_digits(self, solutions: Solutions, query: str, scope: Scope) -> Solutions:
+    def _with_all_digits(self, solutions: Solutions, query: str, scope: GraphScope) -> Solutions:
         """Virtuoso writes six digits of a double, and sixteen of its string."""
         names = solutions.variables
         rounded = sorted({i for row in solutions.rows for i, term in enumerate(row) if _is_double(term)})
@@ -98,13 +100,13 @@ class Answers:
             rows.append(tuple(terms))
         return Solutions(names, rows)
 
-    def _rows(self, query: str, scope: Scope) -> tuple[Solutions, bool]:
+    def _rows(self, query: str, scope: GraphScope) -> tuple[Solutions, bool]:
         answer, capped = self._fetch(query, scope)
         if isinstance(answer, bool):
             raise self._not_an_answer("it has no rows")
         return Solutions(answer.variables, [tuple(map(_canonical, row)) for row in answer.rows]), capped
 
-    def _fetch(self, query: str, scope: Scope) -> tuple[Solutions | bool, bool]:
+    def _fetch(self, query: str, scope: GraphScope) -> tuple[Solutions | bool, bool]:
         """An answer, and whether the server says that it is capped."""
         response = self.server.query(f"{scope.prologue} {query}", scope.default, scope.named)
         if "X-SQL-State" in response.headers:

@@ -21,9 +21,9 @@ from typing import IO, Any
 
 import pyoxigraph as ox
 
-from metalead_kg.store.remote.answers import Answers, Scope
-from metalead_kg.store.remote.server import Server
 from metalead_kg.errors import StoreError
+from metalead_kg.store.remote.answers import Answers, GraphScope
+from metalead_kg.store.remote.server import SparqlServer
 
 _ROOT = "https://w3id.org/metalead-kg/store"
 _PIECE_BYTES = 96 * 1024
@@ -37,8 +37,8 @@ class Manifest:
     files: dict[str, str] = field(default_factory=dict)
 
 
-class Layout:
-    def __init__(self, server: Server, name: str) -> None:
+class GraphLayout:
+    def __init__(self, server: SparqlServer, name: str) -> None:
         self.server = server
         self.name = name
         self.answers = Answers(server)
@@ -52,7 +52,7 @@ class Layout:
 
     def values(self, key: str) -> list[str]:
         query = f"SELECT ?value WHERE {{ <{self.control}> <{_ROOT}#{key}> ?value }}"
-        rows = self.answers.select(query, Scope([self.control])).rows
+        rows = self.answers.select(query, GraphScope([self.control])).rows
         return sorted(term.value for (term,) in rows if isinstance(term, ox.Literal))
 
     def add(self, key: str, value: str, *, provided: str = "") -> None:
@@ -107,7 +107,7 @@ class Layout:
         while not unpacker.eof:
             wanted = [f"<{place}#{number}>" for number in range(start, start + _PIECES_A_REQUEST)]
             query = f"SELECT ?id ?piece WHERE {{ VALUES ?id {{ {' '.join(wanted)} }} ?id <{_ROOT}#piece> ?piece }}"
-            found = {str(key): piece for key, piece in self.answers.select(query, Scope([place])).rows}
+            found = {str(key): piece for key, piece in self.answers.select(query, GraphScope([place])).rows}
             for piece in map(found.get, wanted):
                 if unpacker.eof:
                     break

@@ -12,21 +12,21 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from metalead_kg.store import base
-from metalead_kg.store.remote.layout import Layout
-from metalead_kg.store.remote.server import Server
 from metalead_kg.errors import StoreError
+from metalead_kg.store import base
+from metalead_kg.store.remote.layout import GraphLayout
+from metalead_kg.store.remote.server import SparqlServer
 
 BEAT_SECONDS = 1.0
 DEAD_SECONDS = 8.0
 
 
 @contextmanager
-def locked(layout: Layout, location: str) -> Iterator[str]:
+def locked(layout: GraphLayout, location: str) -> Iterator[str]:
     """Gives the writer's claim."""
     claim = _acquire(layout, location)
     done = threading.Event()
-    own_connection = Layout(Server(layout.server.url), layout.name)
+    own_connection = GraphLayout(SparqlServer(layout.server.url), layout.name)
     own_connection.server.product = layout.server.product
     heart = threading.Thread(target=_beat, args=(own_connection, claim, done), daemon=True)
     heart.start()
@@ -40,7 +40,7 @@ def locked(layout: Layout, location: str) -> Iterator[str]:
             layout.discard("claim", claim)
 
 
-def _acquire(layout: Layout, location: str) -> str:
+def _acquire(layout: GraphLayout, location: str) -> str:
     deadline = time.monotonic() + base.WAIT_SECONDS
     seen, since = None, 0.0
     while True:
@@ -60,7 +60,7 @@ def _acquire(layout: Layout, location: str) -> str:
         time.sleep(random.uniform(0.02, 0.2))
 
 
-def _beat(layout: Layout, claim: str, done: threading.Event) -> None:
+def _beat(layout: GraphLayout, claim: str, done: threading.Event) -> None:
     beats: list[str] = []
     while not done.wait(BEAT_SECONDS):
         with suppress(StoreError):  # the writer's own requests report a server that is down

@@ -6,9 +6,9 @@ from dataclasses import replace
 import pyoxigraph as ox
 
 from metalead_kg.store.base import Answer, Solutions
-from metalead_kg.store.outline import OWN_VARIABLE, Outline, closing, is_variable, values_clause
+from metalead_kg.store.outline import OWN_VARIABLE, QueryOutline, closing, is_variable, values_clause
 from metalead_kg.store.remote import virtuoso
-from metalead_kg.store.remote.answers import Answers, Scope
+from metalead_kg.store.remote.answers import Answers, GraphScope
 
 # An empty dataset would mean "everything" to a server, so it gets a graph that nobody fills.
 _NOWHERE = "https://w3id.org/metalead-kg/store#nowhere"
@@ -16,11 +16,11 @@ _DESCRIBED_AT_ONCE = 1000
 _BINDINGS_AT_ONCE = 1000
 
 
-def answer(answers: Answers, outline: Outline, places: dict[str, str]) -> Answer:
+def answer(answers: Answers, outline: QueryOutline, places: dict[str, str]) -> Answer:
     """`places` says where on the server each visible graph is."""
     default, named = outline.dataset(list(places))
     named_places = {name: places[name] for name in named} if outline.uses("GRAPH") else {}
-    scope = Scope(
+    scope = GraphScope(
         [places[name] for name in default] or [_NOWHERE],
         [*named_places.values(), _NOWHERE],
         outline.prologue,
@@ -62,7 +62,7 @@ def _without_additions(solutions: Solutions) -> Solutions:
     )
 
 
-def _constructed(outline: Outline, solutions: Solutions) -> Iterator[ox.Triple]:
+def _constructed(outline: QueryOutline, solutions: Solutions) -> Iterator[ox.Triple]:
     opening = outline.body.index("{")
     template = "".join(outline.head).strip() or "".join(
         outline.body[opening : closing(outline.body, opening) + 1]
@@ -75,7 +75,9 @@ def _constructed(outline: Outline, solutions: Solutions) -> Iterator[ox.Triple]:
         yield from triples
 
 
-def _described(answers: Answers, outline: Outline, solutions: Solutions, scope: Scope) -> Iterator[ox.Triple]:
+def _described(
+    answers: Answers, outline: QueryOutline, solutions: Solutions, scope: GraphScope
+) -> Iterator[ox.Triple]:
     """What is said of each thing. Servers differ in what else DESCRIBE adds."""
     terms = [token for token in outline.head if not token.isspace()]
     wanted = solutions.variables if terms == ["*"] else [term[1:] for term in terms if is_variable(term)]

@@ -10,9 +10,9 @@ from urllib.parse import urlsplit
 import httpx2
 from SPARQLWrapper import JSON, POST, SELECT, SPARQLWrapper
 
+from metalead_kg.errors import StoreError, UsageError
 from metalead_kg.model.text import shorten, tidy
 from metalead_kg.version import USER_AGENT
-from metalead_kg.errors import StoreError, UsageError
 
 USER, PASSWORD, TOKEN, UPDATE_URL, GRAPH_URL = (
     f"METALEAD_KG_STORE_{name}" for name in ("USER", "PASSWORD", "TOKEN", "UPDATE_URL", "GRAPH_URL")
@@ -29,7 +29,7 @@ class RefusalError(StoreError):
         self.status = status
 
 
-class Server:
+class SparqlServer:
     def __init__(self, url: str, seconds: float | None = ANSWER_SECONDS, *, is_store: bool = True) -> None:
         """An endpoint that is not the store gets none of the store's credentials."""
         self.url = url
@@ -153,7 +153,7 @@ class _Query(SPARQLWrapper):
     Its own transport installs Digest logins for the whole process, and takes credentials along on redirects.
     """
 
-    def __init__(self, server: Server, endpoint: str) -> None:
+    def __init__(self, server: SparqlServer, endpoint: str) -> None:
         super().__init__(endpoint, returnFormat=JSON, agent=USER_AGENT)
         self._server = server
         self.setMethod(POST)

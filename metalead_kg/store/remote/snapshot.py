@@ -8,17 +8,16 @@ from pathlib import Path
 
 import pyoxigraph as ox
 
+from metalead_kg.errors import MetaleadError, StoreChangedError, StoreError
 from metalead_kg.store.base import Answer, Limits, Snapshot, Solutions
 from metalead_kg.store.outline import outline_of
-from metalead_kg.store.remote import querying
-from metalead_kg.store.remote import virtuoso
-from metalead_kg.store.remote.answers import Scope
-from metalead_kg.store.remote.layout import Layout, Manifest
-from metalead_kg.errors import MetaleadError, StoreChangedError, StoreError
+from metalead_kg.store.remote import querying, virtuoso
+from metalead_kg.store.remote.answers import GraphScope
+from metalead_kg.store.remote.layout import GraphLayout, Manifest
 
 
 class RemoteSnapshot(Snapshot):
-    def __init__(self, layout: Layout, state: str, manifest: Manifest, cleanup: ExitStack) -> None:
+    def __init__(self, layout: GraphLayout, state: str, manifest: Manifest, cleanup: ExitStack) -> None:
         self.state = state
         self.manifest = manifest
         self.catalogue = manifest.catalogue
@@ -51,7 +50,7 @@ class RemoteSnapshot(Snapshot):
         with self._still_published():
             query = "SELECT ?s ?p ?o WHERE { ?s ?p ?o }"
             return querying.triples_of(
-                self._layout.answers.select(query, Scope([self.manifest.graphs[graph]]))
+                self._layout.answers.select(query, GraphScope([self.manifest.graphs[graph]]))
             )
 
     def file(self, name: str) -> Path:

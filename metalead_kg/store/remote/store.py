@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from urllib.parse import urlsplit
 
+from metalead_kg.errors import StoreError, UsageError
 from metalead_kg.store.base import Snapshot, Store, Transaction, missing
-from metalead_kg.store.remote.layout import Layout
+from metalead_kg.store.remote.layout import GraphLayout
 from metalead_kg.store.remote.lock import locked
-from metalead_kg.store.remote.server import PASSWORD, USER, Server, without_secrets
+from metalead_kg.store.remote.server import PASSWORD, USER, SparqlServer, without_secrets
 from metalead_kg.store.remote.snapshot import RemoteSnapshot
 from metalead_kg.store.remote.transaction import RemoteTransaction
-from metalead_kg.errors import StoreError, UsageError
 
 
 class RemoteStore(Store):
@@ -19,7 +19,7 @@ class RemoteStore(Store):
         _check(url)
         endpoint, _, name = url.partition("#")
         self.location = without_secrets(url)
-        self._layout = Layout(Server(endpoint), name or "default")
+        self._layout = GraphLayout(SparqlServer(endpoint), name or "default")
 
     @contextmanager
     def read(self) -> Iterator[Snapshot]:

@@ -7,17 +7,17 @@ from itertools import count, islice
 from pathlib import Path
 from typing import Any
 
-from metalead_kg.store.base import Transaction
-from metalead_kg.store.remote.answers import Scope
-from metalead_kg.store.remote.layout import Layout, Manifest
-from metalead_kg.store.remote.snapshot import RemoteSnapshot
 from metalead_kg.errors import StoreBusyError, StoreError
+from metalead_kg.store.base import Transaction
+from metalead_kg.store.remote.answers import GraphScope
+from metalead_kg.store.remote.layout import GraphLayout, Manifest
+from metalead_kg.store.remote.snapshot import RemoteSnapshot
 
 _MARKS_A_REQUEST = 20_000
 
 
 class RemoteTransaction(Transaction):
-    def __init__(self, layout: Layout, base: RemoteSnapshot | None, claim: str) -> None:
+    def __init__(self, layout: GraphLayout, base: RemoteSnapshot | None, claim: str) -> None:
         self.base = base
         self.in_doubt = False  # the commit was sent, and nothing came back
         self._layout = layout
@@ -50,7 +50,7 @@ class RemoteTransaction(Transaction):
             self._layout.add_statements(marks, (f"<{subject}> a <{marks}> .\n" for subject in batch))
         kept = f"GRAPH <{old}> {{ ?s ?p ?o }} FILTER NOT EXISTS {{ GRAPH <{marks}> {{ ?s a <{marks}> }} }}"
         self._server.update(f"INSERT {{ GRAPH <{new}> {{ ?s ?p ?o }} }} WHERE {{ {kept} }}")
-        answers, scope = self._layout.answers, Scope([new], [old, marks])
+        answers, scope = self._layout.answers, GraphScope([new], [old, marks])
         if (copied := answers.count("?s ?p ?o", scope)) != (wanted := answers.count(kept, scope)):
             raise StoreError(
                 f"{self._server.shown} copied {copied:,} of {wanted:,} triples. Raise its limits."

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import pyoxigraph as ox
 
 from metalead_kg.store.base import solutions_of
-from metalead_kg.store.outline import Outline, closing, tokens_of
+from metalead_kg.store.outline import QueryOutline, closing, tokens_of
 
 _LONGEST_LIST = 1000
 _LONGEST_UNION = 10
@@ -20,12 +20,12 @@ class _Bracket:
     has_separator: bool = False
 
 
-def rewritten(outline: Outline) -> Outline:
+def rewritten(outline: QueryOutline) -> QueryOutline:
     head = list(_mended(outline.head)) if outline.form == "SELECT" else outline.head
     return replace(outline, head=head, body=list(_mended(_with_unions(outline))))
 
 
-def plan_option(outline: Outline) -> str:
+def plan_option(outline: QueryOutline) -> str:
     """Left to choose a plan, Virtuoso can lose a subquery's rows or mix up aggregates, and report no error.
 
     Joining by look-up, in the order written, gives one plan whatever else the server holds.
@@ -35,7 +35,7 @@ def plan_option(outline: Outline) -> str:
     )
 
 
-def without_long_list(outline: Outline) -> tuple[Outline, tuple[str, set[str]] | None]:
+def without_long_list(outline: QueryOutline) -> tuple[QueryOutline, tuple[str, set[str]] | None]:
     """Takes out a list of IRIs that is too long for Virtuoso, and gives the column and IRIs to filter rows by.
 
     For the project's own queries, in which a list only narrows what the other patterns find.
@@ -51,7 +51,7 @@ def without_long_list(outline: Outline) -> tuple[Outline, tuple[str, set[str]] |
     return outline, None
 
 
-def _with_unions(outline: Outline) -> list[str]:
+def _with_unions(outline: QueryOutline) -> list[str]:
     """Under some plans, Virtuoso quietly loses rows where a subquery is joined with a table of literals."""
     body = list(outline.body)
     if not outline.uses("SELECT"):

@@ -2,13 +2,14 @@
 
 from typing import Any, NamedTuple, cast
 
-from metalead_kg.query.leaderboard import Domain, Filters, Leaderboard, Ranking, rank_boards
 from metalead_kg.namespaces import TYPE_TERMS
-from metalead_kg.show.table import Row
-from metalead_kg.web import directory as _directory
+from metalead_kg.query.leaderboard import Domain, Filters, Leaderboard, rank_boards
+from metalead_kg.query.ranking import Ranking
+from metalead_kg.show.formats import Row
+from metalead_kg.web import directory
 from metalead_kg.web.chart import chart
 from metalead_kg.web.nodes import node_at
-from metalead_kg.web.request import Reply, Request
+from metalead_kg.web.request import PageRequest, Reply
 from metalead_kg.web.results import details
 
 _ROWS = 100
@@ -23,9 +24,9 @@ class Option(NamedTuple):
     results: int | None = None
 
 
-def page(request: Request) -> Reply:
+def page(request: PageRequest) -> Reply:
     node = node_at(request.edition, request.path)
-    tested = _directory.boards_with(request.edition, [node["boardTest"]], ["boardTest"])
+    tested = directory.boards_with(request.edition, [node["boardTest"]], ["boardTest"])
     related = [b for b in tested if b["task_iri"] == node["boardTask"]]
     board = next(b for b in related if b["iri"] == node.iri)
     siblings = [b for b in related if b["metric_iri"] == board["metric_iri"]]
@@ -61,7 +62,7 @@ def page(request: Request) -> Reply:
     )
 
 
-def _types(request: Request, iris: list[str], filters: Filters) -> list[Option]:
+def _types(request: PageRequest, iris: list[str], filters: Filters) -> list[Option]:
     [whole] = rank_boards(request.edition, iris, Filters(domain=filters.domain, all_rows=True))
     options = []
     for kind, label in _TYPES.items():
@@ -72,7 +73,7 @@ def _types(request: Request, iris: list[str], filters: Filters) -> list[Option]:
 
 
 def _training(
-    request: Request, board: Row, siblings: list[Row], filters: Filters, together: bool
+    request: PageRequest, board: Row, siblings: list[Row], filters: Filters, together: bool
 ) -> dict[str, Any]:
     """The choices of train dataset and of domain. Those that join boards belong to the largest board's page."""
     kept = {name: request.parameters.get(name) for name in ("type", "best")}
@@ -107,7 +108,7 @@ def _training(
     return {"trains": trains, "domains": domains}
 
 
-def _downloads(request: Request, ranking: Ranking) -> dict[str, str]:
+def _downloads(request: PageRequest, ranking: Ranking) -> dict[str, str]:
     """A static site has files of the whole board only."""
     names = {".csv": "CSV", ".json": "JSON", ".tex": "LaTeX", ".md": "Markdown"}
     if request.site.links.is_static:

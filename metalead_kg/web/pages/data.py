@@ -9,17 +9,17 @@ from typing import Any
 
 import pyoxigraph as ox
 
-from metalead_kg.query.listings import stats
-from metalead_kg.publish.export import writer_for
-from metalead_kg.publish.export.description import licence_iri
-from metalead_kg.publish.export.options import ExportOptions
 from metalead_kg.graph.terms import source_graph
 from metalead_kg.namespaces import BASE, MLKG, ONTOLOGY, PREFIXES
+from metalead_kg.publish.export.description import licence_iri
+from metalead_kg.publish.export.options import ExportOptions
+from metalead_kg.publish.formats import writer_for
+from metalead_kg.query.listings import stats
 from metalead_kg.store.values import python_value
-from metalead_kg.web import linked_data as _linked_data
+from metalead_kg.web import linked_data
 from metalead_kg.web.linked_data import DUMPS
 from metalead_kg.web.nodes import Node, local_name, name_of, nodes, nothing_at
-from metalead_kg.web.request import Reply, Request
+from metalead_kg.web.request import PageRequest, Reply
 from metalead_kg.web.results import details
 from metalead_kg.web.templates import figure
 
@@ -28,14 +28,14 @@ _TABLES_A_PAGE = 500
 _FIRST = ("type", "label", "score", "printedScore", "method", "experimentType", "reportedIn", "onLeaderboard")
 
 
-def overview(request: Request) -> Reply:
+def overview(request: PageRequest) -> Reply:
     sources = sorted(request.edition.sources, key=lambda source: source.name)
     listed = [(source, source_graph(source.name), licence_iri(source.licence)) for source in sources]
     paged = request.paged(listed, _SOURCES_A_PAGE)
     return request.html("data", stats=stats(request.edition), paged=paged, dumps=DUMPS)
 
 
-def dump(request: Request) -> Reply:
+def dump(request: PageRequest) -> Reply:
     name = request.path.removeprefix("dumps/") + request.target.suffix
     if name not in DUMPS:
         raise nothing_at(f"dumps/{name}")
@@ -58,13 +58,13 @@ def dump(request: Request) -> Reply:
 @cache
 def _terms() -> dict[str, Node]:
     terms: dict[str, Node] = {}
-    for subject, predicate, value in _linked_data.ontology():
+    for subject, predicate, value in linked_data.ontology():
         node = terms.setdefault(subject.value, Node(subject.value))
         node.values[local_name(predicate.value)].append(python_value(value))
     return terms
 
 
-def ontology(request: Request) -> Reply:
+def ontology(request: PageRequest) -> Reply:
     terms = _terms()
     own = {iri: node for iri, node in terms.items() if iri.startswith(MLKG)}
     classes = {iri: node for iri, node in own.items() if f"{PREFIXES['owl']}Class" in node.all("type")}
@@ -76,10 +76,10 @@ def ontology(request: Request) -> Reply:
     return request.html("ontology", about=terms[ONTOLOGY], classes=list(classes.values()), members=members)
 
 
-def resource(request: Request) -> Reply:
+def resource(request: PageRequest) -> Reply:
     """Tables of what is said of the resource, and of the fragments of its IRI."""
     edition, iri = request.edition, BASE + request.path
-    found = _linked_data.described(edition, request.path)
+    found = linked_data.described(edition, request.path)
     own = [s for s in found if s[0].value.partition("#")[0] == iri] or found
     tables: dict[str, dict[str, list[Any]]] = defaultdict(lambda: defaultdict(list), {iri: defaultdict(list)})
     for subject, predicate, value in sorted(own, key=lambda s: (s[0].value, _place(s[1].value))):

@@ -5,15 +5,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
-from metalead_kg.query.listings import stats
 from metalead_kg.namespaces import BASE
-from metalead_kg.show.table import Row
-from metalead_kg.web import directory as _directory
-from metalead_kg.web import search as _search
+from metalead_kg.query.listings import stats
+from metalead_kg.show.formats import Row
+from metalead_kg.web import directory
 from metalead_kg.web.directory import Thing
 from metalead_kg.web.edition import Edition
-from metalead_kg.web.request import Reply, Request
+from metalead_kg.web.request import PageRequest, Reply
 from metalead_kg.web.results import with_leaders
+from metalead_kg.web.search import entries, hits
 
 BOARDS_A_PAGE = 30
 _THINGS_A_PAGE = 60
@@ -21,11 +21,11 @@ _SUGGESTIONS = 8
 _BOARDS_HINTED = 9
 
 
-def home(request: Request) -> Reply:
+def home(request: PageRequest) -> Reply:
     edition = request.edition
     # A board a test dataset, or one benchmark's three metrics would fill the list.
     largest: dict[str, Row] = {}
-    for board in _boards_of(edition, _directory.sizes(edition)[:BOARDS_A_PAGE]):
+    for board in _boards_of(edition, directory.sizes(edition)[:BOARDS_A_PAGE]):
         if len(largest) < 8:
             largest.setdefault(board["test_iri"], board)
     return request.html(
@@ -37,37 +37,37 @@ def home(request: Request) -> Reply:
     )
 
 
-def boards(request: Request) -> Reply:
-    paged = request.paged(_directory.sizes(request.edition), BOARDS_A_PAGE)
+def boards(request: PageRequest) -> Reply:
+    paged = request.paged(directory.sizes(request.edition), BOARDS_A_PAGE)
     listed = with_leaders(request.edition, _boards_of(request.edition, paged.items))
     return request.html("boards", paged=paged, boards=listed)
 
 
-def things(request: Request) -> Reply:
+def things(request: PageRequest) -> Reply:
     kind = request.path.removesuffix("s")
     paged = request.paged(_sized(request.edition, kind), _THINGS_A_PAGE)
     listed = _with_hints(request.edition, paged.items, "test" if kind == "task" else "task")
     return request.html("things", kind=kind, paged=paged, things=listed)
 
 
-def papers(request: Request) -> Reply:
+def papers(request: PageRequest) -> Reply:
     paged = request.paged(_newest_first(request.edition), _THINGS_A_PAGE)
     return request.html("papers", paged=paged, papers=_with_sizes(request.edition, paged.items))
 
 
-def search(request: Request) -> Reply:
+def search(request: PageRequest) -> Reply:
     text = request.parameters.get("q", "")[:200]
-    found = _search.search(request.edition, text)
+    found = hits(request.edition, text)
     if request.target.suffix != ".json":
         return request.html("search", text=text, paged=request.paged(found, _THINGS_A_PAGE))
     # Where no server will search, the browser gets everything.
-    listed = _search.entries(request.edition) if request.site.links.is_static else found[:_SUGGESTIONS]
+    listed = entries(request.edition) if request.site.links.is_static else found[:_SUGGESTIONS]
     rows = [e._replace(iri=request.href(e.iri.removeprefix(BASE)).removeprefix(request.root)) for e in listed]
     return json.dumps(rows, ensure_ascii=False, separators=(",", ":"))
 
 
 def _boards_of(edition: Edition, sizes: Iterable[Row]) -> list[Row]:
-    return _directory.boards_at(edition, (board["iri"] for board in sizes))
+    return directory.boards_at(edition, (board["iri"] for board in sizes))
 
 
 def _sized(edition: Edition, kind: str) -> list[Row]:
@@ -75,8 +75,8 @@ def _sized(edition: Edition, kind: str) -> list[Row]:
 
     def listing() -> list[Row]:
         own: dict[str, dict[str, Row]] = defaultdict(dict)
-        for name in _directory.BOARD_PROPERTIES[kind]:
-            for board in _directory.sizes(edition, name):
+        for name in directory.BOARD_PROPERTIES[kind]:
+            for board in directory.sizes(edition, name):
                 own[board["part"]][board["iri"]] = board
         sized: list[Row] = [
             {
@@ -84,7 +84,7 @@ def _sized(edition: Edition, kind: str) -> list[Row]:
                 "boards": [*own[iri].values()],
                 "results": sum(b["results"] for b in own[iri].values()),
             }
-            for iri, thing in _directory.things(edition, kind).items()
+            for iri, thing in directory.things(edition, kind).items()
         ]
         return sorted(sized, key=lambda row: (-row["results"], row["thing"].label))
 
@@ -101,7 +101,7 @@ def _with_hints(edition: Edition, rows: Sequence[Row], field: str) -> list[Row]:
 
 def _newest_first(edition: Edition) -> list[Thing]:
     return sorted(
-        _directory.things(edition, "paper").values(), key=lambda paper: paper.date or "", reverse=True
+        directory.things(edition, "paper").values(), key=lambda paper: paper.date or "", reverse=True
     )
 
 

@@ -7,21 +7,21 @@ from collections import Counter, defaultdict
 from pathlib import Path
 from typing import Any
 
+from metalead_kg.curate.audit import checks
+from metalead_kg.errors import NotFoundError, QueryError, UsageError
+from metalead_kg.namespaces import TYPE_TERMS
+from metalead_kg.query.catalogue import Query, named_query, query_names
 from metalead_kg.query.lookup import role_of
 from metalead_kg.query.queries import QueryResult, bound_text, run_query
-from metalead_kg.curate.audit import checks
-from metalead_kg.namespaces import TYPE_TERMS
 from metalead_kg.show.plots.queries import has_plot, plot_answer
 from metalead_kg.store.binding import with_usual_prefixes
-from metalead_kg.query.catalogue import Query, named_query, query_names
-from metalead_kg.errors import NotFoundError, QueryError, UsageError
-from metalead_kg.web import directory as _directory
+from metalead_kg.web import directory
 from metalead_kg.web.nodes import nothing_at
-from metalead_kg.web.request import Reply, Request
+from metalead_kg.web.request import PageRequest, Reply
 
 _ROWS = 200
 _SUGGESTIONS = 300
-_KINDS = {"train": "dataset", "test": "dataset", **{kind: kind for kind in _directory.CLASSES}}
+_KINDS = {"train": "dataset", "test": "dataset", **{kind: kind for kind in directory.CLASSES}}
 _STARTER = """SELECT ?task (COUNT(DISTINCT ?claim) AS ?results) (COUNT(DISTINCT ?paper) AS ?papers)
 WHERE {
   ?result mlkg:task/rdfs:label ?task ;
@@ -34,11 +34,11 @@ ORDER BY DESC(?results) ?task
 _DRAWING = threading.Lock()  # Matplotlib's settings are global
 
 
-def catalogue(request: Request) -> Reply:
+def catalogue(request: PageRequest) -> Reply:
     return request.html("catalogue", groups=_groups(), has_plot=has_plot)
 
 
-def analysis(request: Request) -> Reply:
+def analysis(request: PageRequest) -> Reply:
     name = request.path.partition("/")[2]
     if name not in query_names():
         raise nothing_at(request.path)
@@ -78,14 +78,14 @@ def analysis(request: Request) -> Reply:
     )
 
 
-def audit(request: Request) -> Reply:
+def audit(request: PageRequest) -> Reply:
     findings = request.edition.answers.get("audit", lambda: checks.audit(request.whole_store))
     if request.target.suffix:
         return request.download(findings)
     return request.html("audit", paged=request.paged(findings, _ROWS))
 
 
-def editor(request: Request) -> Reply:
+def editor(request: PageRequest) -> Reply:
     example = request.choice("example", query_names())
     text = request.parameters.get("query")
     context: dict[str, Any] = {"answer": None, "problem": None}
@@ -112,14 +112,14 @@ def _groups() -> dict[str, list[Query]]:
     return groups
 
 
-def _answer(request: Request, query: Query, given: dict[str, str]) -> QueryResult:
+def _answer(request: PageRequest, query: Query, given: dict[str, str]) -> QueryResult:
     return request.edition.answers.get(
         (query.name, *given.items()),
         lambda: run_query(request.whole_store, query, given, request.site.limits),
     )
 
 
-def _plot(request: Request, query: Query, given: dict[str, str]) -> bytes:
+def _plot(request: PageRequest, query: Query, given: dict[str, str]) -> bytes:
     def sibling(name: str) -> QueryResult:
         other = named_query(name)
         return _answer(
@@ -138,28 +138,28 @@ def _plot(request: Request, query: Query, given: dict[str, str]) -> bytes:
     return request.edition.recent.get(("plot", query.name, *given.items()), draw)
 
 
-def _pages(request: Request, answer: QueryResult) -> dict[str, dict[str, str]]:
+def _pages(request: PageRequest, answer: QueryResult) -> dict[str, dict[str, str]]:
     """For the columns that name tasks, papers and the like, the IRI of each name that only one thing has."""
     pages = {}
     for column in answer.columns:
         if kind := _KINDS.get(role_of(column) or ""):
-            things = _directory.things(request.edition, kind).values()
+            things = directory.things(request.edition, kind).values()
             uses = Counter(thing.label for thing in things)
             pages[column] = {thing.label: thing.iri for thing in things if uses[thing.label] == 1}
     return pages
 
 
-def _suggestions(request: Request, parameter: str) -> list[str]:
+def _suggestions(request: PageRequest, parameter: str) -> list[str]:
     role = role_of(parameter)
     if role in _KINDS:
-        labels = [thing.label for thing in _directory.things(request.edition, _KINDS[role]).values()]
+        labels = [thing.label for thing in directory.things(request.edition, _KINDS[role]).values()]
         return sorted(labels) if len(labels) <= _SUGGESTIONS else []
     return (
         [*request.edition.catalogue.sources] if role == "source" else [*TYPE_TERMS] if role == "type" else []
     )
 
 
-def _example_text(request: Request, query: Query) -> str:
+def _example_text(request: PageRequest, query: Query) -> str:
     """Ready to run: with the defaults filled in, or else with a word on what to fill in."""
     lead = f"# {query.header['summary']}\n"
     try:

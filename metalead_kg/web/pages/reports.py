@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from itertools import groupby
 
-from metalead_kg.show.table import Row
+from metalead_kg.show.formats import Row
 from metalead_kg.web.edition import Edition
 from metalead_kg.web.nodes import node_at, nodes, pointing
-from metalead_kg.web.request import Reply, Request
+from metalead_kg.web.request import PageRequest, Reply
 from metalead_kg.web.results import agreed, best_first, details, pdf_of
 
 _ROWS = 1000
@@ -14,7 +14,7 @@ _PROPERTIES = {"paper": "reportedIn", "method": "method"}
 _HOSTS = {"arxiv.org": "arXiv", "aclanthology.org": "ACL Anthology", "doi.org": "DOI"}
 
 
-def page(request: Request) -> Reply:
+def page(request: PageRequest) -> Reply:
     edition, kind = request.edition, request.path.partition("/")[0]
     node = node_at(edition, request.path)
     rows = _by_board(

@@ -3,22 +3,22 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from metalead_kg.show.table import Row
-from metalead_kg.web import directory as _directory
+from metalead_kg.show.formats import Row
+from metalead_kg.web import directory
 from metalead_kg.web.directory import BOARD_PROPERTIES
 from metalead_kg.web.nodes import local_name, node_at, nodes, pointing
 from metalead_kg.web.pages.listings import BOARDS_A_PAGE
-from metalead_kg.web.request import Reply, Request
+from metalead_kg.web.request import PageRequest, Reply
 from metalead_kg.web.results import with_leaders
 
 _COLUMNS = 8
 
 
-def page(request: Request) -> Reply:
+def page(request: PageRequest) -> Reply:
     edition, kind = request.edition, request.path.partition("/")[0]
     node = node_at(edition, request.path)
     members = pointing(edition, node.iri, "family") if kind == "family" else [node.iri]
-    boards = _directory.boards_with(
+    boards = directory.boards_with(
         edition, members, BOARD_PROPERTIES["dataset" if kind == "family" else kind]
     )
     paged = request.paged(boards, BOARDS_A_PAGE)
@@ -40,7 +40,7 @@ def page(request: Request) -> Reply:
     )
 
 
-def _matrix(request: Request, boards: Sequence[Row]) -> Row:
+def _matrix(request: PageRequest, boards: Sequence[Row]) -> Row:
     """The best score for each train and test dataset, in one metric, some test datasets at a time."""
     sizes: Counter[tuple[str, str]] = Counter()
     for board in boards:

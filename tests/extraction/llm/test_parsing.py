@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from metalead_kg.extraction.llm.grid import sheets_of
 from metalead_kg.extraction.llm.client.parsing import Unfinished, Unreadable, json_values
+from metalead_kg.extraction.llm.grid import sheets_of
 from metalead_kg.extraction.llm.splitting import halves
-from metalead_kg.read.pdf import Box, Cell, Number, Row, Table
+from metalead_kg.model.document import Box, Cell, Number, PaperTable, Row
 
 _WORDS = st.text('ab{}[]"\\,:`', max_size=8)
 _ANSWERS = st.lists(st.dictionaries(_WORDS, _WORDS, min_size=1), min_size=1, max_size=4).map(
@@ -71,7 +71,7 @@ def test_every_score_of_a_cell_has_its_own_column():
     row = Row(
         1, (Cell("Ours", box, 1, 0),), (slashed, Cell("28.4 +1.2 (27.0)", box, 1, 2, ("BLEU",), numbers))
     )
-    table = Table("A.1", "Scores.", 1, box, box, (), 1, (row,))
+    table = PaperTable("A.1", "Scores.", 1, box, box, (), 1, (row,))
     first, second = sheets_of([table, table])
     assert [(spot.column, spot.place.number.text) for spot in first.spots] == list(
         enumerate(["44.1", "40.9", "28.4", "27.0"], 1)

@@ -1,6 +1,7 @@
 """Each engine against llama.cpp with a very small model. This proves the protocol, and nothing of quality.
 
-It needs `llama-server` on PATH and the extra `real-model`, and downloads 270 MB: pytest -m optional tests/extraction/llm
+It needs `llama-server` on PATH and the extra `real-model`, and downloads 270 MB:
+pytest -m optional tests/extraction/llm
 """
 
 import json

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from metalead_kg.query.catalogue import named_query
 from metalead_kg.errors import UsageError
+from metalead_kg.query.catalogue import named_query
 from tests.support import columns, row
 
 JAN, MAR, OCT, YEAR, UNDATED = "2001.00001", "2003.00001", "2010.00001", "P21-1001", "notes"

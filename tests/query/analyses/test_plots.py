@@ -3,8 +3,8 @@ import re
 import matplotlib
 import pytest
 
-from metalead_kg.show.plots.queries import has_plot
 from metalead_kg.errors import UsageError
+from metalead_kg.show.plots.queries import has_plot
 from tests.support import row
 
 # query -> words that its plot of the example must show

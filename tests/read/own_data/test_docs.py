@@ -3,8 +3,8 @@
 import re
 import shlex
 
-from metalead_kg.read.sheets.header_names import FIELDS
 from metalead_kg.read.fields import squash
+from metalead_kg.read.sheets.header_names import FIELDS
 from tests.read.own_data.reading import read
 from tests.support import ROOT, columns
 

@@ -5,8 +5,8 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from metalead_kg.read.yaml_text import load_yaml
 from metalead_kg.errors import InputError
+from metalead_kg.read.yaml_text import load_yaml
 from tests.read.own_data.reading import read
 from tests.support import row
 

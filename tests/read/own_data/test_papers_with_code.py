@@ -7,8 +7,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from metalead_kg import KnowledgeGraph
-from metalead_kg.names.folding import Names
 from metalead_kg.errors import InputError
+from metalead_kg.names.folding import Names
 from tests.read.own_data.reading import read
 
 URL = "https://arxiv.org/abs/2001.00001"

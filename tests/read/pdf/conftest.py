@@ -1,6 +1,6 @@
 import pytest
 
-from metalead_kg.read.pdf import read_document
+from metalead_kg.read.pdf.document import read_document
 from tests.read.pdf.typeset import Paper
 
 

@@ -5,9 +5,9 @@ import gc
 import pymupdf
 import pytest
 
-from metalead_kg.read.pdf import read_document
-from metalead_kg.read.pdf import source
 from metalead_kg.errors import InputError
+from metalead_kg.read.pdf import source
+from metalead_kg.read.pdf.document import read_document
 from tests.read.pdf.typeset import Paper
 
 AES = {"encryption": pymupdf.PDF_ENCRYPT_AES_256, "owner_pw": "owner"}

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from metalead_kg.read.pdf import Number
+from metalead_kg.model.document import Number
 from metalead_kg.read.pdf.page.glyphs import clean
-from metalead_kg.read.pdf.grid.numbers import parse_numbers
+from metalead_kg.read.pdf.page.numbers import parse_numbers
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import pytest
 
-from metalead_kg.read.pdf import read_document
+from metalead_kg.read.pdf.document import read_document
 from tests.read.pdf.typeset import TOP, Paper, scores
 
 TABLE = "Model & F1\n---\nBiLSTM & 88.1\nCRF & 85.2"

@@ -3,7 +3,8 @@
 import pymupdf
 import pytest
 
-from metalead_kg.read.pdf import read_document, render_table
+from metalead_kg.read.pdf.document import read_document
+from metalead_kg.read.pdf.picture import render_table
 from tests.read.pdf.typeset import HEIGHT, STYLES, TOP, WIDTH, Paper, scores
 
 FIRST = "Model & F1\n---\nBiLSTM & 88.1\nCRF & 85.2"

@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from metalead_kg.errors import InputError
 from metalead_kg.extraction.llm.client.messages import Refusal
 from metalead_kg.extraction.llm.client.parameters import Refused
 from metalead_kg.names.keys import slug
-from metalead_kg.show.files import replacing
 from metalead_kg.read.files import open_text
-from metalead_kg.errors import InputError
+from metalead_kg.show.files import replacing
 
 MAX_REQUESTS, MAX_BYTES = 50_000, 200_000_000
 _ID = re.compile(r".*-(?P<key>[0-9a-f]{20})(?:-r(?P<refused>[0-9]{1,2}))?")

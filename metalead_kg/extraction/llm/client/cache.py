@@ -7,11 +7,11 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
+from metalead_kg.errors import InputError
 from metalead_kg.extraction.llm.client.messages import Reply
 from metalead_kg.extraction.llm.client.options import StrPath
-from metalead_kg.show.files import replacing
 from metalead_kg.model.text import digest
-from metalead_kg.errors import InputError
+from metalead_kg.show.files import replacing
 
 _REPLY = TypeAdapter(Reply)
 

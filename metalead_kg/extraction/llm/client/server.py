@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
+from metalead_kg.errors import ModelError, UsageError
 from metalead_kg.extraction.llm.client.messages import Refusal
 from metalead_kg.extraction.llm.client.options import Model
 from metalead_kg.read.fields import is_web_link
 from metalead_kg.version import VERSION
-from metalead_kg.errors import ModelError, UsageError
 
 if TYPE_CHECKING:
     import openai

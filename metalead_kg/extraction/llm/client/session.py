@@ -12,6 +12,7 @@ from pathlib import Path
 from types import TracebackType
 from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
 
+from metalead_kg.errors import InputError, ModelError, UsageError
 from metalead_kg.extraction.llm.client import batch_files
 from metalead_kg.extraction.llm.client.cache import Cache
 from metalead_kg.extraction.llm.client.messages import End, Refusal, Reply, Request, reply_from
@@ -21,7 +22,6 @@ from metalead_kg.extraction.llm.client.parsing import Unfinished, Unreadable
 from metalead_kg.extraction.llm.client.server import Endpoint, Server
 from metalead_kg.extraction.llm.client.tokens import estimate_tokens
 from metalead_kg.model.text import counted, digest
-from metalead_kg.errors import InputError, ModelError, UsageError
 
 _Value = TypeVar("_Value", covariant=True)
 _T = TypeVar("_T")

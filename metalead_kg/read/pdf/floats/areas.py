@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from metalead_kg.read.pdf.page.boxes import around, overlap, vertical_overlap
-from metalead_kg.read.pdf.floats.captions import SUBCAPTION, Caption
 from metalead_kg.model.document import Box
-from metalead_kg.read.pdf.grid.numbers import SCORE
+from metalead_kg.read.pdf.floats.captions import SUBCAPTION, Caption
+from metalead_kg.read.pdf.page.boxes import around, overlap, vertical_overlap
 from metalead_kg.read.pdf.page.lines import Line
+from metalead_kg.read.pdf.page.numbers import SCORE
 
 UP, DOWN = -1, 1
 _KEPT_CHOICES = 32
@@ -43,7 +43,7 @@ class Band:
 
 
 @dataclass(frozen=True, slots=True)
-class Area:
+class FloatArea:
     caption: Caption
     side: int
     bands: list[Band]
@@ -65,9 +65,9 @@ def widest_gap(bands: list[Band]) -> tuple[float, int]:
     return max(gaps, default=(0.0, len(bands)))
 
 
-def choose(options: list[list[Area]], usual: int) -> list[Area]:
+def choose(options: list[list[FloatArea]], usual: int) -> list[FloatArea]:
     """At most one area for each caption, none overlapping, with the most merit. `usual` breaks ties."""
-    best: list[tuple[float, list[Area]]] = [(0.0, [])]
+    best: list[tuple[float, list[FloatArea]]] = [(0.0, [])]
     for areas in options:
         extended = list(best)
         for area in (*areas, *filter(None, map(_nearer_part, areas))):
@@ -81,11 +81,11 @@ def choose(options: list[list[Area]], usual: int) -> list[Area]:
     return best[0][1]
 
 
-def _nearer_part(area: Area) -> Area | None:
+def _nearer_part(area: FloatArea) -> FloatArea | None:
     """An area can run on into the next table, where no caption stands between the two."""
     gap, index = widest_gap(area.bands)
     return replace(area, bands=area.bands[:index], merit=area.merit - 0.9) if gap > 7 else None
 
 
-def clash(a: Area, b: Area) -> bool:
+def clash(a: FloatArea, b: FloatArea) -> bool:
     return overlap(a.box, b.box) > 10 and vertical_overlap(a.box, b.box) > 3

@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from metalead_kg.read.pdf.page.boxes import around, centre, middle, overlap, width
-from metalead_kg.read.pdf.page.layout import Layout
 from metalead_kg.model.document import Box
+from metalead_kg.read.pdf.page.boxes import around, centre, middle, overlap, width
+from metalead_kg.read.pdf.page.layout import PageLayout
 from metalead_kg.read.pdf.page.lines import Line, Page
 
 SUBCAPTION = re.compile(r"\(?[a-h]\) +\S|\([a-h]\)$|Panel [A-H]\b")
@@ -32,7 +32,7 @@ class Caption:
         return around(self.lines)
 
 
-def find_captions(page: Page, layout: Layout) -> list[Caption]:
+def find_captions(page: Page, layout: PageLayout) -> list[Caption]:
     captions = []
     for line in page.lines:
         match = _OPENING.fullmatch(line.text)
@@ -51,7 +51,7 @@ def find_captions(page: Page, layout: Layout) -> list[Caption]:
     return captions
 
 
-def _opens_caption(line: Line, match: re.Match[str], page: Page, layout: Layout) -> bool:
+def _opens_caption(line: Line, match: re.Match[str], page: Page, layout: PageLayout) -> bool:
     if not match["mark"] and match["rest"] and not re.match(r"[A-Z(]", match["rest"]):
         return False
     above = _follows_text(line, page, 1.4)
@@ -75,7 +75,7 @@ def _follows_text(line: Line, page: Page, pitch: float) -> Line | None:
     return None
 
 
-def _with_following(first: Line, page: Page, layout: Layout, *, bare: bool, is_table: bool) -> list[Line]:
+def _with_following(first: Line, page: Page, layout: PageLayout, *, bare: bool, is_table: bool) -> list[Line]:
     lines = [first]
     # A wide space may part the label from the caption's text.
     beside = [
@@ -95,7 +95,7 @@ def _with_following(first: Line, page: Page, layout: Layout, *, bare: bool, is_t
     return lines
 
 
-def _next_line(lines: list[Line], page: Page, layout: Layout, after_label: bool) -> list[Line]:
+def _next_line(lines: list[Line], page: Page, layout: PageLayout, after_label: bool) -> list[Line]:
     """The pieces of the caption's next line, if it has one."""
     last, box = lines[-1], around(lines)
     size = last.size

@@ -1,22 +1,22 @@
 """Finds a ruled table for a caption that has none above or below it, as one set at the side has."""
 
-from metalead_kg.read.pdf.floats.areas import DOWN, Area, Band
-from metalead_kg.read.pdf.page.boxes import around, holds, overlap, vertical_overlap
-from metalead_kg.read.pdf.floats.captions import Caption
 from metalead_kg.model.document import Box
-from metalead_kg.read.pdf.grid.numbers import SCORE
+from metalead_kg.read.pdf.floats.areas import DOWN, Band, FloatArea
+from metalead_kg.read.pdf.floats.captions import Caption
 from metalead_kg.read.pdf.floats.regions import Surroundings
+from metalead_kg.read.pdf.page.boxes import around, holds, overlap, vertical_overlap
+from metalead_kg.read.pdf.page.numbers import SCORE
 
 _FURTHEST = 90.0
 
 
-def nearest_frame(caption: Caption, page: Surroundings, taken: list[Area]) -> Area | None:
+def nearest_frame(caption: Caption, page: Surroundings, taken: list[FloatArea]) -> FloatArea | None:
     def distance(box: Box) -> float:
         return max(0, -overlap(box, caption.box)) + max(0, -vertical_overlap(box, caption.box))
 
     rules = [rule for rule in page.rules if not any(holds(area.box, rule, 1) for area in taken)]
     frames = [frame for rule in rules if distance(rule) < _FURTHEST and (frame := _frame(rule, rules, page))]
-    return Area(caption, DOWN, [Band(min(frames, key=distance))], 0.0) if frames else None
+    return FloatArea(caption, DOWN, [Band(min(frames, key=distance))], 0.0) if frames else None
 
 
 def _frame(rule: Box, rules: list[Box], page: Surroundings) -> Box | None:

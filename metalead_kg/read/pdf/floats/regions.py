@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from metalead_kg.read.pdf.floats.areas import DOWN, UP, Area, Band, widest_gap
-from metalead_kg.read.pdf.page.boxes import around, centre, middle, overlap, vertical_overlap, width
-from metalead_kg.read.pdf.floats.captions import Caption
-from metalead_kg.read.pdf.page.layout import Layout, paragraph_lines
 from metalead_kg.model.document import Box
+from metalead_kg.read.pdf.floats.areas import DOWN, UP, Band, FloatArea, widest_gap
+from metalead_kg.read.pdf.floats.captions import Caption
+from metalead_kg.read.pdf.page.boxes import around, centre, middle, overlap, vertical_overlap, width
+from metalead_kg.read.pdf.page.layout import PageLayout, paragraph_lines
 from metalead_kg.read.pdf.page.lines import Line, Page
 from metalead_kg.read.pdf.page.words import Word
 
@@ -19,7 +19,7 @@ _SAME_EXTENT = 3.0
 class Surroundings:
     """What a table on one page can meet."""
 
-    def __init__(self, page: Page, layout: Layout, captions: list[Caption], ignored: set[Line]) -> None:
+    def __init__(self, page: Page, layout: PageLayout, captions: list[Caption], ignored: set[Line]) -> None:
         self.page, self.layout, self.captions = page, layout, captions
         self.caption_of = {line: caption for caption in captions for line in caption.lines}
         self.lines = [line for line in page.lines if line not in ignored]
@@ -32,11 +32,11 @@ class Surroundings:
         ]
         self.pictures = [box for box in page.drawings.pictures if width(box) > 15 and box.y1 - box.y0 > 15]
 
-    def areas(self, caption: Caption) -> list[Area]:
+    def areas(self, caption: Caption) -> list[FloatArea]:
         found = (self._area(caption, side) for side in (UP, DOWN))
         return [area for area in found if area]
 
-    def continuation(self, caption: Caption, earlier: Box) -> Area | None:
+    def continuation(self, caption: Caption, earlier: Box) -> FloatArea | None:
         """The rows at the top of this page, if they stand where those at the foot of the last one did."""
         beside = [line for line in self.lines if overlap(line, earlier) > 0]
         if not beside:
@@ -46,10 +46,10 @@ class Surroundings:
         bands = _trimmed(self._grow(earlier._replace(y0=y, y1=y), DOWN, lane)[0])
         if not any(band.is_scored for band in bands):
             return None
-        area = Area(caption, DOWN, bands, 0.0)
+        area = FloatArea(caption, DOWN, bands, 0.0)
         return area if max(abs(area.box.x0 - earlier.x0), abs(area.box.x1 - earlier.x1)) < 10 else None
 
-    def _area(self, caption: Caption, side: int) -> Area | None:
+    def _area(self, caption: Caption, side: int) -> FloatArea | None:
         lane = self._lane(caption, side)
         bands, met = self._grow(caption.box, side, lane)
         if not (bands := _trimmed(bands)):
@@ -74,7 +74,7 @@ class Surroundings:
         # Numbers with no word among them are more likely a plot's ticks.
         merit -= 1.5 * (not any(re.search(r"[^\W\d]", line.text) for band in rows for line in band.lines))
         self._take_in_turned(bands, lane)
-        return Area(caption, side, bands, max(merit, 0.1))
+        return FloatArea(caption, side, bands, max(merit, 0.1))
 
     def _stands_beside(self, caption: Caption, box: Box) -> bool:
         """Whether the area is only the upper or lower end of a table that is level with the caption."""

@@ -4,19 +4,19 @@ from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from metalead_kg.read.pdf.page.boxes import around, centre, holds, middle, overlap, width
-from metalead_kg.read.pdf.grid.columns import Column
+from metalead_kg.model.document import Box, Cell, Row
+from metalead_kg.read.pdf.grid.columns import GridColumn
 from metalead_kg.read.pdf.grid.headers import Level, header_path, header_text, read_levels
 from metalead_kg.read.pdf.grid.justified import with_labels_whole
-from metalead_kg.model.document import Box, Cell, Row
-from metalead_kg.read.pdf.grid.multirow import Entry
-from metalead_kg.read.pdf.grid.numbers import SCORE
-from metalead_kg.read.pdf.page.lines import Page
-from metalead_kg.read.pdf.floats.panels import Panel, split_panels
+from metalead_kg.read.pdf.grid.multirow import PlacedLabel
+from metalead_kg.read.pdf.grid.panels import Panel, split_panels
 from metalead_kg.read.pdf.grid.phrases import Phrase, Printed, read_lines, read_turned, with_second_lines
 from metalead_kg.read.pdf.grid.rows import Body
-from metalead_kg.read.pdf.grid.runs import Run, split_runs, values_of
+from metalead_kg.read.pdf.grid.runs import HeadedRun, split_runs, values_of
 from metalead_kg.read.pdf.grid.tight import with_cells_apart
+from metalead_kg.read.pdf.page.boxes import around, centre, holds, middle, overlap, width
+from metalead_kg.read.pdf.page.lines import Page
+from metalead_kg.read.pdf.page.numbers import SCORE
 from metalead_kg.read.pdf.page.words import Word
 
 Path = tuple[str, ...]
@@ -69,7 +69,7 @@ class Grid:
         self.notes += [line.text for line in after]
         return lines[: len(lines) - len(after)]
 
-    def _add_run(self, run: Run, body: Body, panel: Panel) -> None:
+    def _add_run(self, run: HeadedRun, body: Body, panel: Panel) -> None:
         columns = body.columns
         self._header = _completed(run.header, self._header, columns)
         levels = read_levels(self._header, columns, panel.across, panel.down)
@@ -108,7 +108,7 @@ class Grid:
         self.rows += sorted(rows, key=lambda row: row.part)
         self._part += len(groups)
 
-    def _cell(self, entry: Entry, row: int, column: int, path: Path, is_data: bool) -> Cell:
+    def _cell(self, entry: PlacedLabel, row: int, column: int, path: Path, is_data: bool) -> Cell:
         phrase = entry.cells[column]
         parsed = phrase.parsed if is_data else None
         return Cell(
@@ -152,7 +152,7 @@ def _header_lines(levels: list[Level]) -> Iterator[list[str]]:
     return ([header_text(phrase) if phrase else "" for phrase in level] for level in merged)
 
 
-def _completed(header: list[Printed], earlier: list[Printed], columns: list[Column]) -> list[Printed]:
+def _completed(header: list[Printed], earlier: list[Printed], columns: list[GridColumn]) -> list[Printed]:
     """A header in mid-table that only renames the spans keeps the lower lines of the one before."""
     numeric = [column for column in columns if column.is_numeric]
     if not header:
@@ -169,7 +169,7 @@ def _completed(header: list[Printed], earlier: list[Printed], columns: list[Colu
     return header + [Printed(line.phrases, line.y + shift) for line in lower]
 
 
-def _data_columns(columns: list[Column], paths: list[Path]) -> list[int]:
+def _data_columns(columns: list[GridColumn], paths: list[Path]) -> list[int]:
     """The columns of numbers, less those that name the rows: a rank, a size, a setting."""
     numeric = [at for at, column in enumerate(columns) if column.is_numeric and column.phrases]
     if numeric[:1] != [0] or len(columns) == 1:
@@ -183,7 +183,7 @@ def _data_columns(columns: list[Column], paths: list[Path]) -> list[int]:
     return numeric if is_data else [at for at in numeric[1:] if at not in first]
 
 
-def _shape(column: Column) -> tuple[bool, int]:
+def _shape(column: GridColumn) -> tuple[bool, int]:
     """Whether a column's numbers are mostly over 1, and their commonest count of decimals."""
     numbers = [phrase.parsed.numbers[0] for phrase in column.phrases if phrase.parsed]
     places = sorted(len(number.text.partition(".")[2]) for number in numbers)
@@ -208,14 +208,14 @@ def _groups(numeric: list[int], paths: list[Path]) -> list[range]:
     return [range(start, end) for start, end in zip(starts, [*starts[1:], len(paths)], strict=True)]
 
 
-def _block_rules(across: list[Box], columns: list[Column]) -> list[float]:
+def _block_rules(across: list[Box], columns: list[GridColumn]) -> list[float]:
     """The heights of the rules that cross most of the data."""
     return sorted(
         rule.y0 for rule in across if 2 * sum(rule.x0 < centre(c) < rule.x1 for c in columns) > len(columns)
     )
 
 
-def _indent(label: Phrase, column: Column) -> float:
+def _indent(label: Phrase, column: GridColumn) -> float:
     phrases = column.phrases or [label]
     flush = sum(phrase.x0 - column.x0 < 1 for phrase in phrases)
     centred = sum(abs(centre(phrase) - centre(column)) < 1 for phrase in phrases)

@@ -4,15 +4,15 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from math import inf
 
-from metalead_kg.read.pdf.page.boxes import centre, overlap, width
 from metalead_kg.model.document import Box
 from metalead_kg.read.pdf.grid.phrases import Phrase, Printed
+from metalead_kg.read.pdf.page.boxes import centre, overlap, width
 
 _TOUCH = 0.3
 
 
 @dataclass(slots=True, eq=False)
-class Column:
+class GridColumn:
     x0: float
     x1: float
     phrases: list[Phrase] = field(default_factory=list)
@@ -20,13 +20,13 @@ class Column:
     room: tuple[float, float] = (-inf, inf)
     """How far it can grow before it meets the neighbours of its own cells."""
 
-    def absorb(self, other: "Column") -> None:
+    def absorb(self, other: "GridColumn") -> None:
         self.x0, self.x1 = min(self.x0, other.x0), max(self.x1, other.x1)
         self.phrases += other.phrases
         self.rows |= other.rows
         self.room = max(self.room[0], other.room[0]), min(self.room[1], other.room[1])
 
-    def has_room_for(self, other: "Column") -> bool:
+    def has_room_for(self, other: "GridColumn") -> bool:
         return self.room[0] - 1 < other.x0 and other.x1 < self.room[1] + 1
 
     @property
@@ -37,10 +37,10 @@ class Column:
         return numbers >= words or (decimals > 0 and 2 * decimals >= words)
 
 
-def find_columns(rows: list[list[Phrase]], header: list[Printed], down: list[Box]) -> list[Column]:
+def find_columns(rows: list[list[Phrase]], header: list[Printed], down: list[Box]) -> list[GridColumn]:
     """Narrow phrases go first, so that one that spans two columns is known for what it is."""
-    columns: list[Column] = []
-    spanning: list[Column] = []
+    columns: list[GridColumn] = []
+    spanning: list[GridColumn] = []
     cells = [_alone(phrase, number, row) for number, row in enumerate(rows) for phrase in row]
     for cell in sorted(cells, key=width):
         touched = [column for column in columns if overlap(column, cell) > _TOUCH]
@@ -66,18 +66,18 @@ def find_columns(rows: list[list[Phrase]], header: list[Printed], down: list[Box
     return _with_empty(merged, header)
 
 
-def _alone(phrase: Phrase, number: int, row: list[Phrase]) -> Column:
+def _alone(phrase: Phrase, number: int, row: list[Phrase]) -> GridColumn:
     left = max((other.x1 for other in row if other.x1 < phrase.x0 + _TOUCH), default=-inf)
     right = min((other.x0 for other in row if other.x0 > phrase.x1 - _TOUCH), default=inf)
-    return Column(phrase.x0, phrase.x1, [phrase], {number}, (left, right))
+    return GridColumn(phrase.x0, phrase.x1, [phrase], {number}, (left, right))
 
 
-def _is_walled(left: Column, right: Column, down: list[Box]) -> bool:
+def _is_walled(left: GridColumn, right: GridColumn, down: list[Box]) -> bool:
     first = right.phrases[0]
     return any(left.x1 - 1 < rule.x0 < right.x0 + 1 and rule.y0 < first.y1 - 2 < rule.y1 for rule in down)
 
 
-def _is_tail(left: Column, right: Column, heads: list[Phrase], spanning: list[Column]) -> bool:
+def _is_tail(left: GridColumn, right: GridColumn, heads: list[Phrase], spanning: list[GridColumn]) -> bool:
     """Whether the right column is only the rest of the left one."""
     if overlap(left, right) > 0.5 * min(width(left), width(right)):
         return True
@@ -96,17 +96,17 @@ def _is_tail(left: Column, right: Column, heads: list[Phrase], spanning: list[Co
     return not left.rows & right.rows and left.is_numeric == right.is_numeric and close and bool(heads)
 
 
-def _with_empty(columns: list[Column], header: list[Printed]) -> list[Column]:
+def _with_empty(columns: list[GridColumn], header: list[Printed]) -> list[GridColumn]:
     """Adds a column for each header of the last line that has nothing under it."""
     heads = header[-1].phrases if header else []
     if len(heads) <= sum(column.is_numeric for column in columns):
         return columns
     owners = [min(heads, key=lambda head: abs(centre(head) - centre(column))) for column in columns]
     empty = [head for head in heads if head not in owners and all(overlap(c, head) < 0 for c in columns)]
-    return sorted(columns + [Column(head.x0, head.x1) for head in empty], key=lambda column: column.x0)
+    return sorted(columns + [GridColumn(head.x0, head.x1) for head in empty], key=lambda column: column.x0)
 
 
-def column_of(phrase: Phrase, columns: list[Column]) -> int:
+def column_of(phrase: Phrase, columns: list[GridColumn]) -> int:
     """The column that a phrase is in; for a label that spans several, the first."""
     touched = [index for index, column in enumerate(columns) if overlap(column, phrase) > _TOUCH]
     if len(touched) == 1:
@@ -119,6 +119,6 @@ def column_of(phrase: Phrase, columns: list[Column]) -> int:
     return max(range(len(columns)), key=lambda index: overlap(columns[index], phrase))
 
 
-def borders(columns: list[Column]) -> list[float]:
+def borders(columns: list[GridColumn]) -> list[float]:
     """The middle of each gap between columns."""
     return [(left.x1 + right.x0) / 2 for left, right in pairwise(columns)]

@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from functools import cache
 
-from metalead_kg.read.pdf.page.boxes import centre, overlap, width
-from metalead_kg.read.pdf.grid.columns import Column, borders
 from metalead_kg.model.document import Box
+from metalead_kg.read.pdf.grid.columns import GridColumn, borders
 from metalead_kg.read.pdf.grid.phrases import Phrase, Printed, joined
 from metalead_kg.read.pdf.grid.tight import split_header
+from metalead_kg.read.pdf.page.boxes import centre, overlap, width
 
 Level = list[Phrase | None]
 """For each column, the header over it in one printed line."""
@@ -19,7 +19,7 @@ _STANDS_ALONE = re.compile(r"(# ?|model )?(param|size|avg|average|mean|flop|spee
 
 
 def read_levels(
-    lines: list[Printed], columns: list[Column], across: list[Box], down: list[Box]
+    lines: list[Printed], columns: list[GridColumn], across: list[Box], down: list[Box]
 ) -> list[Level]:
     """From the bottom up, since a header spans what is under it."""
     levels: list[Level] = []
@@ -76,7 +76,7 @@ class _Spans:
     def __init__(
         self,
         phrases: list[Phrase],
-        columns: list[Column],
+        columns: list[GridColumn],
         extents: list[Box],
         below: list[Level],
         underlines: list[Box],

@@ -1,7 +1,7 @@
 """Mends labels that are justified in a narrow column, where a space can be as wide as a gap between cells."""
 
-from metalead_kg.read.pdf.page.boxes import overlap
 from metalead_kg.read.pdf.grid.phrases import Phrase, Printed, joined, stacked
+from metalead_kg.read.pdf.page.boxes import overlap
 
 
 def with_labels_whole(lines: list[Printed]) -> list[Printed]:

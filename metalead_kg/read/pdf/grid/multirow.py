@@ -3,12 +3,12 @@
 import re
 from dataclasses import dataclass, field
 
-from metalead_kg.read.pdf.page.boxes import middle
 from metalead_kg.read.pdf.grid.phrases import Phrase, joined, stacked
+from metalead_kg.read.pdf.page.boxes import middle
 
 
 @dataclass(slots=True, eq=False)
-class Entry:
+class PlacedLabel:
     """A row of data, or a section's title."""
 
     y: float
@@ -32,7 +32,7 @@ def is_open(text: str) -> bool:
 
 
 def spread_labels(
-    blocks: list[list[Entry]], column: int, loose: list[Phrase], inner_rules: list[float]
+    blocks: list[list[PlacedLabel]], column: int, loose: list[Phrase], inner_rules: list[float]
 ) -> None:
     """`loose` are the column's phrases that stand on no row's line."""
     starts_blank = any(
@@ -47,9 +47,9 @@ def spread_labels(
         _spread(rows, column, _labels(rows, column, own, is_merged), centred=bool(loose) or starts_blank)
 
 
-def _gives_each_its_own(rows: list[Entry], column: int, loose: list[Phrase]) -> bool:
+def _gives_each_its_own(rows: list[PlacedLabel], column: int, loose: list[Phrase]) -> bool:
     """Labels of two lines have their row's numbers between the lines, and so leave no row without one."""
-    lines: dict[Entry, list[Phrase]] = {row: [] for row in rows if column not in row.cells}
+    lines: dict[PlacedLabel, list[Phrase]] = {row: [] for row in rows if column not in row.cells}
     for phrase in loose:
         lines.setdefault(min(rows, key=lambda row: abs(row.y - middle(phrase))), []).append(phrase)
     if not loose or any(len(phrases) < 2 for phrases in lines.values()):
@@ -59,7 +59,7 @@ def _gives_each_its_own(rows: list[Entry], column: int, loose: list[Phrase]) -> 
     return True
 
 
-def _labels(rows: list[Entry], column: int, loose: list[Phrase], is_merged: bool) -> list[Phrase]:
+def _labels(rows: list[PlacedLabel], column: int, loose: list[Phrase], is_merged: bool) -> list[Phrase]:
     """The labels of a block, top to bottom, with the lines of a wrapped one joined."""
     on_rows = [row.cells[column] for row in rows if column in row.cells]
     phrases = sorted(on_rows + loose, key=middle)
@@ -87,13 +87,13 @@ def _is_wrapped(upper: Phrase, lower: Phrase) -> bool:
     return is_open(upper.text) or (lower.text.startswith("(") and not upper.text.startswith("("))
 
 
-def _is_centred_run(rows: list[Entry], phrases: list[Phrase]) -> bool:
+def _is_centred_run(rows: list[PlacedLabel], phrases: list[Phrase]) -> bool:
     """Whether the phrases are the lines of one label, set in the middle of the block."""
     above, below = phrases[0].y0 - rows[0].y, rows[-1].y - phrases[-1].y1
     return min(above, below) > -0.2 * phrases[0].size and abs(above - below) < 1.5 * phrases[0].size
 
 
-def _spread(rows: list[Entry], column: int, labels: list[Phrase], *, centred: bool) -> None:
+def _spread(rows: list[PlacedLabel], column: int, labels: list[Phrase], *, centred: bool) -> None:
     """Gives each label the rows that it is centred on, or else those from its own down to the next."""
     start = 0
     for label, following in zip(labels, [*labels[1:], None], strict=False):

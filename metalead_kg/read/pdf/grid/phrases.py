@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from metalead_kg.model.document import Box
 from metalead_kg.read.pdf.page.boxes import around, middle, overlap, vertical_overlap
 from metalead_kg.read.pdf.page.glyphs import clean
-from metalead_kg.model.document import Box
-from metalead_kg.read.pdf.grid.numbers import MARKS, Parsed, is_blank, parse_numbers
+from metalead_kg.read.pdf.page.numbers import MARKS, Parsed, is_blank, parse_numbers
 from metalead_kg.read.pdf.page.words import Script, Word
 
 _SPACE = 0.13

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
-from metalead_kg.read.pdf.page.boxes import around, centre, overlap, width
 from metalead_kg.model.document import Box
 from metalead_kg.read.pdf.grid.phrases import Phrase, Printed
+from metalead_kg.read.pdf.page.boxes import around, centre, overlap, width
 
 _STUB = re.compile(
     r"(model|method|system|approach|architecture|data ?set|task|name|setting|metric)e?s?", re.I
@@ -14,7 +14,7 @@ _STUB = re.compile(
 
 
 @dataclass(slots=True)
-class Run:
+class HeadedRun:
     header: list[Printed]
     body: list[Printed]
 
@@ -25,15 +25,15 @@ def values_of(line: Printed) -> list[Phrase]:
     return [phrase for phrase in ([first] * first.has_decimals + rest) if phrase.is_value]
 
 
-def split_runs(lines: list[Printed], across: list[Box], *, has_header: bool) -> list[Run]:
+def split_runs(lines: list[Printed], across: list[Box], *, has_header: bool) -> list[HeadedRun]:
     """`lines` is not empty. With `has_header`, they go on from lines that had one."""
     whole = around(phrase for line in lines for phrase in line.phrases)
     rules = [rule.y0 for rule in across if width(rule) > 0.75 * width(whole)]
-    runs: list[Run] = []
+    runs: list[HeadedRun] = []
     while lines:
         start = _header_length(lines, rules, first=not (runs or has_header))
         end = _next_header(lines, start, rules)
-        runs.append(Run(lines[:start], lines[start:end]))
+        runs.append(HeadedRun(lines[:start], lines[start:end]))
         lines = lines[end:]
     return runs
 

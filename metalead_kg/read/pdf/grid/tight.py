@@ -2,10 +2,10 @@
 
 from itertools import pairwise
 
-from metalead_kg.read.pdf.page.boxes import Extent, around, centre, overlap, width
-from metalead_kg.read.pdf.grid.columns import Column
-from metalead_kg.read.pdf.grid.numbers import SCORE
+from metalead_kg.read.pdf.grid.columns import GridColumn
 from metalead_kg.read.pdf.grid.phrases import Phrase, Printed
+from metalead_kg.read.pdf.page.boxes import Extent, around, centre, overlap, width
+from metalead_kg.read.pdf.page.numbers import SCORE
 from metalead_kg.read.pdf.page.words import Script, Word
 
 
@@ -56,7 +56,7 @@ def _cut(phrase: Phrase, cuts: list[int]) -> list[Phrase]:
     return [Phrase(phrase.words[a:b]) for a, b in pairwise([0, *cuts, None])] if cuts else [phrase]
 
 
-def split_header(phrase: Phrase, columns: list[Column], *, is_lowest: bool) -> list[Phrase]:
+def split_header(phrase: Phrase, columns: list[GridColumn], *, is_lowest: bool) -> list[Phrase]:
     touched = [
         column for column in columns if overlap(column, phrase) > min(0.3 * width(column), 0.6 * phrase.size)
     ]
@@ -76,7 +76,7 @@ def _gaps(words: list[Word]) -> dict[int, float]:
     }
 
 
-def _one_for_each(phrase: Phrase, columns: list[Column], gaps: dict[int, float]) -> list[Phrase]:
+def _one_for_each(phrase: Phrase, columns: list[GridColumn], gaps: dict[int, float]) -> list[Phrase]:
     """Cuts so that each part is aligned with a column, if that can be done."""
     words, parts = phrase.words, []
     start = 0

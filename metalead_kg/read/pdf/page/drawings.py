@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from metalead_kg.read.pdf.page.boxes import middle, turn_box, width
 from metalead_kg.model.document import Box
+from metalead_kg.read.pdf.page.boxes import middle, turn_box, width
 
 if TYPE_CHECKING:
     import pymupdf

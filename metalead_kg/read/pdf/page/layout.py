@@ -21,7 +21,7 @@ _UNNUMBERED = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Layout:
+class PageLayout:
     size: float
     """Of the body's text."""
     measure: float
@@ -61,29 +61,29 @@ class Layout:
         return ("", text) if line.bold and larger and re.match(r"[A-Z]\w+", text) else None
 
 
-def read_layout(pages: list[Page]) -> Layout:
+def read_layout(pages: list[Page]) -> PageLayout:
     wordy = [
         (page, line) for page in pages for line in page.lines if len(_LOWER_WORD.findall(line.text)) >= 5
     ]
     if len(wordy) < 3:
-        return Layout(size=10.0, measure=0.7 * width(pages[0].box), gutter=None)
+        return PageLayout(size=10.0, measure=0.7 * width(pages[0].box), gutter=None)
     # References and appendices, which may be set otherwise, come last.
     wordy = wordy[:300]
     size = Counter(round(line.size, 1) for _, line in wordy).most_common(1)[0][0]
     body = [(page, line) for page, line in wordy if abs(line.size - size) < 0.3]
     measure = sorted(width(line) for _, line in body)[len(body) * 2 // 3]
     if measure > 0.5 * width(pages[0].box):
-        return Layout(size, measure, None)
+        return PageLayout(size, measure, None)
     full = [(page, line) for page, line in body if abs(width(line) - measure) < 0.1 * measure]
     centres = [(centre(line) - page.box.x0, centre(line) < centre(page.box)) for page, line in full]
     left, right = (sorted(x for x, is_left in centres if is_left == side) for side in (True, False))
     if left and right:
         middles = left[len(left) // 2], right[len(right) // 2]
-        return Layout(size, measure, sum(middles) / 2, middles)
-    return Layout(size, measure, width(pages[0].box) / 2)
+        return PageLayout(size, measure, sum(middles) / 2, middles)
+    return PageLayout(size, measure, width(pages[0].box) / 2)
 
 
-def paragraph_lines(page: Page, layout: Layout) -> set[Line]:
+def paragraph_lines(page: Page, layout: PageLayout) -> set[Line]:
     """The lines of running text: full ones, those beside a float, and the short ones next to them."""
     sized = [line for line in page.lines if abs(line.size - layout.size) < 0.12 * layout.size]
     sized.sort(key=lambda line: line.base)
@@ -102,7 +102,7 @@ def paragraph_lines(page: Page, layout: Layout) -> set[Line]:
     return (prose | ends) - _long_labels(sized, layout)
 
 
-def _long_labels(lines: list[Line], layout: Layout) -> set[Line]:
+def _long_labels(lines: list[Line], layout: PageLayout) -> set[Line]:
     """Wordy labels of rows: each has a score at its end, over or under that of the next."""
     scored = [line for line in lines if _ENDS_IN_SCORE.search(line.text)]
     ends = [

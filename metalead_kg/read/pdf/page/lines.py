@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from metalead_kg.read.pdf.page.boxes import height_of, holds, turn_box
-from metalead_kg.read.pdf.page.glyphs import clean, is_bold
 from metalead_kg.model.document import Box
+from metalead_kg.read.pdf.page.boxes import height_of, holds, turn_box
 from metalead_kg.read.pdf.page.drawings import Drawings, read_drawings
+from metalead_kg.read.pdf.page.glyphs import clean, is_bold
 from metalead_kg.read.pdf.page.words import ASCENT, DESCENT, Word, read_turned_words, read_words, turn_of
 
 if TYPE_CHECKING:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Any
 
+from metalead_kg.model.document import Box
 from metalead_kg.read.pdf.page.boxes import height_of, turn_box
 from metalead_kg.read.pdf.page.glyphs import is_bold, space_of
-from metalead_kg.model.document import Box
 
 # Fonts state wild heights (maths fonts above all), so a box is made from the baseline and the size.
 ASCENT, DESCENT = 0.72, 0.2

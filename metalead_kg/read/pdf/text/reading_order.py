@@ -4,11 +4,11 @@ import re
 from bisect import bisect
 
 from metalead_kg.read.pdf.page.boxes import centre, overlap, width
-from metalead_kg.read.pdf.page.layout import Layout
+from metalead_kg.read.pdf.page.layout import PageLayout
 from metalead_kg.read.pdf.page.lines import Line, Page
 
 
-def read_columns(page: Page, lines: list[Line], layout: Layout) -> list[list[Line]]:
+def read_columns(page: Page, lines: list[Line], layout: PageLayout) -> list[list[Line]]:
     """Runs of lines to read one after the other. A line across the gutter starts a new pair of columns."""
     gutter = layout.gutter_of(page)
     if gutter is None:
@@ -41,7 +41,7 @@ def _top_down(lines: list[Line]) -> list[Line]:
     return [line for row in rows for line in sorted(row, key=lambda line: line.x0)]
 
 
-def split_footnotes(column: list[Line], layout: Layout) -> tuple[list[Line], list[Line]]:
+def split_footnotes(column: list[Line], layout: PageLayout) -> tuple[list[Line], list[Line]]:
     """The column's text, and the small print at its foot."""
     start = len(column)
     while start and column[start - 1].size < 0.93 * layout.size:
@@ -51,7 +51,7 @@ def split_footnotes(column: list[Line], layout: Layout) -> tuple[list[Line], lis
     return column[:start], column[start:]
 
 
-def without_figure_text(column: list[Line], layout: Layout) -> list[Line]:
+def without_figure_text(column: list[Line], layout: PageLayout) -> list[Line]:
     """Keeps headings, and groups of close lines that have a sentence's line among them."""
     groups: list[list[Line]] = []
     for line in column:
@@ -66,7 +66,7 @@ def without_figure_text(column: list[Line], layout: Layout) -> list[Line]:
     return [line for group in groups if _is_text(group, layout) for line in group]
 
 
-def _is_text(group: list[Line], layout: Layout) -> bool:
+def _is_text(group: list[Line], layout: PageLayout) -> bool:
     for line in group:
         words = len(re.findall(r"[^\W\d]{2,}", line.text))
         if line.size > 0.93 * layout.size and (words >= 4 or (words and line.text[-1] in ".:")):

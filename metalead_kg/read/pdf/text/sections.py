@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 
 from metalead_kg.read.pdf.page.boxes import overlap
-from metalead_kg.read.pdf.page.layout import Layout
+from metalead_kg.read.pdf.page.layout import PageLayout
 from metalead_kg.read.pdf.page.lines import Line, Page
 
 _REFERENCES = re.compile(r"references?|bibliography|literature cited", re.I)
@@ -35,7 +35,7 @@ class Draft:
 class Outline:
     """Takes the columns of a paper in reading order."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: PageLayout) -> None:
         self._layout = layout
         self.drafts = [Draft(Matter.FRONT, 1)]
         self._last: Line | None = None

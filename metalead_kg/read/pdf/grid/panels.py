@@ -3,10 +3,19 @@
 from dataclasses import dataclass, replace
 from itertools import combinations, pairwise
 
-from metalead_kg.read.pdf.page.boxes import Boxed, around, centre, holds, middle, overlap, vertical_overlap, width
-from metalead_kg.read.pdf.floats.captions import SUBCAPTION
 from metalead_kg.model.document import Box
+from metalead_kg.read.pdf.floats.captions import SUBCAPTION
 from metalead_kg.read.pdf.grid.phrases import Phrase, Printed, joined, read_lines, stacked
+from metalead_kg.read.pdf.page.boxes import (
+    Boxed,
+    around,
+    centre,
+    holds,
+    middle,
+    overlap,
+    vertical_overlap,
+    width,
+)
 from metalead_kg.read.pdf.page.words import Word
 
 
