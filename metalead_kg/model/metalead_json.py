@@ -26,10 +26,13 @@ def record_fields(record: Record) -> dict[str, Any]:
     score = Decimal(record.printed if as_printed else plain(record.score))
     optional = {
         "Method": record.method,
+        "Conditions": record.conditions or None,
         "Printed": None if record.printed == _as_json_readers_see_it(score) else record.printed,
+        "Scale": record.scale,
         "Uncertainty": record.uncertainty,
         "Notes": record.notes,
         "Confidence": record.confidence,
+        "Doubt": record.doubt,
         "Evidence": record.evidence.model_dump(exclude_none=True) if record.evidence else None,
         "Code": record.code_links or None,
     }

@@ -3,12 +3,15 @@
 from decimal import Decimal
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, PlainSerializer
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainSerializer
 
 from metalead_kg.model.text import plain
 
 ExperimentType = Literal["baseline", "proposed", "variation"]
+Scale = Literal["fraction", "percent"]
 _Number = Annotated[Decimal, PlainSerializer(plain, when_used="json")]
+# Sorted, since a result's IRI comes from its JSON and must not depend on the order of a file's keys.
+_Conditions = Annotated[dict[str, str], AfterValidator(lambda stated: dict(sorted(stated.items())))]
 
 
 class _Frozen(BaseModel):
@@ -33,7 +36,7 @@ class Evidence(_Frozen):
 class Record(_Frozen):
     """One result. Several training sets are one name, joined by " + "."""
 
-    task: str
+    task: str | None = None
     train: str | None = None
     test: str
     metric: str
@@ -47,6 +50,12 @@ class Record(_Frozen):
     evidence: Evidence | None = None
     code_links: tuple[str, ...] = ()
     other_fields: dict[str, Any] | None = None
+    conditions: _Conditions = Field(default_factory=dict)  # what changes the test, as written: {"shots": "5"}
+    doubt: str | None = None  # why the result is kept and evaluated, but never ranked or analysed
+    scale: Scale | None = None  # only where the file's format states it
+
+    def __hash__(self) -> int:
+        return hash((self.task, self.train, self.test, self.metric, self.score, self.method))
 
 
 class PaperRef(_Frozen):
