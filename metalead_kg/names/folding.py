@@ -3,9 +3,11 @@
 import re
 from functools import cache
 
-from metalead_kg.model.things import Board, Dataset, Direction, Kind, Metric, Named
+from metalead_kg.model.things import Board, Conditions, Dataset, Direction, Kind, Method, Metric, Named
+from metalead_kg.names.conditions import fold_conditions, take_conditions
 from metalead_kg.names.datasets import DatasetReader, as_training_data, take_split
 from metalead_kg.names.keys import name_key, slug_of_key, without_acronym
+from metalead_kg.names.methods import bare_method, method_key, read_method
 from metalead_kg.names.rules import Rules
 from metalead_kg.names.vocabulary import Term, find_term, key_function, term_within
 
@@ -27,12 +29,13 @@ class Names:
 
     def __init__(self, rules: Rules | None = None) -> None:
         self._rules = rules or Rules()
-        kinds: tuple[Kind, ...] = ("task", "dataset", "metric")
+        kinds: tuple[Kind, ...] = ("task", "dataset", "metric", "method")
         self._aliases = {kind: self._alias_table(kind) for kind in kinds}
         self._datasets = DatasetReader(lambda name: self._alias("dataset", name))
         self.task = cache(self._task)
         self.dataset = cache(self._test_data)
         self.metric = cache(self._metric)
+        self.method = cache(self._method)
         self.board = cache(self._board)
         self._directions = {self._plain_metric(name).id: way for name, way in self._rules.directions.items()}
 
@@ -50,13 +53,32 @@ class Names:
             return dataset._replace(split="test")
         return dataset
 
-    def _board(self, task: str, train: str | None, test: str, metric: str) -> Board:
+    def _board(
+        self, task: str | None, train: str | None, test: str, metric: str, conditions: Conditions = ()
+    ) -> Board:
+        """`conditions` are as written, and outrank those found inside the names."""
+        found: dict[str, str] = {}
+
+        def bare(kind: Kind, name: str) -> str:
+            rest, inside = take_conditions(self._alias(kind, name)[0])
+            found.update(inside)
+            return rest if inside else name
+
         board = Board(
-            self.task(task), self.train(train) if train else None, self.dataset(test), self.metric(metric)
+            self.task(bare("task", task)) if task else None,
+            self.train(bare("dataset", train)) if train else None,
+            self.dataset(bare("dataset", test)),
+            self.metric(bare("metric", metric)),
         )
+        board = board._replace(conditions=fold_conditions(found | dict(fold_conditions(dict(conditions)))))
         board = _in_context(board)
-        term = term_within("metric", board.metric.label, board.task.label)
+        term = board.task and term_within("metric", board.metric.label, board.task.label)
         return board._replace(metric=self.metric(term.label)) if term else board
+
+    def _method(self, name: str, paper: str = "") -> Method:
+        """`paper` is the id of the paper that uses the name, or whatever stands in for one."""
+        name, chosen = self._alias("method", name)
+        return read_method(name, paper, chosen)
 
     def _task(self, name: str) -> Named:
         name, chosen = self._alias("task", name)
@@ -103,6 +125,8 @@ class Names:
 
 def alias_key(kind: Kind, name: str) -> str:
     """An alias of one spelling of a listed name holds for all of its spellings."""
+    if kind == "method":
+        return method_key(bare_method(name))
     name = _NEGATED.sub("negative ", _undecorated(name)) if kind == "metric" else name
     term = find_term(kind, name)
     return key_function(kind)(term.label if term else without_acronym(name))
@@ -111,7 +135,7 @@ def alias_key(kind: Kind, name: str) -> str:
 def _in_context(board: Board) -> Board:
     """Some names mean one thing only beside another: in chunking, the Penn Treebank is CoNLL-2000."""
     family, train = board.test.family, board.train
-    if family is None:
+    if family is None or board.task is None:
         return board
     if dataset := term_within("dataset", family.label, board.task.label):
         if train and train.family and train.family.id == family.id:

@@ -128,5 +128,5 @@ WORDS = [
 def test_any_name_folds_to_things_with_legal_iris(name):
     board = NAMES.board(name, name, name, name)
     assert board.key.count("|") == 3
-    for thing in board:
+    for thing in board[:4]:
         assert NamedNode(f"https://example.org/{thing.id}").value.count("/") == 3

@@ -1,0 +1,100 @@
+"""Reads a system's name as a method and its family. Sizes and variants are methods of their own."""
+
+import re
+from functools import lru_cache
+
+from metalead_kg.model.text import digest
+from metalead_kg.model.things import Method, Named
+from metalead_kg.names.conditions import method_conditions
+from metalead_kg.names.keys import name_key, slug_of_key, tokens
+
+_YEAR = r"(?:19[5-9]\d|20[0-3]\d)[a-h]?"
+_SURNAME = (
+    r"(?:(?:van|von|de|den|der|di|le) ){0,2}[A-ZÀ-ÞŁŠŞŽČ](?:[^\W\d_A-Z]|['’´-][^\W\d_]|(?<=Mc)[A-Z]){1,25}"
+)
+_AUTHORS = rf"{_SURNAME}(?:,? et\.? ?al\.?|(?:, {_SURNAME}){{0,3}},? (?:and|&) {_SURNAME})"
+_DATED = rf"(?:{_AUTHORS},? ?|{_SURNAME}, |[A-Z]\w{{1,20}}(?: [A-Z]\w{{0,20}})?, ){_YEAR}(?:[,;] ?(?:{_YEAR}|[a-h]))*"
+_REFERENCE = r"(?:\d{1,3}|[A-Z][A-Za-z]{1,4} ?\+? ?\d\d[a-h]?|\?)"
+_NUMBERED = rf"\[ ?{_REFERENCE}(?: ?[,;–-] ?{_REFERENCE})* ?\]"
+_AUTHORS_FIRST = re.compile(
+    rf"{_AUTHORS},? ?(?:[(\[]{_YEAR}[)\]]|{_YEAR}|{_NUMBERED})|{_SURNAME},? et\.? ?al\.?"
+)
+_CITATION = re.compile(
+    rf"~?\\cite[a-z]*\*?(?:\[[^\]]*\])*\{{[^}}]*\}}|{_NUMBERED}"
+    rf"|[(\[] ?(?:{_DATED}(?:; ?{_DATED})*|{_AUTHORS_FIRST.pattern}|{_YEAR}) ?[)\]]"
+    rf"|[(\[](?:CVPR|ICCV|ECCV|ICML|ICLR|NeurIPS|NIPS|AAAI|IJCAI|ACL|EMNLP|NAACL|KDD|SIGIR|WWW|TPAMI|arXiv)"
+    rf"[ ,'’-]{{0,2}}(?:20)?\d\d[)\]]|[,;] ?{_DATED}(?=\))|(?<=\(){_DATED}[,;] ?"
+    rf"|(?<=\S)(?: by|,)? (?:{_AUTHORS_FIRST.pattern})"
+)
+_OURS = r"(?:ours?|proposed|(?:our|(?:the )?proposed|this|present) (?:work|paper|study|model|method|approach|system)s?)"
+_SAID_TO_BE_OURS = re.compile(
+    rf" ?[(\[]{_OURS}[)\]]|[,;] ?{_OURS}(?=\)|$)|(?<=\(){_OURS}[,;] ?", re.IGNORECASE
+)
+_MARKS = re.compile(r"[†‡§¶♦♢◊◇♣♠♡♥⋆★✝]|(?:(?<=\w\w)|(?<=[\d)\] ])|^)[*∗]+(?!\w)|^[*∗]+")
+_SIZES = "tiny|mini|small|medium|base|big|x{0,3}large|huge|giant|x{1,3}l"
+_VARIANT = rf"(?:{_SIZES}|instruct|chat|(?:un)?cased|single|ensemble|(?:\d+ ?[x×] ?)?\d+(?:\.\d+)? ?[kmbt])"
+# Names that say how a row differs from another, or nothing but its role, mean nothing outside their paper.
+_RELATIVE = re.compile(
+    rf"[+−–—-]|w/|with(?:out)? |no |\W*\d[\d.]*\W*$|\W*\w\W*$|.*\b(?:ours?|proposed|this (?:work|paper|study))\b"
+    rf"|(?:(?:the|full|final|best|complete|previous|prior|published|our|single|{_VARIANT}|baselines?|models?|"
+    r"methods?|systems?|approach|default|original|vanilla|all|none|teacher|student|sota|state.of.the.art|"
+    r"variant|run|\d+|[a-e])(?:\W+|$))+(?:$|(?<=\()|(?<=\+ ))",
+    re.IGNORECASE,
+)
+_ADDITION = re.compile(r" ?[(\[,]| ?\+(?= ?\w)| (?:w/|with(?:out)? |[−–-] )", re.IGNORECASE)
+_ENDING = re.compile(rf"(?:(?:[ _-]+|(?<=[A-Z]{{2}})(?=(?i:base|large)))(?i:{_VARIANT}))+$")
+_MINUS = re.compile(rf" [−–-](?! ?(?:{_VARIANT})\b) ?(?=\w)|−", re.IGNORECASE)
+_LONGEST_NAME = 300
+
+
+def strip_citation(name: str) -> str:
+    """ "BERT" for "BERT (Devlin et al., 2019)" or "BERT [12]". A name that is only a citation is kept."""
+    if len(name) > _LONGEST_NAME:
+        return name
+    if authors := _AUTHORS_FIRST.match(name):
+        rest = name[authors.end() :].strip(" :,")
+        is_a_name = rest[:1].isalpha() and not rest.islower() and not _RELATIVE.match(rest)
+        return rest if is_a_name else name
+    rest = " ".join(_CITATION.sub(" ", name).split())
+    rest = re.sub(r"(?<=\() | (?=[),])|\(\s*\)", "", rest).strip(" ,;:")
+    return rest if any(character.isalnum() for character in rest) else name
+
+
+@lru_cache(maxsize=65536)
+def bare_method(name: str) -> str:
+    """The name without what only its table adds: a citation, footnote marks, "(ours)" and shots."""
+    bare = strip_citation(" ".join(_MARKS.sub("", name).split()))
+    return method_conditions(_SAID_TO_BE_OURS.sub("", bare).strip() or bare)[0] or name
+
+
+def method_key(name: str) -> str:
+    """As any name's key, but "Zork − attention" is not "Zork-attention"."""
+    return name_key(_MINUS.sub(" minus ", name[:_LONGEST_NAME]) + name[_LONGEST_NAME:])
+
+
+def is_own_name(name: str) -> bool:
+    """Whether a name is only a paper's word for its own system, such as "Ours" or "This work"."""
+    return bool(re.fullmatch(_OURS, " ".join(tokens(bare_method(name)))))
+
+
+def read_method(name: str, paper: str, chosen: bool = False) -> Method:
+    """`chosen` says that the user gave this spelling."""
+    label = name if chosen else bare_method(name)
+    key = "ours" if is_own_name(label) else method_key(bare_method(label))
+    if _needs_its_paper(label[:_LONGEST_NAME]):
+        sign = "minus" if label[0] in "–—-" else ""
+        return Method(f"{slug_of_key(sign + key)}_{digest(paper, 10)}", label, chosen, paper=paper)
+    return Method(slug_of_key(key), label, chosen, _family(label[:_LONGEST_NAME]))
+
+
+def _needs_its_paper(name: str) -> bool:
+    if authors := _AUTHORS_FIRST.match(name):
+        return not re.search(_YEAR, authors[0])  # "Wang et al. [12]" is another Wang in the next paper
+    return bool(_RELATIVE.match(name) or re.fullmatch(_NUMBERED, name)) and name != "A*"
+
+
+def _family(name: str) -> Named | None:
+    if _AUTHORS_FIRST.match(name) or _CITATION.fullmatch(name):
+        return None
+    stem = _ENDING.sub("", _ADDITION.split(name)[0]) or name
+    return Named(slug_of_key(name_key(stem)), stem)
