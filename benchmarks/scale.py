@@ -17,7 +17,7 @@ from benchmarks.generate import dataset_name, write_results
 from benchmarks.measure import Cost, command_cost, python_cost
 from metalead_kg import KnowledgeGraph
 from metalead_kg.namespaces import BASE
-from metalead_kg.publish.formats import WRITERS
+from metalead_kg.publish.formats import FORMATS
 
 PARTS = ("ingest", "quick", "compact", "exports", "queries")
 BULK_LOAD = "import sys, pyoxigraph; pyoxigraph.Store(sys.argv[1]).bulk_load(path=sys.argv[2])"
@@ -138,7 +138,7 @@ def main() -> None:
             quick(stores)
         if "compact" in options.parts:
             growth(stores, "compact", {"compact": ("compact",)})
-        exports = {name: ("export", "--format", name) for name in WRITERS}
+        exports = {name: ("export", "--format", name) for name in FORMATS}
         queries = {
             row["name"]: ("query", row["name"], "--format", "csv")
             for row in KnowledgeGraph().queries()

@@ -1,5 +1,6 @@
 """The methods that give the graph away."""
 
+import hashlib
 import io
 import os
 import warnings
@@ -10,8 +11,8 @@ from typing import BinaryIO, overload
 from metalead_kg.api.base import FilePath, GraphBase
 from metalead_kg.errors import UsageError
 from metalead_kg.publish.export.options import ExportOptions, checked_base
-from metalead_kg.publish.formats import AS_INGESTED, ORKG_WRITERS, SUFFIXES, writer_for
-from metalead_kg.query.view import NamesLayer, SourceNames
+from metalead_kg.publish.formats import FORMATS, format_of, writer_for
+from metalead_kg.query.view import NamesLayer, SourceNames, View
 from metalead_kg.show.files import replacing
 
 
@@ -61,17 +62,16 @@ class Exporting(GraphBase):
         `names`, `research_field` and `types` (of experiment) are for the ORKG formats. `notify` gets the notes,
         such as which papers were left out for lack of a title.
         """
-        suffix = Path(output).suffix.lower() if isinstance(output, str | os.PathLike) else ""
-        format = format or SUFFIXES.get(suffix, "turtle")
+        format = format_of(Path(output) if isinstance(output, str | os.PathLike) else None, format)
         write = writer_for(format)
         kinds = (types,) if isinstance(types, str) else tuple(types or ())
-        if format not in ORKG_WRITERS and (research_field or kinds or names != "canonical"):
+        if FORMATS[format].kind != "orkg" and (research_field or kinds or names != "canonical"):
             raise UsageError(
                 f"--research-field, --type and --names are for the ORKG formats, not for {format}."
             )
         options = ExportOptions(checked_base(base_iri), research_field, kinds, notify)
         with self._view(sources, names) as view:
-            if format in AS_INGESTED and any(
+            if FORMATS[format].kind == "records" and any(
                 view.catalogue.rules.corrections.get(s.name) for s in view.sources
             ):
                 notify(
@@ -81,8 +81,18 @@ class Exporting(GraphBase):
                 write(view, buffer := io.BytesIO(), options)
                 return buffer.getvalue().decode()
             if isinstance(output, str | os.PathLike):
-                with replacing(Path(output)) as stream:
+                inputs = [self._store.location, *_if_ingested(Path(output), view)]
+                with replacing(Path(output), FORMATS[format].suffixes, inputs) as stream:
                     write(view, stream, options)
             else:
                 write(view, output, options)
         return None
+
+
+def _if_ingested(path: Path, view: View) -> list[Path]:
+    """The file that a source was read from is an input of every export."""
+    checksums = {source.file_sha256 for source in view.catalogue.sources.values() if source.file == path.name}
+    if not (checksums and path.is_file()):
+        return []
+    with path.open("rb") as stream:
+        return [path] if hashlib.file_digest(stream, "sha256").hexdigest() in checksums else []

@@ -1,6 +1,7 @@
 """From a run to the same run with the names of a list."""
 
 from collections.abc import Mapping, Sequence
+from os import PathLike
 from pathlib import Path
 
 from metalead_kg.curate.normalise.normalising import Normalisation, normalise_run
@@ -29,7 +30,8 @@ def normalise(
     papers = read_run(Path(run))
     names = None if vocabulary is None else Vocabulary.given(vocabulary)
     gold_papers = None if gold is None else read_run(Path(gold))
+    inputs = [Path(file).absolute() for file in (run, vocabulary, gold) if isinstance(file, str | PathLike)]
     if model is None:
-        return normalise_run(papers, names, gold_papers, None)
-    with Session(model if isinstance(model, Model) else Model(model)) as session:
-        return normalise_run(papers, names, gold_papers, session)
+        return normalise_run(papers, names, gold_papers, None, inputs)
+    with Session(model if isinstance(model, Model) else Model(model), inputs) as session:
+        return normalise_run(papers, names, gold_papers, session, [*inputs, *session.files])

@@ -7,9 +7,11 @@ from typing import Any, TypeVar
 import click
 from click.core import ParameterSource
 
+from metalead_kg.cli.outputs import output_option
 from metalead_kg.cli.shared import say
 from metalead_kg.extraction.llm.client.options import Model, Usage
 from metalead_kg.model.text import counted
+from metalead_kg.show.files import JSON_LINES
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 FILE = click.Path(dir_okay=False, path_type=Path)
@@ -71,11 +73,8 @@ _OPTIONS = (
     click.option("--cache", type=_FOLDER, help="Keep replies here.  [default: ~/.cache/metalead-kg/replies]"),
     click.option("--no-cache", is_flag=True, help="Neither use nor keep earlier replies."),
     click.option("--dry-run", is_flag=True, help="Only estimate the requests and their tokens."),
-    click.option(
-        "--requests",
-        type=FILE,
-        callback=writable,
-        help="Write the requests as OpenAI Batch JSONL, and send nothing.",
+    output_option(
+        "--requests", suffixes=JSON_LINES, help="Write the requests as OpenAI Batch JSONL, and send nothing."
     ),
     click.option(
         "--replies",

@@ -1,83 +1,56 @@
-"""The formats of `export`, and the writer of each."""
+"""The formats of `export`: the writer of each, and the names that its files may have."""
 
 from collections.abc import Callable
 from functools import partial
-from typing import BinaryIO
-
-import pyoxigraph as ox
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import BinaryIO, Literal, NamedTuple
 
 from metalead_kg.errors import UsageError
 from metalead_kg.publish.export.options import ExportOptions
 from metalead_kg.query.queries import RDF_FORMATS
 from metalead_kg.query.view import View
+from metalead_kg.show.files import JSON, Suffixes
 
 Writer = Callable[[View, BinaryIO, ExportOptions], None]
 
 
-def _rdf(rdf_format: ox.RdfFormat, view: View, output: BinaryIO, options: ExportOptions) -> None:
-    from metalead_kg.publish.export.rdf import write_rdf
-
-    write_rdf(view, output, rdf_format, options.base_iri)
-
-
-def _metalead(view: View, output: BinaryIO, options: ExportOptions) -> None:
-    from metalead_kg.publish.export.records import write_metalead
-
-    write_metalead(view, output)
+class ExportFormat(NamedTuple):
+    kind: Literal["graph", "records", "orkg"]
+    writer: str
+    """Its place in this package. It is imported when it is used, so that the command starts at once."""
+    suffixes: Suffixes
 
 
-def _csv(view: View, output: BinaryIO, options: ExportOptions) -> None:
-    from metalead_kg.publish.export.records import write_csv
-
-    write_csv(view, output)
-
-
-def _model_index(view: View, output: BinaryIO, options: ExportOptions) -> None:
-    from metalead_kg.publish.export.model_index import write_model_index
-
-    write_model_index(view, output)
-
-
-def _orkg_rdf(view: View, output: BinaryIO, options: ExportOptions) -> None:
-    from metalead_kg.publish.orkg.rdf import write_orkg_rdf
-
-    write_orkg_rdf(view, output, options)
-
-
-def _orkg_json(view: View, output: BinaryIO, options: ExportOptions) -> None:
-    from metalead_kg.publish.orkg.requests import write_orkg_json
-
-    write_orkg_json(view, output, options)
-
-
-def _orkg_csv(view: View, output: BinaryIO, options: ExportOptions) -> None:
-    from metalead_kg.publish.orkg.flat import write_orkg_csv
-
-    write_orkg_csv(view, output, options)
-
-
-ORKG_WRITERS: dict[str, Writer] = {"orkg-rdf": _orkg_rdf, "orkg-json": _orkg_json, "orkg-csv": _orkg_csv}
-AS_INGESTED: dict[str, Writer] = {"metalead": _metalead, "csv": _csv, "model-index": _model_index}
-WRITERS: dict[str, Writer] = {
-    **{name: partial(_rdf, rdf_format) for name, rdf_format in RDF_FORMATS.items()},
-    **AS_INGESTED,
-    **ORKG_WRITERS,
+_RDF = "export.rdf:write_rdf"
+# A file's name chooses the first format whose usual ending it has, else the first that allows it.
+FORMATS = {
+    "turtle": ExportFormat("graph", _RDF, (".ttl", ".n3")),
+    "ntriples": ExportFormat("graph", _RDF, (".nt", ".ttl")),
+    "nquads": ExportFormat("graph", _RDF, (".nq",)),
+    "trig": ExportFormat("graph", _RDF, (".trig",)),
+    "jsonld": ExportFormat("graph", _RDF, (".jsonld", ".json")),
+    "rdfxml": ExportFormat("graph", _RDF, (".rdf", ".xml", ".owl")),
+    "metalead": ExportFormat("records", "export.records:write_metalead", JSON),
+    "csv": ExportFormat("records", "export.records:write_csv", (".csv",)),
+    "model-index": ExportFormat("records", "export.model_index:write_model_index", (".yaml", ".yml")),
+    "orkg-rdf": ExportFormat("orkg", "orkg.rdf:write_orkg_rdf", (".ttl",)),
+    "orkg-json": ExportFormat("orkg", "orkg.requests:write_orkg_json", JSON),
+    "orkg-csv": ExportFormat("orkg", "orkg.flat:write_orkg_csv", (".csv",)),
 }
-SUFFIXES = {
-    ".ttl": "turtle",
-    ".nt": "ntriples",
-    ".nq": "nquads",
-    ".trig": "trig",
-    ".jsonld": "jsonld",
-    ".rdf": "rdfxml",
-    ".json": "metalead",
-    ".csv": "csv",
-    ".yaml": "model-index",
-    ".yml": "model-index",
-}
+
+
+def format_of(path: Path | None, format: str | None) -> str:
+    """The format that is named, else the file's, else Turtle."""
+    if format is None:
+        suffix = path.suffix.lower() if path else ""
+        fitting = [name for name, each in FORMATS.items() if suffix in each.suffixes]
+        return min(fitting, key=lambda name: FORMATS[name].suffixes.index(suffix), default="turtle")
+    if format not in FORMATS:
+        raise UsageError(f"There is no export format '{format}'. Choose from {', '.join(FORMATS)}.")
+    return format
 
 
 def writer_for(format: str) -> Writer:
-    if format not in WRITERS:
-        raise UsageError(f"There is no export format '{format}'. Choose from {', '.join(WRITERS)}.")
-    return WRITERS[format]
+    write: Callable[..., None] = resolve_name(f"{__package__}.{FORMATS[format].writer}")
+    return partial(write, rdf_format=RDF_FORMATS[format]) if format in RDF_FORMATS else write

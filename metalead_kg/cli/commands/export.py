@@ -4,22 +4,22 @@ from typing import Any
 
 import click
 
+from metalead_kg.cli.outputs import output_option
 from metalead_kg.cli.shared import graph, names_option, say, source_option, types_option
-from metalead_kg.publish.formats import WRITERS
+from metalead_kg.publish.formats import FORMATS, format_of
 
 
 @click.command("export")
 @click.option(
     "--format",
     "-f",
-    type=click.Choice(list(WRITERS), case_sensitive=False),
+    type=click.Choice(list(FORMATS), case_sensitive=False),
     help="[default: by the file's suffix, else turtle]",
 )
-@click.option(
+@output_option(
     "-o",
     "--output",
-    metavar="FILE",
-    type=click.Path(path_type=Path, dir_okay=False),
+    suffixes=lambda given: FORMATS[format_of(given["output"], given["format"])].suffixes,
     help="[default: standard output]",
 )
 @click.option("--base-iri", metavar="URL", help="Mint resources under this address.")
@@ -41,5 +41,4 @@ def command(output: Path | None, **options: Any) -> None:
       metalead-kg export --format turtle -o results.ttl
       metalead-kg export --format orkg-rdf --research-field "Natural Language Processing" -o orkg.ttl
     """
-    target = output if output and str(output) != "-" else sys.stdout.buffer
-    graph().export(target, notify=lambda note: say(f"Note: {note}"), **options)
+    graph().export(output or sys.stdout.buffer, notify=lambda note: say(f"Note: {note}"), **options)

@@ -13,11 +13,12 @@ from metalead_kg.cli.models import (
     model_from,
     model_options,
     report_usage,
-    writable,
 )
+from metalead_kg.cli.outputs import output_option
 from metalead_kg.cli.shared import format_option, say, show
 from metalead_kg.extraction.llm.client.options import WAITING
 from metalead_kg.model.text import counted
+from metalead_kg.show.files import JSON
 from metalead_kg.show.table import Table
 
 _DONE_IN_PART = 3
@@ -25,7 +26,7 @@ _DONE_IN_PART = 3
 
 @click.command("normalise")
 @click.argument("run", type=FILE)
-@click.option("-o", "--output", type=FILE, callback=writable, help="Write the run here, not to stdout.")
+@output_option("-o", "--output", suffixes=JSON, help="Write the run here, not to stdout.")
 @click.option("--vocabulary", type=FILE, help="The candidates: three lists of names, or a file of results.")
 @click.option("--gold", type=FILE, help="The candidates are each paper's own names in this gold.")
 @click.option("--explain", is_flag=True, help="Print what became of each name and why, instead of the run.")
@@ -61,7 +62,7 @@ def command(
     report_usage(done.usage, model)
     if is_only_asking(model, done.usage):
         raise click.exceptions.Exit(_DONE_IN_PART * bool(failures))
-    if output and str(output) != "-":
+    if output:
         done.write(output)
     elif not explain:
         click.echo(done.to_json(), nl=False)

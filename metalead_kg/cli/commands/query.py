@@ -4,8 +4,10 @@ from typing import Any
 
 import click
 
+from metalead_kg.cli.outputs import output_option
 from metalead_kg.cli.shared import format_option, graph, key_values, names_option, say, show, source_option
 from metalead_kg.query.queries import ANSWER_FORMATS, MAX_QUERY_BYTES
+from metalead_kg.show.files import PLOT
 from metalead_kg.store.base import Limits
 
 
@@ -23,11 +25,8 @@ from metalead_kg.store.base import Limits
 @click.option(
     "--show", "show_text", is_flag=True, help="Print the SPARQL, with its description, instead of running it."
 )
-@click.option(
-    "--plot",
-    metavar="FILE",
-    type=click.Path(path_type=Path, dir_okay=False),
-    help="Also draw the answer, if the query has a plot (.png, .svg or .pdf).",
+@output_option(
+    "--plot", suffixes=PLOT, help="Also draw the answer, if the query has a plot (.png, .svg or .pdf)."
 )
 @click.option(
     "--timeout",

@@ -19,7 +19,7 @@ from metalead_kg.extraction.vocabulary import Vocabulary
 from metalead_kg.model.metalead_json import metalead_json
 from metalead_kg.model.records import PaperRef, Record
 from metalead_kg.model.text import counted, shorten
-from metalead_kg.show.files import replacing
+from metalead_kg.show.files import JSON, replacing
 from metalead_kg.show.table import Table
 
 _UNFINISHED = "its names were not all normalised: "
@@ -36,6 +36,7 @@ class Normalisation:
     """Why some names got no answer. They are kept, and another call asks for them again."""
     usage: Usage | None
     _papers: tuple[PaperResults, ...]
+    _inputs: tuple[Path, ...]
 
     @property
     def records(self) -> list[Record]:
@@ -45,7 +46,7 @@ class Normalisation:
         return "".join(metalead_json((each.paper, each.records, each.set_aside) for each in self._papers))
 
     def write(self, path: StrPath) -> None:
-        with replacing(Path(path)) as stream:
+        with replacing(Path(path), JSON, self._inputs) as stream:
             stream.write(self.to_json().encode())
 
 
@@ -54,6 +55,7 @@ def normalise_run(
     vocabulary: Vocabulary | None,
     gold: list[PaperResults] | None,
     session: Session | None,
+    inputs: Sequence[Path],
 ) -> Normalisation:
     """Without a vocabulary or a gold, the candidates are the built-in names."""
     lists = _gold_lists(run, gold) if gold else [candidates_of(vocabulary)] * len(run)
@@ -76,7 +78,7 @@ def normalise_run(
     )
     failures = tuple(dict.fromkeys(each.failure for each in decisions.values() if each.failure))
     names = _report(uses, decisions, list(_notes(run, lists)))
-    return Normalisation(names, failures, session.usage if session else None, papers)
+    return Normalisation(names, failures, session.usage if session else None, papers, tuple(inputs))
 
 
 def _gold_lists(run: list[PaperResults], gold: list[PaperResults]) -> list[dict[str, Candidates]]:

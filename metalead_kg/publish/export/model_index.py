@@ -17,6 +17,7 @@ from metalead_kg.model.records import PaperRef, Record
 from metalead_kg.model.things import Board
 from metalead_kg.names.folding import Names
 from metalead_kg.names.vocabulary import find_term
+from metalead_kg.publish.export.options import ExportOptions
 from metalead_kg.query.view import View
 from metalead_kg.read.hub_results import OWN_ARGS, result_fields
 from metalead_kg.read.loose import members
@@ -37,7 +38,7 @@ def _number(dumper: yaml.SafeDumper, number: Decimal) -> yaml.Node:
 _Dumper.add_representer(Decimal, _number)
 
 
-def write_model_index(view: View, output: BinaryIO) -> None:
+def write_model_index(view: View, output: BinaryIO, options: ExportOptions) -> None:
     heading = b"model-index:\n"
     for name, entries in groupby(_by_model(view), itemgetter(0)):
         results: dict[str, dict[str, Any]] = {}

@@ -15,6 +15,7 @@ from metalead_kg.graph.shared_graph import SharedGraph
 from metalead_kg.graph.source_graph import SourceGraph
 from metalead_kg.namespaces import BASE, ONTOLOGY, PREFIXES, SHARED_GRAPH
 from metalead_kg.publish.export.description import DATASET_PATH, description
+from metalead_kg.publish.export.options import ExportOptions
 from metalead_kg.query.view import View
 
 _TYPE = f"{PREFIXES['rdf']}type"
@@ -22,9 +23,9 @@ _STRING = f"{PREFIXES['xsd']}string"
 _TRIPLES = ox.NamedNode(f"{PREFIXES['void']}triples")
 
 
-def write_rdf(view: View, output: BinaryIO, rdf_format: ox.RdfFormat, base: str) -> None:
+def write_rdf(view: View, output: BinaryIO, options: ExportOptions, rdf_format: ox.RdfFormat) -> None:
     named = rdf_format.supports_datasets and rdf_format != ox.RdfFormat.JSON_LD
-    write_quads(quads(view, base, named=named), output, rdf_format)
+    write_quads(quads(view, options.base_iri, named=named), output, rdf_format)
 
 
 def write_quads(statements: Iterable[ox.Quad], output: BinaryIO, rdf_format: ox.RdfFormat) -> None:

@@ -11,6 +11,7 @@ from typing import Any, BinaryIO
 from metalead_kg.graph.record_file import NO_MENTION, RecordFile
 from metalead_kg.model.metalead_json import metalead_json, paper_fields, record_fields
 from metalead_kg.model.records import PaperRef, Record
+from metalead_kg.publish.export.options import ExportOptions
 from metalead_kg.query.view import View
 from metalead_kg.show.formats import csv_cell
 
@@ -21,14 +22,14 @@ CSV_COLUMNS = (
 )
 
 
-def write_metalead(view: View, output: BinaryIO) -> None:
+def write_metalead(view: View, output: BinaryIO, options: ExportOptions) -> None:
     with ExitStack() as stack:
         files = [stack.enter_context(view.records(source)) for source in _by_name(view)]
         for piece in metalead_json(_papers(files)):
             output.write(piece.encode())
 
 
-def write_csv(view: View, output: BinaryIO) -> None:
+def write_csv(view: View, output: BinaryIO, options: ExportOptions) -> None:
     text = io.TextIOWrapper(output, encoding="utf-8", newline="")
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(CSV_COLUMNS)

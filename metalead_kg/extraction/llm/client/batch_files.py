@@ -12,7 +12,7 @@ from metalead_kg.extraction.llm.client.messages import Refusal
 from metalead_kg.extraction.llm.client.parameters import Refused
 from metalead_kg.names.keys import slug
 from metalead_kg.read.files import open_text
-from metalead_kg.show.files import replacing
+from metalead_kg.show.files import JSON_LINES, replacing
 
 MAX_REQUESTS, MAX_BYTES = 50_000, 200_000_000
 _ID = re.compile(r".*-(?P<key>[0-9a-f]{20})(?:-r(?P<refused>[0-9]{1,2}))?")
@@ -32,7 +32,7 @@ def custom_id(label: str, key: str, refused: Refused) -> str:
 
 def write_requests(path: Path, bodies: Mapping[str, dict[str, Any]]) -> int:
     """Gives the file's size."""
-    with replacing(path) as stream:
+    with replacing(path, JSON_LINES) as stream:
         lines = (
             {"custom_id": name, "method": "POST", "url": "/v1/chat/completions", "body": bodies[name]}
             for name in sorted(bodies)

@@ -11,7 +11,7 @@ from metalead_kg.errors import InputError
 from metalead_kg.extraction.llm.client.messages import Reply
 from metalead_kg.extraction.llm.client.options import StrPath
 from metalead_kg.model.text import digest
-from metalead_kg.show.files import replacing
+from metalead_kg.show.files import JSON, replacing
 
 _REPLY = TypeAdapter(Reply)
 
@@ -48,5 +48,5 @@ class Cache:
 
     def put(self, key: str, reply: Reply) -> None:
         if self._folder:
-            with replacing(self._folder / f"{key}.json") as stream:
+            with replacing(self._folder / f"{key}.json", JSON) as stream:
                 stream.write(json.dumps(asdict(reply)).encode())

@@ -12,7 +12,7 @@ from pathlib import Path
 from types import TracebackType
 from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
 
-from metalead_kg.errors import InputError, ModelError, UsageError
+from metalead_kg.errors import InputError, ModelError
 from metalead_kg.extraction.llm.client import batch_files
 from metalead_kg.extraction.llm.client.cache import Cache
 from metalead_kg.extraction.llm.client.messages import End, Refusal, Reply, Request, reply_from
@@ -22,6 +22,7 @@ from metalead_kg.extraction.llm.client.parsing import Unfinished, Unreadable
 from metalead_kg.extraction.llm.client.server import Endpoint, Server
 from metalead_kg.extraction.llm.client.tokens import estimate_tokens
 from metalead_kg.model.text import counted, digest
+from metalead_kg.show.files import JSON_LINES, check_output
 
 _Value = TypeVar("_Value", covariant=True)
 _T = TypeVar("_T")
@@ -52,7 +53,8 @@ class Exchange(NamedTuple, Generic[_T]):
 class Session:
     """One run's use of a model. Leaving the `with` block writes the requests that still wait."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, inputs: Sequence[Path] = ()) -> None:
+        """`inputs` are the files that the run reads, which its requests may not overwrite."""
         self.model = model
         self.usage = Usage()
         self.fatal: str | None = None
@@ -60,7 +62,7 @@ class Session:
         endpoint = Endpoint.of(model)
         given = [model.replies] if isinstance(model.replies, str | PathLike) else model.replies
         self._reply_files = [Path(path) for path in given]
-        self._requests_file = _requests_file(model, self._reply_files)
+        self._requests_file = _requests_file(model, self._reply_files, inputs)
         self._answers = batch_files.read_answers(self._reply_files)
         self._server = None if model.is_offline else Server(model, endpoint)
         self._cache = Cache(model.cache, str(endpoint))
@@ -82,6 +84,11 @@ class Session:
         if error is None:
             self._check_answers()
             self._write_requests()
+
+    @property
+    def files(self) -> list[Path]:
+        """The batch files that were read or written, which no other output may overwrite."""
+        return [path.absolute() for path in (*self._reply_files, self._requests_file) if path]
 
     def stop(self) -> None:
         self.fatal = self.fatal or "the run was stopped"
@@ -201,12 +208,11 @@ class Session:
             self.say("OpenAI takes 50,000 requests and 200 MB in a batch, so split the file by lines.")
 
 
-def _requests_file(model: Model, replies: list[Path]) -> Path | None:
+def _requests_file(model: Model, replies: list[Path], inputs: Sequence[Path]) -> Path | None:
     if model.dry_run or not model.is_offline:
         return None
     path = Path(model.requests) if model.requests else replies[-1].with_suffix(".next-requests.jsonl")
-    if path.resolve() in map(Path.resolve, replies):
-        raise UsageError(f"{path} holds replies, and would be overwritten. Write the requests elsewhere.")
+    check_output(path, JSON_LINES, [*replies, *inputs])
     return path
 
 
