@@ -1,4 +1,4 @@
-"""Opens input files, gzipped or not, within the size limit."""
+"""Opens input files, gzipped or not, within the size limit. All bytes become text here."""
 
 import gzip
 import io
@@ -8,13 +8,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any, BinaryIO, TextIO
+from typing import Any, TextIO
 
-from metalead_kg.errors import InputError
+from metalead_kg.errors import InputError, UsageError
 
 MAX_FILE_BYTES = 8 * 2**30
 MAX_EXPANSION = 200  # results compress about 40 times; only a file made to do harm goes far beyond
 _FREE_EXPANSION_BYTES = 64 * 2**20
+_HEAD_CHARACTERS = 2**16
+_USUAL_ENCODINGS = "Excel saves cp1252 in Western Europe and the Americas, and cp1254 in Turkey."
 
 
 class _Limited(io.RawIOBase):
@@ -38,7 +40,7 @@ class _Limited(io.RawIOBase):
 
 
 @contextmanager
-def open_bytes(path: Path) -> Iterator[BinaryIO]:
+def open_bytes(path: Path) -> Iterator[io.BufferedReader]:
     """The file's bytes, unpacked if it is gzipped."""
     size = path.stat().st_size
     if size > MAX_FILE_BYTES:
@@ -60,18 +62,44 @@ def unpacked_size(path: Path) -> int:
 
 
 @contextmanager
-def open_text(path: Path) -> Iterator[TextIO]:
-    """The text of a file in one of the Unicode encodings, which is all that JSON and RDF allow."""
+def open_text(path: Path, encoding: str | None = None) -> Iterator[TextIO]:
+    """The text of a file or a pipe. InputError if it isn't in `encoding`, or without one in Unicode."""
+    with open_bytes(path) as stream, _refusing_other_encodings(encoding):
+        yield _as_text(stream, encoding)
+
+
+def decode(content: bytes, encoding: str | None = None) -> str:
+    """As `open_text`, for bytes that are at hand."""
+    with _refusing_other_encodings(encoding):
+        return _as_text(io.BufferedReader(io.BytesIO(content)), encoding).read()
+
+
+def head_of(path: Path, encoding: str | None = None) -> str:
+    """The start of any file, to tell its format by. Bytes that are no text stand as escapes."""
     with open_bytes(path) as stream:
-        encoding = json.detect_encoding(stream.read(4))
-    with open_bytes(path) as stream:
-        try:
-            yield io.TextIOWrapper(stream, encoding=encoding)
-        except UnicodeDecodeError as error:
-            near = error.object[max(0, error.start - 20) : error.start + 10].decode(error.encoding, "replace")
-            raise InputError(
-                f"the text near {near!r} is not {encoding.upper()}. Save the file as UTF-8."
-            ) from None
+        return _as_text(stream, encoding, "backslashreplace").read(_HEAD_CHARACTERS).lstrip("\ufeff \t\n")
+
+
+def _as_text(stream: io.BufferedReader, encoding: str | None, errors: str = "strict") -> TextIO:
+    """Code pages are never guessed: the bytes of Turkish "Şahin" are as good an Icelandic "Þahin"."""
+    try:
+        return io.TextIOWrapper(stream, encoding or json.detect_encoding(stream.peek(4)[:4]), errors)
+    except LookupError:
+        raise UsageError(f"--encoding '{encoding}' names no encoding. {_USUAL_ENCODINGS}") from None
+
+
+@contextmanager
+def _refusing_other_encodings(encoding: str | None) -> Iterator[None]:
+    try:
+        yield
+    except UnicodeDecodeError as error:
+        near = repr(error.object[max(0, error.start - 20) : error.start + 10])[1:]
+        raise InputError(
+            f"the text near {near} is not {(encoding or error.encoding).upper()}. Save the file as UTF-8,"
+            f" or name its encoding, as `ingest --encoding` does. {_USUAL_ENCODINGS}"
+        ) from None
+    except UnicodeError as error:
+        raise InputError(f"its text is not {encoding} ({error}). Save it as UTF-8.") from None
 
 
 def suffix_of(path: Path) -> str:

@@ -1,27 +1,26 @@
 """Reads a date as a spreadsheet shows it."""
 
 import re
-from contextlib import suppress
 from datetime import datetime
+from functools import lru_cache
 
-_NUMERIC = re.compile(r"(\d\d?)([./-])(\d\d?)\2([12]\d{3})(?: .*)?")
-_WITH_MONTH_NAME = {
-    **dict.fromkeys(("%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y"), "%Y-%m-%d"),
-    **dict.fromkeys(("%b %Y", "%B %Y"), "%Y-%m"),
-}
+# What a date leaves out comes from these, and so differs between the readings.
+_FILLERS = (datetime(1904, 1, 1), datetime(1908, 3, 2))
 
 
+@lru_cache(maxsize=4096)
 def iso_date(cell: str) -> tuple[str, bool]:
     """The date in ISO form where it has another, and whether only its year is certain, as in 04/03/2016."""
-    if match := _NUMERIC.fullmatch(cell):
-        first, second, year = int(match[1]), int(match[3]), match[4]
-        if second > 12:
-            return f"{year}-{first}-{second}", False
-        if first > 12 or first == second or match[2] == ".":
-            return f"{year}-{second}-{first}", False
-        return year, True
-    if re.search(r"[a-z]{3}", cell, re.IGNORECASE):
-        for written, iso in _WITH_MONTH_NAME.items():
-            with suppress(ValueError):
-                return datetime.strptime(re.sub(r"[ ,.-]+", " ", cell), written).strftime(iso), False
-    return cell, False
+    if len(cell) > 40 or not re.search(r"\b[12]\d{3}\b", cell) or re.match(r"\d{4}(?:$|[-/.]\d)", cell):
+        return cell, False
+    from dateutil.parser import parse
+
+    is_dotted = bool(re.match(r"\d\d?\.\d\d?\.", cell))  # only day-first countries write 04.03.2016
+    try:
+        one = parse(cell, default=_FILLERS[0], dayfirst=True, ignoretz=True)
+        other = parse(cell, default=_FILLERS[1], dayfirst=is_dotted, ignoretz=True)
+    except (ValueError, OverflowError):
+        return cell, False
+    if one.month != other.month:
+        return str(one.year), True
+    return one.strftime("%Y-%m-%d" if one.day == other.day else "%Y-%m"), False

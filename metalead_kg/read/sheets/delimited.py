@@ -1,9 +1,6 @@
-"""Opens a table that is saved as text, whatever its encoding and separator."""
+"""Opens a table that is saved as text, whatever its separator."""
 
-import codecs
 import csv
-import io
-import json
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -12,27 +9,24 @@ from itertools import islice
 from pathlib import Path
 
 from metalead_kg.errors import InputError
-from metalead_kg.model.text import shorten, tidy
-from metalead_kg.read.files import open_bytes
-from metalead_kg.read.model import Notice
+from metalead_kg.model.text import tidy
+from metalead_kg.read.files import open_text
 from metalead_kg.read.sheets.sheets import MAX_COLUMNS, Sheet, SheetRow
 
 MAX_LINE_CHARACTERS = 2**20
 SEPARATORS = ",;\t|"
 _SAMPLE_ROWS = 100
-_BLOCK = 2**20
 _STATED_SEPARATOR = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 _EMPHASIS = re.compile(
     r"(?<![\w*\\])(\*{1,3}|_{1,3}|`)(?=[^\s*_]|(?<=\*)_|(?<=_)\*)(.{1,300}?)(?<![\s\\])\1(?![\w*])"
     r"|<(b|strong|i|em|u|ins)>(.{0,300}?)</\3>"
 )
-# What spreadsheets save besides Unicode. Where several fit equally well, the first is taken.
-_CODE_PAGES = ("cp1252", "cp1250", "mac_roman", "cp1251", "cp932", "gb18030", "cp949", "cp950")
 
 
-def open_delimited(path: Path, count_headers: Callable[[SheetRow], int]) -> Sheet:
+def open_delimited(
+    path: Path, count_headers: Callable[[SheetRow], int], encoding: str | None = None
+) -> Sheet:
     """The separator is the one under which a row near the top has the most recognised headers."""
-    encoding, notices = _encoding_of(path)
 
     def rows(separator: str) -> Iterator[SheetRow]:
         return _rows(_lines(path, encoding), separator)
@@ -46,52 +40,15 @@ def open_delimited(path: Path, count_headers: Callable[[SheetRow], int]) -> Shee
 
     stated = _STATED_SEPARATOR.fullmatch(next(_lines(path, encoding), ""))
     separator = stated[1] if stated and stated[1] not in '"\r\n ' else max(SEPARATORS, key=fitness)
-    return Sheet(partial(rows, separator), separator=separator, notices=notices)
+    return Sheet(partial(rows, separator), separator=separator)
 
 
-def _encoding_of(path: Path) -> tuple[str, tuple[Notice, ...]]:
-    with open_bytes(path) as stream:
-        block = stream.read(_BLOCK)
-        encoding = json.detect_encoding(block)
-        if encoding != "utf-8":
-            return encoding, ()
-        decoder = codecs.getincrementaldecoder(encoding)()
-        try:
-            while block:
-                decoder.decode(block)
-                block = stream.read(_BLOCK)
-        except UnicodeDecodeError:
-            return _code_page_of(block)
-    return encoding, ()
-
-
-def _code_page_of(block: bytes) -> tuple[str, tuple[Notice, ...]]:
-    from charset_normalizer import from_bytes
-
-    cells = list(dict.fromkeys(cell for cell in re.split(rb"[,;\t\r\n]", block) if not cell.isascii()))[:200]
-    fits = from_bytes(b"\n".join(cells), cp_isolation=list(_CODE_PAGES), threshold=1.0)
-    best = fits.best()
-    if best is None:
-        raise InputError("its text is in no known encoding. Save it as UTF-8.")
-    equals = {name for fit in fits if fit.chaos <= best.chaos for name in fit.could_be_from_charset}
-    encoding = next((name for name in _CODE_PAGES if name in equals), best.encoding)
-    example = shorten(tidy(cells[0].decode(encoding, "replace")), 40)
-    message = f"it is not UTF-8, and was read as {encoding}; if '{example}' is garbled, save it as UTF-8"
-    return encoding, (Notice("the file", message),)
-
-
-def _lines(path: Path, encoding: str) -> Iterator[str]:
-    with open_bytes(path) as stream:
-        text = io.TextIOWrapper(stream, encoding=encoding)
-        try:
-            while line := text.readline(MAX_LINE_CHARACTERS + 1):
-                if len(line) > MAX_LINE_CHARACTERS:
-                    raise InputError(
-                        f"a line is longer than the limit of {MAX_LINE_CHARACTERS:,} characters."
-                    )
-                yield line.lstrip("\ufeff")
-        except UnicodeDecodeError:
-            raise InputError(f"not all of its text is {encoding.upper()}. Save it as UTF-8.") from None
+def _lines(path: Path, encoding: str | None) -> Iterator[str]:
+    with open_text(path, encoding) as text:
+        while line := text.readline(MAX_LINE_CHARACTERS + 1):
+            if len(line) > MAX_LINE_CHARACTERS:
+                raise InputError(f"a line is longer than the limit of {MAX_LINE_CHARACTERS:,} characters.")
+            yield line.lstrip("\ufeff")
 
 
 def _rows(lines: Iterable[str], separator: str) -> Iterator[SheetRow]:
