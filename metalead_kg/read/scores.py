@@ -2,12 +2,14 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
 from decimal import Context, Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
 from metalead_kg.errors import InputError
 from metalead_kg.model.text import shorten, tidy
+from metalead_kg.names.folding import listed_metric
 
 MAX_LENGTH = 300
 # Oxigraph computes with 18 decimal places, and beyond that gives no answer instead of an error.
@@ -40,6 +42,12 @@ _PAIR = re.compile(rf"(\()?([-+]?{_NUMBER})\s?{_PLUS_MINUS}\s?({_NUMBER})(?(1)\)
 _BARE_POWER = re.compile(r"[(\[](?:in )?10\s?\^\s?[-+]?[0-9]+[)\]]")
 _NOISE = re.compile(r"[0-9]{0,9}?(?:0{8,}|9{8,})")
 _DOUBLE_DIGITS = 15
+_SIGN = re.compile(r"[\s*†‡§¶♦◊]*([-+])")
+_MAY_BE_NEGATIVE = re.compile(
+    r"correlation|pearson|spearman|kendall|matthews|kappa|rand index|silhouette|likelihood|loss|energy|"
+    r"bertscore|bleurt|comet|normali[sz]ed score|\b(?:ARI|MCC|s?A?MOTS?A|NLL|KID|R ?[2²]|R-squared|[SP]LCC|SRO?CC)\b",
+    re.IGNORECASE,
+)
 
 
 class Score(NamedTuple):
@@ -65,6 +73,25 @@ def parse_score(printed: str) -> Score:
     value = _decimal(match["value"])
     spread = _decimal(match["spread"]) if match["spread"] else None
     return Score(-value if match["sign"] == "-" else value, spread)
+
+
+def written_sign(printed: str) -> str:
+    """The "+" or "-" that a score is printed with, or nothing."""
+    if printed[:1].isdigit():
+        return ""
+    sign = _SIGN.match(_MARKUP.sub("", unicodedata.normalize("NFKC", printed)).translate(_DASHES))
+    return sign[1] if sign else ""
+
+
+def is_difference(sign: str, metric: str, signs: Collection[str]) -> bool:
+    """Whether a score with this sign is a change from another one. `signs` are those of its column."""
+    if not sign:
+        return False
+    term = listed_metric(metric)
+    if term and (term.percentage or term.direction == "lower") and not _MAY_BE_NEGATIVE.search(term.label):
+        return True
+    # Rewards of -3 and +5 are scores, but nobody writes 7 beside +5 for the same kind of number.
+    return "+" in signs and "" in signs
 
 
 def _as_exponent(raised: re.Match[str]) -> str:

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from metalead_kg.read.headings import value_parts
+from metalead_kg.names.headings import value_parts
 from metalead_kg.read.sheets.numbers import DecimalMarks, is_blank, is_number
 from metalead_kg.read.sheets.sheets import SheetRow
 

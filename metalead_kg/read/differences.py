@@ -1,0 +1,26 @@
+"""Keeps a change such as +0.4 from being ranked as a score, whichever format it comes from."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from metalead_kg.read.model import Entry, Item
+from metalead_kg.read.scores import is_difference, written_sign
+
+
+def doubting_differences(items: Iterable[Item]) -> Iterator[Item]:
+    """Signed scores come last, when the other scores of their dataset and metric are known."""
+    signs: dict[tuple[str, str], set[str]] = defaultdict(set)
+    signed = []
+    for item in items:
+        if isinstance(item, Entry) and (record := item.record) and not record.doubt:
+            sign = written_sign(record.printed)
+            signs[record.test, record.metric].add(sign)
+            if sign:
+                signed.append((item.paper, record, sign))
+                continue
+        yield item
+    for paper, record, sign in signed:
+        if is_difference(sign, record.metric, signs[record.test, record.metric]):
+            doubt = f"'{record.printed}' is a difference from another score; write the score itself"
+            record = record.model_copy(update={"doubt": doubt})
+        yield Entry(paper, record)
