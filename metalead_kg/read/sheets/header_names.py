@@ -8,8 +8,8 @@ from itertools import islice
 from metalead_kg.errors import UsageError
 from metalead_kg.names.datasets import take_split
 from metalead_kg.names.folding import listed_metric
-from metalead_kg.read.fields import PAPER_KEYS, RECORD_KEYS, squash
 from metalead_kg.names.headings import is_listed_dataset, read_heading
+from metalead_kg.read.fields import PAPER_KEYS, RECORD_KEYS, squash
 from metalead_kg.read.model import ReadOptions
 from metalead_kg.read.sheets.numbers import is_number
 from metalead_kg.read.sheets.sheets import SheetRow

@@ -7,8 +7,8 @@ from contextlib import suppress
 from metalead_kg.errors import InputError
 from metalead_kg.model.text import shorten
 from metalead_kg.names.datasets import take_split
-from metalead_kg.read.fields import experiment_type_from, squash
 from metalead_kg.names.headings import is_listed_dataset, is_not_a_score, only_metric, read_heading
+from metalead_kg.read.fields import experiment_type_from, squash
 from metalead_kg.read.sheets.blocks import Header
 from metalead_kg.read.sheets.columns import Column, columns_of, listing
 from metalead_kg.read.sheets.header_names import FIELDS, IGNORE, HeaderNames, names_scores

@@ -9,8 +9,8 @@ from typing import Any
 from metalead_kg.errors import InputError
 from metalead_kg.model.records import PaperRef
 from metalead_kg.model.text import shorten
-from metalead_kg.read.fields import DITTO, paper_from, record_from, squash
 from metalead_kg.names.headings import only_metric, paired, value_parts, with_split, with_subset
+from metalead_kg.read.fields import DITTO, paper_from, record_from, squash
 from metalead_kg.read.model import Entry, Item, Notice, SetAside
 from metalead_kg.read.sheets.columns import Column
 from metalead_kg.read.sheets.dates import iso_date

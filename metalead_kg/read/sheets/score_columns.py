@@ -8,8 +8,8 @@ from itertools import pairwise
 from metalead_kg.errors import InputError
 from metalead_kg.model.text import shorten
 from metalead_kg.names.folding import listed_metric
-from metalead_kg.read.fields import squash
 from metalead_kg.names.headings import Heading, heading_parts, is_listed_dataset, read_heading
+from metalead_kg.read.fields import squash
 from metalead_kg.read.sheets.columns import Column, listing
 from metalead_kg.read.sheets.header_names import SUMMARY, HeaderNames, names_scores
 
