@@ -6,6 +6,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
+from metalead_kg.extraction.labels.form import Meaning, PaperLabels
 from metalead_kg.model.document import Cell, Document, Number, PaperTable, Row, UnreadTable
 from metalead_kg.model.records import Evidence, ExperimentType, PaperRef, Record
 
@@ -86,10 +87,12 @@ class Leftover:
     printed: str
     reason: str
     evidence: Evidence
+    meaning: Meaning | None = None
+    """Its best labels, for a person to check."""
 
     @classmethod
-    def at(cls, place: Place, reason: str) -> "Leftover":
-        return cls(place.printed, reason, place.evidence)
+    def at(cls, place: Place, reason: str, meaning: Meaning | None = None) -> "Leftover":
+        return cls(place.printed, reason, place.evidence, meaning)
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,6 +115,8 @@ class Outcome:
     """What the engine learnt of the paper as a whole, for a person who checks it."""
     reasons: Mapping[Record, str] = field(default_factory=dict)
     """Where each record's names and type came from, likewise."""
+    labels: PaperLabels | None = None
+    """What the records were made from, for the engines that label tables."""
 
 
 class Engine(Protocol):
