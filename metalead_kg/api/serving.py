@@ -2,7 +2,7 @@
 
 import re
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -32,21 +32,27 @@ class Serving(GraphBase):
         timeout: float = QUERY_SECONDS,
         memory: int = QUERY_MEBIBYTES,
         workers: int | None = None,
+        allow_origins: str | Iterable[str] = (),
+        allow_hosts: str | Iterable[str] = (),
     ) -> "ASGIApp":
         """The pages and /sparql as an ASGI application, to run with any server or to mount in another.
 
-        A query may take `timeout` seconds and `memory` MiB, and `workers` of them run at once.
+        A query may take `timeout` seconds and `memory` MiB, and `workers` of them run at once. Pages of other
+        sites may read it only from `allow_origins`. On a loopback address it answers only as localhost and as
+        `allow_hosts`. In both, "*" allows any.
         """
+        from metalead_kg.web.access import Allowed
         from metalead_kg.web.app import application
         from metalead_kg.web.links import Links
         from metalead_kg.web.request import Site
 
         if not (timeout > 0 and memory > 0 and (workers is None or workers > 0)):
             raise UsageError("`timeout`, `memory` and `workers` are above 0.")
+        allowed = Allowed.of(allow_origins, allow_hosts)
         with self._view():  # without a store, say so now and not on every page
             pass
         limits = Limits(timeout, memory * 2**20, _ANSWER_BYTES)
-        return application(self._store, Site(Links(), limits, title), workers)
+        return application(self._store, Site(Links(), limits, title), allowed, workers)
 
     def serve(
         self,
@@ -57,12 +63,23 @@ class Serving(GraphBase):
         timeout: float = QUERY_SECONDS,
         memory: int = QUERY_MEBIBYTES,
         workers: int | None = None,
+        allow_origins: str | Iterable[str] = (),
+        allow_hosts: str | Iterable[str] = (),
         ready: Callable[[str], None] | None = None,
     ) -> None:
         """Serves `web_app` until interrupted. `ready` is given the address; port 0 takes any free one."""
+        from metalead_kg.web.access import ANY, is_loopback
         from metalead_kg.web.server import run
 
-        run(self.web_app(title=title, timeout=timeout, memory=memory, workers=workers), host, port, ready)
+        app = self.web_app(
+            title=title,
+            timeout=timeout,
+            memory=memory,
+            workers=workers,
+            allow_origins=allow_origins,
+            allow_hosts=allow_hosts if is_loopback(host) else ANY,
+        )
+        run(app, host, port, ready)
 
     def publish_site(
         self,

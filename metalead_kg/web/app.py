@@ -21,10 +21,10 @@ from starlette.routing import Route
 from metalead_kg.errors import MetaleadError, NotFoundError, QueryLimitError, StoreError
 from metalead_kg.store.base import Store
 from metalead_kg.web import protocol
+from metalead_kg.web.access import Allowed, Gate
 from metalead_kg.web.edition import Edition, Editions
 from metalead_kg.web.linked_data import RDF_SUFFIXES
 from metalead_kg.web.links import Target
-from metalead_kg.web.negotiation import preferred
 from metalead_kg.web.protocol import GRAPH_TYPES, ProtocolRefusal
 from metalead_kg.web.request import Frame, PageRequest, Site
 from metalead_kg.web.routes import asset, has_rdf, may_be_slow, respond
@@ -47,13 +47,18 @@ _HEADERS = {"X-Content-Type-Options": "nosniff", "Cache-Control": "no-cache"}
 _PAGE_THREADS = 4
 
 
-def application(store: Store, site: Site, workers: int | None = None) -> Starlette:
+def application(store: Store, site: Site, allowed: Allowed, workers: int | None = None) -> Starlette:
     handlers = _Handlers(Editions(store), site, workers or max(4, os.cpu_count() or 1))
-    cors = Middleware(CORSMiddleware, allow_origins=["*"], allow_methods=["GET", "POST"], allow_headers=["*"])
-    endpoint = Route("/sparql", handlers.sparql, methods=["GET", "POST", "OPTIONS"], middleware=[cors])
+    cors = Middleware(
+        CORSMiddleware,
+        allow_origins=sorted(allowed.origins),
+        allow_methods=["GET", "POST"],
+        allow_headers=["*"],
+    )
+    endpoint = Route("/sparql", handlers.sparql, methods=["GET", "POST", "OPTIONS"])
     return Starlette(
         routes=[endpoint, Route("/{path:path}", handlers.page)],
-        middleware=[Middleware(GZipMiddleware, compresslevel=3)],
+        middleware=[Middleware(Gate, allowed=allowed), cors, Middleware(GZipMiddleware, compresslevel=3)],
         lifespan=handlers.lifespan,
     )
 
@@ -121,9 +126,7 @@ class _Handlers:
                 headers["Content-Location"] = (
                     quote(target.path.rpartition("/")[2]) or "index"
                 ) + target.suffix
-        if target.suffix:
-            headers["Access-Control-Allow-Origin"] = "*"
-        reply = respond(PageRequest(self._site, target, edition))
+        reply = respond(PageRequest(self._site, target, edition, _root_of(http)))
         if isinstance(reply, Path):  # opened now, as it goes when its edition does
             headers["Content-Length"] = str(reply.stat().st_size)
             return StreamingResponse(_chunks(reply.open("rb")), 200, headers, _MEDIA_TYPES[target.suffix])
@@ -135,13 +138,10 @@ class _Handlers:
 
     def _description(self, http: Request, edition: Edition) -> Response:
         accept, headers = http.headers.get("accept"), {**_HEADERS, "Vary": "Accept"}
-        if preferred(accept, [*GRAPH_TYPES, _HTML]) == _HTML:
+        if protocol.preferred(accept, [*GRAPH_TYPES, _HTML]) == _HTML:
             return RedirectResponse("query", 303, headers)
         media_type = protocol.acceptable(accept, list(GRAPH_TYPES))
-        try:
-            endpoint = ox.NamedNode(str(http.url.replace(query=""))).value
-        except ValueError:
-            raise ProtocolRefusal(400, "The Host header is not a host's name.") from None
+        endpoint = f"{_root_of(http)}sparql"
         return Response(protocol.service_description(edition, endpoint, media_type), 200, headers, media_type)
 
     def _failure(self, error: MetaleadError | ProtocolRefusal, page: Target | None) -> Response:
@@ -151,6 +151,15 @@ class _Handlers:
         return Response(
             Frame(self._site, page).html("error", status=status, message=str(error)), status, _HEADERS, _HTML
         )
+
+
+def _root_of(http: Request) -> str:
+    """The site's address, below whatever path the application is mounted at."""
+    root = http.base_url.replace(path=quote(http.scope.get("root_path", "").rstrip("/") + "/"))
+    try:
+        return ox.NamedNode(str(root)).value
+    except ValueError:
+        raise ProtocolRefusal(400, "The Host header is not a host's name.") from None
 
 
 def _status_of(error: MetaleadError) -> int:

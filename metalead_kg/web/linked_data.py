@@ -85,7 +85,7 @@ def dataset_statements(request: PageRequest) -> Iterable[str]:
     """An export's description of itself, and where this site has the dumps."""
     yield from description(request.edition, request.site.base)
     for name, (_, media_type, title) in DUMPS.items():
-        dump, distribution = terms.iri(f"dumps/{name}"), terms.iri(f"{DATASET_PATH}#{name}")
+        dump, distribution = f"<{request.address}dumps/{name}>", terms.iri(f"{DATASET_PATH}#{name}")
         yield terms.statement(
             terms.iri(DATASET_PATH),
             [

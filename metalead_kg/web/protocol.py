@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from urllib.parse import parse_qsl
 
+import mimeparse
 import pyoxigraph as ox
 
 from metalead_kg.graph.terms import iri, statement
@@ -17,7 +18,6 @@ from metalead_kg.store.outline import with_dataset
 from metalead_kg.store.results_json import sparql_json
 from metalead_kg.web.edition import Edition
 from metalead_kg.web.linked_data import parsed, serialised
-from metalead_kg.web.negotiation import preferred
 
 MAX_BODY_BYTES = 3 * MAX_QUERY_BYTES  # percent-encoding can triple a query
 _Results, _Rdf = ox.QueryResultsFormat, ox.RdfFormat
@@ -106,11 +106,24 @@ def answer(edition: Edition, asked: Operation, accept: str | None, limits: Limit
     query = asked.query or ""
     if asked.default_graphs or asked.named_graphs:
         query = with_dataset(query, _graphs(asked.default_graphs), _graphs(asked.named_graphs))
-    found = edition.snapshot.run_limited(with_usual_prefixes(query), None, limits)
+    found = edition.snapshot.run_limited(with_prologue(query), None, limits)
     offers = GRAPH_TYPES if isinstance(found, list) else RESULT_TYPES
     named = _FORMAT_NAMES.get(asked.format, asked.format.replace(" ", "+"))
-    media_type = ("/" in named and preferred(named, offers)) or acceptable(accept, list(offers))
+    media_type = ("/" in named and preferred(named, list(offers))) or acceptable(accept, list(offers))
     return _written(found, media_type), media_type
+
+
+def with_prologue(query: str) -> str:
+    """The usual prefixes, and a base that makes `<paper/…>` a resource's IRI."""
+    return f"BASE <{BASE}> {with_usual_prefixes(query)}"
+
+
+def preferred(accept: str | None, offers: Sequence[str]) -> str | None:
+    """The offer that the client likes best; of equals, the first. A malformed header counts as none."""
+    try:
+        return str(mimeparse.best_match(offers[::-1], (accept or "*/*").lower())) or None
+    except mimeparse.MimeTypeParseException:
+        return offers[0]
 
 
 def acceptable(accept: str | None, offers: Sequence[str]) -> str:

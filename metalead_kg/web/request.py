@@ -84,9 +84,10 @@ class Frame:
 
 
 class PageRequest(Frame):
-    def __init__(self, site: Site, target: Target, edition: Edition) -> None:
+    def __init__(self, site: Site, target: Target, edition: Edition, address: str) -> None:
         super().__init__(site, target)
         self.edition = edition
+        self.address = address  # of the site's root, as its reader reaches it
 
     @property
     def whole_store(self) -> View:

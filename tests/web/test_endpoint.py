@@ -111,19 +111,19 @@ def test_service_is_refused_before_any_request_is_made(client):
     assert calls == []
 
 
-def test_the_endpoint_describes_itself_and_allows_other_origins(client, live):
-    origin = {"Origin": "http://localhost:1"}
-    response = client.get("sparql", headers=origin)
+def test_the_endpoint_describes_itself(client, live):
+    response = client.get("sparql")
     graph = rdflib.Graph().parse(data=response.text)
     service = graph.value(None, rdflib.RDF.type, SD.Service)
     assert str(graph.value(service, SD.endpoint)) == f"{live}sparql"
     assert list(graph.objects(service, SD.supportedLanguage)) == [SD.SPARQL11Query]
     assert rdflib.URIRef(SOURCE) in graph.objects(None, SD.name)
-    asking = {"Access-Control-Request-Method": "POST", "Access-Control-Request-Headers": "content-type"}
-    preflight = client.options("sparql", headers=origin | asking)
-    refused = client.post("sparql", data={"update": "DROP ALL"}, headers=origin)
-    assert [r.headers["access-control-allow-origin"] for r in (response, preflight, refused)] == ["*"] * 3
     assert client.get("sparql", headers={"Accept": "text/html"}).headers["location"] == "query"
+
+
+def test_a_relative_iri_names_a_resource(client):
+    query = "SELECT ?name { <source/toy> rdfs:label ?name }"
+    assert client.get("sparql", params={"query": query, "format": "csv"}).text.split() == ["name", "toy"]
 
 
 @pytest.mark.embedded_only  # a server would go on working at it

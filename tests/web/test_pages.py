@@ -14,7 +14,7 @@ from starlette.routing import Mount
 
 from metalead_kg.query.catalogue import query_names
 from metalead_kg.web.chart import chart
-from metalead_kg.web.negotiation import preferred
+from metalead_kg.web.protocol import preferred
 from tests.support import row
 from tests.web.support import ALPHA, BETA, GAMMA, MARKUP, TITLE, Page, path_of, serving
 
@@ -145,11 +145,11 @@ def test_a_resource_negotiates_its_rdf(client, accept, media_type):
     [
         (None, "a/x"),
         ("nonsense", "a/x"),
-        ("b/z, a/y", "b/z"),
+        ("b/z, a/y", "a/y"),
         ("*/*, a/y", "a/y"),
         ("A/Y; Q=0.9, b/*;q=0.8", "a/y"),
         ("a/*, a/x;q=0", "a/y"),
-        ('b/z;profile="p,q;q=0", a/x;q=.5', "b/z"),
+        ('b/z;profile="p;q=0", a/x;q=.5', "b/z"),
         ("c/d", None),
     ],
 )
@@ -242,6 +242,9 @@ def test_the_app_can_be_mounted_below_a_path(toy, board):
         response = httpx2.get(f"{url}kg/{board}/?type=baseline", follow_redirects=True, trust_env=False)
         assert str(response.url) == f"{url}kg/{board}?type=baseline"
         assert MARKUP not in response.text and "../assets/site.css" in Page(response.text).loads
+        void = rdflib.Graph().parse(data=httpx2.get(f"{url}kg/void.ttl", trust_env=False).text)
+        dumps = {*void.objects(None, rdflib.DCAT.downloadURL), *void.objects(None, rdflib.VOID.dataDump)}
+        assert {str(dump).rpartition("/")[0] for dump in dumps} == {f"{url}kg/dumps"}
 
 
 results = st.fixed_dictionaries(

@@ -117,13 +117,40 @@ def test_publishing_again_gives_the_same_bytes_and_keeps_other_files(cli, kg, wr
         assert result.exit_code == 0, result.stderr
         return files_in(tmp_path / "site")
 
-    write("site/CNAME", "example.org")
+    own = ["CNAME", "assets/logo.png", "data/notes.csv", "paper/draft/index.html"]
+    for name in own:
+        write(f"site/{name}", "mine")
     kg.ingest(write("open.json", [row(90)]))
     first = publish()
-    assert first["CNAME"] == b"example.org"
     kg.ingest(write("secret.json", [row(95, "2101.00009", method="Unannounced")]))
     assert any(b"Unannounced" in content for content in publish().values())
     assert publish("--source", "open") == first
+    assert [first[name] for name in own] == [b"mine"] * 4
+    assert not (tmp_path / "site/paper/arxiv-2101.00009").exists()
+
+
+def test_a_site_of_the_first_release_is_replaced_without_its_users_files(kg, write, tmp_path, one_analysis):
+    write("site/.metalead-kg-site.json", ["assets", "index.html", "paper"])
+    write("site/paper/gone/index.html", "<span>Made with metalead-kg 0.1.0</span>")
+    for name in ("index.html", "assets/site.css", "paper/gone.ttl", ".partial-abc/new/404.html"):
+        write(f"site/{name}", "old")
+    write("site/paper/mine.html", "mine")
+    kg.ingest(write("open.json", [row(90)]))
+    kg.publish_site(tmp_path / "site", base_iri="https://example.org/")
+    left = files_in(tmp_path / "site")
+    assert left["paper/mine.html"] == b"mine" and b"old" not in left.values()
+    assert [*(tmp_path / "site").glob(".partial-*"), *(tmp_path / "site/paper").glob("gone*")] == []
+
+
+def test_nothing_is_in_the_folder_until_the_site_is_whole(kg, write, tmp_path, one_analysis):
+    kg.ingest(write("open.json", [row(90)]))
+    seen = set()
+    kg.publish_site(
+        tmp_path / "site",
+        base_iri="https://example.org/",
+        progress=lambda *_: seen.update(tmp_path.glob("*site*")),
+    )
+    assert seen == set()
 
 
 def test_a_failure_leaves_the_earlier_site(kg, write, tmp_path, monkeypatch, one_analysis):

@@ -32,6 +32,20 @@ from metalead_kg.cli.shared import graph, say
     type=click.IntRange(1),
     help="Queries at once. [default: one a core, at least 4]",
 )
+@click.option(
+    "--allow-origin",
+    "allow_origins",
+    metavar="URL",
+    multiple=True,
+    help="Let the pages of this site, or of '*', read the server. Repeatable.",
+)
+@click.option(
+    "--allow-host",
+    "allow_hosts",
+    metavar="NAME",
+    multiple=True,
+    help="On 127.0.0.1, answer under this name too, as a proxy may need. Repeatable.",
+)
 def command(**options: Any) -> None:
     """Serve pages to browse, and a read-only SPARQL endpoint at /sparql.
 

@@ -16,7 +16,7 @@ from metalead_kg.model.text import counted
 def command(folder: Path, **options: Any) -> None:
     """Write a static site for any web host: pages, Turtle and JSON-LD at each IRI, and dumps.
 
-    An earlier site in DIR is replaced. Other files in it, such as .git and CNAME, stay.
+    An earlier site in DIR is replaced. Files that it did not write, such as .git and CNAME, stay.
 
     \b
     Example:

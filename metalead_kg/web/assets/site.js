@@ -1,4 +1,5 @@
 // What the pages add where scripts run. Names are only ever set as text.
+"use strict";
 const root = document.documentElement.dataset.root;
 const SUGGESTIONS = 8;
 const MATCHES = 200;
