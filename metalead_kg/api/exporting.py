@@ -28,6 +28,7 @@ class Exporting(GraphBase):
         names: NamesLayer = "canonical",
         research_field: str | None = None,
         types: str | Iterable[str] | None = None,
+        as_written: bool = False,
         notify: Callable[[str], None] = warnings.warn,
     ) -> str: ...
 
@@ -42,6 +43,7 @@ class Exporting(GraphBase):
         names: NamesLayer = "canonical",
         research_field: str | None = None,
         types: str | Iterable[str] | None = None,
+        as_written: bool = False,
         notify: Callable[[str], None] = warnings.warn,
     ) -> None: ...
 
@@ -55,10 +57,12 @@ class Exporting(GraphBase):
         names: NamesLayer = "canonical",
         research_field: str | None = None,
         types: str | Iterable[str] | None = None,
+        as_written: bool = False,
         notify: Callable[[str], None] = warnings.warn,
     ) -> str | None:
         """Writes to a file or a binary stream, or returns the text. The default format is the file's, or Turtle.
 
+        The formats of records give them corrected, and without the excluded ones, unless `as_written`.
         `names`, `research_field` and `types` (of experiment) are for the ORKG formats. `notify` gets the notes,
         such as which papers were left out for lack of a title.
         """
@@ -69,14 +73,12 @@ class Exporting(GraphBase):
             raise UsageError(
                 f"--research-field, --type and --names are for the ORKG formats, not for {format}."
             )
-        options = ExportOptions(checked_base(base_iri), research_field, kinds, notify)
+        if as_written and FORMATS[format].kind != "records":
+            raise UsageError(
+                f"--as-written is for the formats of records, such as csv, and not for {format}."
+            )
+        options = ExportOptions(checked_base(base_iri), research_field, kinds, notify, as_written)
         with self._view(sources, names) as view:
-            if FORMATS[format].kind == "records" and any(
-                view.catalogue.rules.corrections.get(s.name) for s in view.sources
-            ):
-                notify(
-                    f"{format} gives the records as they were ingested, without your corrections. RDF has both."
-                )
             if output is None:
                 write(view, buffer := io.BytesIO(), options)
                 return buffer.getvalue().decode()

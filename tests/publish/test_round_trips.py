@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from metalead_kg import KnowledgeGraph
 from metalead_kg.errors import InputError
+from metalead_kg.publish.formats import FORMATS
 from tests.support import columns, row
 
 SUFFIXES = ["ttl", "nt", "nq", "trig", "jsonld", "rdf"]
@@ -95,9 +96,22 @@ def test_any_records_survive_json_and_rdf(tmp_path_factory, rows):
         assert first.ingest(folder / name)[0].status == "unchanged"
 
 
-def test_an_export_of_records_says_that_it_lacks_the_corrections(kg, cli, write):
-    kg.ingest(write("run.json", [row(90), row(80)]))
-    assert cli("export", "--format", "csv").stderr == ""
-    kg.correct([{"where": {"score": 90}, "exclude": True, "reason": "A misprint."}])
-    done = cli("export", "--format", "csv")
-    assert (len(done.stdout.splitlines()), "without your corrections" in done.stderr) == (3, True)
+@pytest.mark.parametrize("format", ["csv", "metalead", "model-index"])
+def test_records_are_exported_with_their_corrections_unless_asked_for_as_written(kg, write, tmp_path, format):
+    def scores(name, **options):
+        path = tmp_path / f"{name}{FORMATS[format].suffixes[0]}"
+        kg.export(path, format=format, **options)
+        (copy := KnowledgeGraph(tmp_path / name)).ingest(path)
+        return [r["Result"] for r in json.loads(copy.export(format="metalead"))["2001.00001"]["TDMs"]]
+
+    kg.ingest(write("run.json", [row(90), row(18), row(70), row(70), row(60)]))
+    twin = next(r["result"] for r in kg.leaderboard("ToyNER", all_rows=True) if r["score"] == 70)
+    kg.correct(
+        [
+            {"where": {"score": 90}, "exclude": True, "reason": "An oracle."},
+            {"where": {"score": 18}, "set": {"score": 81}, "reason": "A misprint."},
+            {"id": twin, "exclude": True, "reason": "Entered twice."},
+        ]
+    )
+    assert scores("corrected") == [81, 70, 60]
+    assert scores("written", as_written=True) == [90, 18, 70, 70, 60]

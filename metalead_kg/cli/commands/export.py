@@ -24,13 +24,14 @@ from metalead_kg.publish.formats import FORMATS, format_of
 )
 @click.option("--base-iri", metavar="URL", help="Mint resources under this address.")
 @source_option
+@click.option("--as-written", is_flag=True, help="Formats of records: leave your corrections out.")
 @click.option(
     "--research-field", metavar="NAME|ID", help="ORKG formats: the papers' field. [default: Machine Learning]"
 )
 @types_option("ORKG formats: only results of this type (repeatable). [default: all]")
 @names_option()
 def command(output: Path | None, **options: Any) -> None:
-    """Write the graph as RDF, its records as they were ingested, or its results for ORKG.
+    """Write the graph as RDF, its corrected records, or its results for ORKG.
 
     orkg-rdf is Turtle that ORKG's leaderboard pattern and SciQA's benchmark queries match. orkg-json is a list
     of create-paper requests. orkg-csv is for ORKG's flat import, which makes no leaderboard. --names applies to

@@ -11,13 +11,13 @@ from typing import Any, BinaryIO
 
 import yaml
 
-from metalead_kg.graph.record_file import RecordFile
 from metalead_kg.model.metalead_json import paper_fields, record_fields
 from metalead_kg.model.records import PaperRef, Record
 from metalead_kg.model.things import Board
 from metalead_kg.names.folding import Names
 from metalead_kg.names.vocabulary import find_term
 from metalead_kg.publish.export.options import ExportOptions
+from metalead_kg.publish.export.selection import entries
 from metalead_kg.query.view import View
 from metalead_kg.read.hub_results import OWN_ARGS, result_fields
 from metalead_kg.read.loose import members
@@ -40,9 +40,9 @@ _Dumper.add_representer(Decimal, _number)
 
 def write_model_index(view: View, output: BinaryIO, options: ExportOptions) -> None:
     heading = b"model-index:\n"
-    for name, entries in groupby(_by_model(view), itemgetter(0)):
+    for name, own in groupby(_by_model(view, options), itemgetter(0)):
         results: dict[str, dict[str, Any]] = {}
-        for _, paper, record in entries:
+        for _, paper, record in own:
             setting, metric = _entry(name, paper, record, view.names)
             results.setdefault(json.dumps(setting), {**setting, "metrics": []})["metrics"].append(metric)
         model_entry = [{"name": name, "results": list(results.values())}]
@@ -53,23 +53,20 @@ def write_model_index(view: View, output: BinaryIO, options: ExportOptions) -> N
         output.write(b"model-index: []\n")
 
 
-def _by_model(view: View) -> Iterator[tuple[str, PaperRef | None, Record]]:
+def _by_model(view: View, options: ExportOptions) -> Iterator[tuple[str, PaperRef | None, Record]]:
     """Each model's records together, the models in order of first mention. They are gathered on disk."""
     with closing(sqlite3.connect("")) as spool:
         spool.execute("CREATE TABLE entries (model, paper, record)")
-        for source in sorted(view.sources, key=lambda source: source.name):
-            with view.records(source) as records:
-                spool.executemany("INSERT INTO entries VALUES (?, ?, ?)", _spooled(source.name, records))
+        spool.executemany("INSERT INTO entries VALUES (?, ?, ?)", _spooled(view, options))
         for model, paper, record in spool.execute(
             "SELECT * FROM entries ORDER BY MIN(rowid) OVER (PARTITION BY model), rowid"
         ):
             yield model, paper and PaperRef.model_validate_json(paper), Record.model_validate_json(record)
 
 
-def _spooled(source: str, records: RecordFile) -> Iterator[tuple[str, str | None, str]]:
-    for paper, record in records.entries():
-        assert record
-        model = record.method or f"unnamed method of {paper.key if paper else source}"
+def _spooled(view: View, options: ExportOptions) -> Iterator[tuple[str, str | None, str]]:
+    for source, paper, record in entries(view, options):
+        model = record.method or f"unnamed method of {paper.key if paper else source.name}"
         yield model, paper.to_json() if paper else None, record.to_json()
 
 

@@ -16,6 +16,7 @@ class ExportOptions:
     research_field: str | None = None
     types: tuple[str, ...] = ()
     notify: Callable[[str], None] = warnings.warn
+    as_written: bool = False
 
 
 def checked_base(base_iri: str | None) -> str:

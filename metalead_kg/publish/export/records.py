@@ -1,10 +1,9 @@
-"""Records as they were ingested: names and scores as written, without aliases or corrections."""
+"""Records as METALEAD's JSON and as CSV, with names as their sources spell them."""
 
 import csv
 import io
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import ExitStack
 from itertools import chain
 from typing import Any, BinaryIO
 
@@ -12,6 +11,7 @@ from metalead_kg.graph.record_file import NO_MENTION, RecordFile
 from metalead_kg.model.metalead_json import metalead_json, paper_fields, record_fields
 from metalead_kg.model.records import PaperRef, Record
 from metalead_kg.publish.export.options import ExportOptions
+from metalead_kg.publish.export.selection import entries, record_files
 from metalead_kg.query.view import View
 from metalead_kg.show.formats import csv_cell
 
@@ -23,9 +23,8 @@ CSV_COLUMNS = (
 
 
 def write_metalead(view: View, output: BinaryIO, options: ExportOptions) -> None:
-    with ExitStack() as stack:
-        files = [stack.enter_context(view.records(source)) for source in _by_name(view)]
-        for piece in metalead_json(_papers(files)):
+    with record_files(view, options) as files:
+        for piece in metalead_json(_papers([records for _, records in files])):
             output.write(piece.encode())
 
 
@@ -33,18 +32,11 @@ def write_csv(view: View, output: BinaryIO, options: ExportOptions) -> None:
     text = io.TextIOWrapper(output, encoding="utf-8", newline="")
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(CSV_COLUMNS)
-    for source in _by_name(view):
-        with view.records(source) as records:
-            for paper, record in records.entries():
-                assert record
-                about = {**paper_fields(paper), "Paper": paper.key} if paper else {}
-                fields = about | record_fields(record) | {"Printed": record.printed, "Source": source.name}
-                writer.writerow(csv_cell(fields.get(column)) for column in CSV_COLUMNS)
+    for source, paper, record in entries(view, options):
+        about = {**paper_fields(paper), "Paper": paper.key} if paper else {}
+        fields = about | record_fields(record) | {"Printed": record.printed, "Source": source.name}
+        writer.writerow(csv_cell(fields.get(column)) for column in CSV_COLUMNS)
     text.detach()
-
-
-def _by_name(view: View) -> list[Any]:
-    return sorted(view.sources, key=lambda source: source.name)
 
 
 def _papers(files: list[RecordFile]) -> Iterator[tuple[PaperRef | None, Iterator[Record], list[Any]]]:

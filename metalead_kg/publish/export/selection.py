@@ -1,0 +1,63 @@
+"""The records that an export holds: corrected, unless they are asked for as written."""
+
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from metalead_kg.graph.catalogue import Source
+from metalead_kg.graph.record_file import RecordFile, write_record_file
+from metalead_kg.graph.results import results_by_paper
+from metalead_kg.model.records import PaperRef, Record
+from metalead_kg.publish.export.options import ExportOptions
+from metalead_kg.query.view import View
+from metalead_kg.read.model import Entry, Item
+
+
+def entries(view: View, options: ExportOptions) -> Iterator[tuple[Source, PaperRef | None, Record]]:
+    """Sources by name, and the records of each in its file's order."""
+    with record_files(view, options) as files:
+        for source, records in files:
+            yield from ((source, paper, record) for paper, record in records.entries() if record)
+
+
+@contextmanager
+def record_files(view: View, options: ExportOptions) -> Iterator[list[tuple[Source, RecordFile]]]:
+    """A source that has corrections is copied with them made."""
+    with ExitStack() as stack:
+        files = []
+        for source in sorted(view.sources, key=lambda source: source.name):
+            records = stack.enter_context(view.records(source))
+            if view.catalogue.rules.corrections.get(source.name) and not options.as_written:
+                copy = Path(
+                    stack.enter_context(tempfile.TemporaryDirectory(prefix="metalead-kg-")), "records"
+                )
+                write_record_file(copy, _corrected(view, source, records))
+                records = stack.enter_context(RecordFile(copy))
+            files.append((source, records))
+        yield files
+
+
+def _corrected(view: View, source: Source, records: RecordFile) -> Iterator[Item]:
+    corrections = view.catalogue.rules.corrections[source.name]
+    # Equal records can have different corrections, so each written form has a list; None is for an excluded one.
+    changed: dict[tuple[str, str], list[Record | None]] = defaultdict(list)
+    added = []
+    for _, results in results_by_paper(source.name, records, view.papers_of(source), view.names, corrections):
+        for result in (result for result in results if result.correction):
+            paper, kept = records.paper(result.mention), None if result.excluded else result.record
+            if result.original:
+                changed[_written(paper, result.original)].append(kept)
+            else:
+                added.append(Entry(paper, kept))
+    yield from (Entry(paper, None) for paper in records.mentions)
+    yield from records.set_aside()
+    for paper, record in records.entries():
+        waiting = changed.get(_written(paper, record)) if record else None
+        yield Entry(paper, waiting.pop() if waiting else record)
+    yield from added
+
+
+def _written(paper: PaperRef | None, record: Record) -> tuple[str, str]:
+    return paper.to_json() if paper else "", record.to_json()
