@@ -24,18 +24,21 @@ class Writing(GraphBase):
         credit: str | None = None,
         columns: Mapping[str, str] | None = None,
         defaults: Mapping[str, str] | None = None,
+        keep: str | Iterable[str] = (),
+        encoding: str | None = None,
     ) -> list["IngestReport"]:
-        """Adds each file as a source named after it, and creates the store if need be.
+        """Adds each file or folder as a source named after it, and creates the store if need be.
 
         A record that can't be read is set aside and reported; `strict` refuses its file instead.
         `columns` maps a table's own headers to fields, and `defaults` gives fields that rows leave out.
+        `keep` names the only columns to read as scores, and `encoding` that of text which is not Unicode.
         """
         from metalead_kg.graph.ingest import IngestOptions, ingest
         from metalead_kg.read.model import ReadOptions
 
-        options = IngestOptions(
-            name, replace, strict, licence, credit, ReadOptions(columns or {}, defaults or {})
-        )
+        kept = (keep,) if isinstance(keep, str) else tuple(keep)
+        reading = ReadOptions(columns or {}, defaults or {}, kept, encoding)
+        options = IngestOptions(name, replace, strict, licence, credit, reading)
         return ingest(self._store, as_paths(files), options)
 
     def fetch(

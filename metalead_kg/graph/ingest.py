@@ -11,9 +11,10 @@ from typing import Any, Literal
 
 from metalead_kg.errors import InputError, UsageError
 from metalead_kg.graph.catalogue import Source
-from metalead_kg.graph.record_file import RecordFile, write_record_file
+from metalead_kg.graph.record_file import NO_MENTION, RecordFile, write_record_file
 from metalead_kg.graph.source_graph import mention_clues
 from metalead_kg.graph.update import Update, updating
+from metalead_kg.model.records import Record
 from metalead_kg.model.text import counted, shorten, tidy
 from metalead_kg.names.rules import Rules
 from metalead_kg.read import read_file
@@ -26,7 +27,7 @@ MAX_NAME_LENGTH = 200
 
 @dataclass(frozen=True)
 class IngestReport:
-    """What became of one source. `set_aside` and `notices` hold (place, reason) pairs."""
+    """What became of one source. `set_aside`, `notices` and `doubts` hold (place, reason) pairs."""
 
     source: str
     status: Literal["added", "replaced", "unchanged"]
@@ -34,6 +35,7 @@ class IngestReport:
     papers: int
     set_aside: list[tuple[str, str]] = field(default_factory=list)
     notices: list[tuple[str, str]] = field(default_factory=list)
+    doubts: list[tuple[str, str]] = field(default_factory=list)  # results that are kept, but not ranked
 
 
 @dataclass(frozen=True)
@@ -168,8 +170,11 @@ def _report(
         set_aside = [(item.place, item.reason) for item in records.set_aside()]
         notices: list[tuple[str, str]] = list(records.notices())
         reporting = records.mentions_with_records()
+        doubts = list(_doubts(records))
         if status == "unchanged":
-            return IngestReport(name, status, staged.source.results, len(reporting), set_aside, notices)
+            return IngestReport(
+                name, status, staged.source.results, len(reporting), set_aside, notices, doubts
+            )
         for clues, paper in zip(mention_clues(records), update.papers[name], strict=True):
             if clues.get("title_key") not in (None, paper.details.get("title_key")):
                 known, given = shorten(paper.details["title"]), shorten(clues["title"])
@@ -177,7 +182,15 @@ def _report(
                     (paper.label, f"the paper keeps its title '{known}'; this file calls it '{given}'")
                 )
     papers = len({update.papers[name][mention].id for mention in reporting})
-    return IngestReport(name, status, staged.source.results, papers, set_aside, notices)
+    return IngestReport(name, status, staged.source.results, papers, set_aside, notices, doubts)
+
+
+def _doubts(records: RecordFile) -> Iterator[tuple[str, str]]:
+    for mention in (NO_MENTION, *records.mentions_with_records()):
+        for text in records.record_texts(mention):
+            if '"doubt"' in text and (record := Record.model_validate_json(text)).doubt:
+                names = (record.method, record.test, record.metric, record.printed)
+                yield ", ".join(shorten(name) for name in names if name), record.doubt
 
 
 def _check_usable(staged: Staged, path: Path, *, strict: bool, restored: bool) -> None:
@@ -206,7 +219,7 @@ def _copy_of_pipe(path: Path, scratch: Path) -> Path:
 
 
 def _readable(name: str) -> str:
-    return tidy(name.encode(errors="replace").decode())
+    return tidy(name.encode(errors="backslashreplace").decode())
 
 
 def _stated(runs: Iterable[dict[str, Any]], key: str) -> str | None:

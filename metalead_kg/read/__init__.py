@@ -1,6 +1,5 @@
 """Readers: from a file of any known format to records."""
 
-import json
 import pkgutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,23 +8,20 @@ from pathlib import Path
 
 from metalead_kg.errors import InputError
 from metalead_kg.read import formats
-from metalead_kg.read.files import open_bytes, unpacked_size
+from metalead_kg.read.differences import doubting_differences
+from metalead_kg.read.files import head_of, unpacked_size
 from metalead_kg.read.json_stream import without_preamble
 from metalead_kg.read.model import Item, Reading, ReadOptions
-
-_HEAD_BYTES = 2**16
 
 
 def read_file(path: Path, options: ReadOptions | None = None) -> Iterator[Reading]:
     """The sources in a file. Read each one's items before asking for the next."""
+    options = options or ReadOptions()
     with _naming(path):
         if path.is_dir():
             raise InputError("it is a folder. Name the files in it.")
         unpacked_size(path)
-        with open_bytes(path) as stream:
-            start = stream.read(_HEAD_BYTES)
-        head = start.decode(json.detect_encoding(start), "replace").lstrip("\ufeff \t\r\n")
-        head = without_preamble(head)
+        head = without_preamble(head_of(path, options.encoding))
         if not head:
             raise InputError("it is empty.")
         if head.startswith("%PDF"):
@@ -35,7 +31,9 @@ def read_file(path: Path, options: ReadOptions | None = None) -> Iterator[Readin
         )
         for reader in sorted(readers, key=lambda reader: reader.ORDER):
             if reader.matches(path, head):
-                for reading in reader.read(path, options or ReadOptions()):
+                for reading in reader.read(path, options):
+                    if reading.checksum is None:  # an export is restored as it was
+                        reading.items = doubting_differences(reading.items)
                     reading.items = _named(path, iter(reading.items))
                     yield reading
                 return

@@ -12,9 +12,11 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, ValidationError
 
 from metalead_kg.errors import InputError
-from metalead_kg.model.records import NO_PAPER, Evidence, ExperimentType, PaperRef, Record
+from metalead_kg.model.records import NO_PAPER, Evidence, ExperimentType, PaperRef, Record, Scale
 from metalead_kg.model.text import shorten, tidy
+from metalead_kg.read.experiment_types import type_spelt
 from metalead_kg.read.scores import Score, parse_score
+from metalead_kg.read.settings import conditions_from, scale_from
 
 MAX_NAME_LENGTH = 1000
 _Model = TypeVar("_Model", bound=BaseModel)
@@ -44,6 +46,8 @@ RECORD_KEYS = _spellings(
     method="method methodname model modelname system systemname",
     uncertainty="uncertainty std stddev stdev sd",
     notes="notes note comment comments",
+    conditions="conditions condition",
+    doubt="doubt",
     confidence="confidence",
     evidence="evidence",
     code_links="code codelinks codelink codeurl",
@@ -60,14 +64,6 @@ PAPER_KEYS = _spellings(
     pdf_sha256="pdfsha256",
     run="run",
 )
-_TYPES: dict[ExperimentType, re.Pattern[str]] = {
-    "baseline": re.compile(r"b|baselines?(method|model|system|result)?|(prior|previous)work|comparison"),
-    "proposed": re.compile(r"p|proposed(method|model|system|approach|result)?|ours?(method|model)?|main"),
-    "variation": re.compile(
-        r"v|(proposed)?(method|model)?(variations?|varations?|variants?|ablations?)(study)?"
-        r"(of)?(the)?(proposed)?(method|model|system|approach)?"
-    ),
-}
 _UNKNOWN = frozenset(
     {"", "na", "none", "null", "nan", "unknown", "unspecified", "notspecified", "notreported"}
 )
@@ -85,7 +81,7 @@ _AS_TESTED = re.compile(
     r"|astest|indomain|ditto|idem"
 )
 DITTO = frozenset({"〃", "''", '"', "”", "ditto"})
-_REQUIRED = {"task": "Task", "test": "Test-Dataset", "metric": "Metric"}
+_REQUIRED = {"test": "Test-Dataset", "metric": "Metric"}
 
 
 @lru_cache(maxsize=4096)
@@ -100,6 +96,7 @@ def record_from(raw: Mapping[str, Any], defaults: Mapping[str, str] | None = Non
     for key, value in (defaults or {}).items():
         if (field := RECORD_KEYS.get(squash(key))) and known.get(field) in (None, ""):
             known[field] = value
+    scale = _take_scale(other, defaults or {})
     names = {field: _name(known.get(field), field) for field in ("task", "test", "metric", "method")}
     if missing := [key for field, key in _REQUIRED.items() if names[field] is None]:
         raise InputError(f"it has no {' and no '.join(missing)}")
@@ -112,12 +109,15 @@ def record_from(raw: Mapping[str, Any], defaults: Mapping[str, str] | None = Non
     names["train"], remarks = _train(known.get("train"), names["test"] or "")
     if remarks:
         optional["notes"] = "; ".join(filter(None, (optional.get("notes"), *remarks)))
+    if other or defaults or "conditions" in known:
+        optional["conditions"] = conditions_from(known.get("conditions"), other, defaults or {})
     return _build(
         Record,
         **names,
         **optional,
         score=score.value,
         printed=printed,
+        scale=scale,
         other_fields=plain_json(other) if other else None,
     )
 
@@ -145,7 +145,11 @@ def paper_from(
 
 def experiment_type_from(value: Any) -> ExperimentType | None:
     text = _scalar(value, "experiment type")
-    return _experiment_type(text) if text else None
+    if not text or squash(text) in _UNKNOWN:
+        return None
+    if kind := type_spelt(squash(text)):
+        return kind
+    raise InputError(f"its experiment type '{shorten(text)}' is not baseline, proposed or variation")
 
 
 def plain_json(value: Any) -> Any:
@@ -225,6 +229,17 @@ def _scalar(value: Any, what: str) -> str | None:
     return None if value is None else tidy(str(value))
 
 
+def _take_scale(other: dict[str, Any], defaults: Mapping[str, str]) -> Scale | None:
+    """The key has other uses, so it is a field only where it says "fraction" or "percent"."""
+    for fields in (other, defaults) if other or defaults else ():
+        for key, value in fields.items():
+            if squash(key) == "scale" and (scale := scale_from(value)):
+                if fields is other:
+                    del other[key]
+                return scale
+    return None
+
+
 def _train(value: Any, test: str) -> tuple[str | None, list[str]]:
     """The train dataset, and a note for each phrase that stood in a name's place."""
     names, notes = [], []
@@ -288,28 +303,6 @@ def _uncertainty(value: Any) -> Any:
         raise InputError(f"its uncertainty '{shorten(text)}' is not a number") from None
 
 
-@lru_cache(maxsize=256)
-def _experiment_type(text: str) -> ExperimentType | None:
-    if squash(text) in _UNKNOWN:
-        return None
-    for kind, pattern in _TYPES.items():
-        if pattern.fullmatch(squash(text)):
-            return kind
-    from rapidfuzz.distance import OSA
-
-    typed_wrongly: dict[str, ExperimentType] = {
-        "baseline": "baseline",
-        "proposed": "proposed",
-        "proposedmethod": "proposed",
-        "variation": "variation",
-        "variationofproposedmethod": "variation",
-    }
-    for spelling, kind in typed_wrongly.items():
-        if OSA.distance(spelling, squash(text)) == 1:
-            return kind
-    raise InputError(f"its experiment type '{shorten(text)}' is not baseline, proposed or variation")
-
-
 def _texts(value: Any, what: str) -> tuple[str, ...]:
     items = value if isinstance(value, list | tuple) else [value]
     named = (item.get("name") or item.get("url") if isinstance(item, Mapping) else item for item in items)
@@ -323,6 +316,11 @@ def _evidence(value: Any) -> Any:
     return _build(
         Evidence, **{squash(k) if squash(k) in Evidence.model_fields else k: v for k, v in fields.items()}
     )
+
+
+def _doubt(value: Any) -> str | None:
+    text = "its file marks it as doubtful" if value is True else _scalar(value or None, "doubt")
+    return None if text is None or squash(text) in {*_UNKNOWN, "false", "no"} else text
 
 
 def _confidence(value: Any) -> float | None:
@@ -374,6 +372,7 @@ _OPTIONAL: dict[str, Callable[[Any], Any]] = {
     "experiment_type": experiment_type_from,
     "uncertainty": _uncertainty,
     "notes": lambda value: "; ".join(_texts(value, "note")) or None,
+    "doubt": _doubt,
     "confidence": _confidence,
     "evidence": _evidence,
     "code_links": lambda value: tuple(sorted(set(_texts(value, "code link")))),

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from metalead_kg.names import identifiers
+from metalead_kg.names.conditions import condition_name
+from metalead_kg.names.headings import is_listed_dataset, read_heading, with_split, with_subset
 from metalead_kg.names.keys import name_key
 from metalead_kg.names.vocabulary import terms
-from metalead_kg.read.headings import is_listed_dataset, read_heading, with_split, with_subset
 from metalead_kg.read.loose import members, text_of
 
 # Under this key of a metric's `args`, an export keeps what model-index has no place for.
@@ -26,11 +27,13 @@ def result_fields(model: str, result: Mapping[str, Any], metric: Mapping[str, An
     is_paper = any(find(url) for find in (identifiers.arxiv_id, identifiers.anthology_id, identifiers.doi))
     own = members(metric.get("args")).get(OWN_ARGS)
     arguments = metric.get("args") if own is None else None
+    conditions = _conditions(dataset.get("args"), arguments) | dict(heading.conditions if heading else ())
     fields = {
         "Task": text_of(task.get("name")) or text_of(task.get("type")),
         "Test-Dataset": test
         and with_split(test, text_of(dataset.get("split")) or (heading and heading.whole_split) or None),
         "Metric": name and with_subset(name, _config(metric.get("config"))),
+        "Conditions": conditions or None,
         "Result": metric.get("value"),
         "Method": model,
         "Notes": "verified by Hugging Face" if str(metric.get("verified")).lower() == "true" else None,
@@ -42,6 +45,11 @@ def result_fields(model: str, result: Mapping[str, Any], metric: Mapping[str, An
     }
     fields |= own if isinstance(own, Mapping) else {}
     return {key: value for key, value in fields.items() if value not in (None, "")}
+
+
+def _conditions(*arguments: Any) -> dict[str, str]:
+    given = (pair for args in arguments if isinstance(args, Mapping) for pair in args.items())
+    return {name: str(value) for key, value in given if (name := condition_name(key)) and value is not None}
 
 
 def _named(value: Any) -> dict[str, Any]:
@@ -66,8 +74,7 @@ def _test_name(dataset: Mapping[str, Any]) -> str:
         name = with_config or with_subset(_listed_on_hub(hub_id) or name or hub_id, config)
     elif not with_config:
         name = with_subset(name, config)
-    shots = text_of(members(arguments).get("numfewshot"))
-    return with_subset(name, f"{shots}-shot") if name and shots else name
+    return name
 
 
 def _listed_on_hub(hub_id: str) -> str | None:

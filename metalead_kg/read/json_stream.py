@@ -176,6 +176,6 @@ class JsonStream:
 
 
 @contextmanager
-def open_json(path: Path) -> Iterator[JsonStream]:
-    with open_text(path) as text:
+def open_json(path: Path, encoding: str | None) -> Iterator[JsonStream]:
+    with open_text(path, encoding) as text:
         yield JsonStream(text)

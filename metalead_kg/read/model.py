@@ -39,9 +39,9 @@ Item = Entry | SetAside | Notice
 @dataclass(frozen=True)
 class ReadOptions:
     columns: Mapping[str, str] = field(default_factory=dict)  # a table's own header -> the field it holds
-    defaults: Mapping[str, str] = field(
-        default_factory=dict
-    )  # task, train, paper, … -> its value where a row has none
+    defaults: Mapping[str, str] = field(default_factory=dict)  # a field -> its value where a row has none
+    keep: tuple[str, ...] = ()  # the only columns of a table that are read as scores
+    encoding: str | None = None  # without it, text is in one of the Unicode encodings
 
 
 @dataclass

@@ -38,6 +38,13 @@ _MOST_LINES = 10
     callback=key_values,
     help="A field's value where a row has none; {sheet} is the sheet's name (repeatable).",
 )
+@click.option(
+    "--keep",
+    metavar="HEADER",
+    multiple=True,
+    help="Of a table's numbers, read only this column (repeatable).",
+)
+@click.option("--encoding", metavar="NAME", help="The text's encoding, such as cp1252. [default: Unicode]")
 def command(files: tuple[Path, ...], **options: Any) -> None:
     """Add files of results to the store, each as a source.
 
@@ -72,6 +79,9 @@ def tell(report: "IngestReport") -> None:
     if report.set_aside:
         say(f"{counted(len(report.set_aside), 'record')} set aside:")
         _list(report.set_aside, "`sources --set-aside` lists them")
+    if report.doubts:
+        say(f"{counted(len(report.doubts), 'result')} in doubt, and not ranked:")
+        _list(report.doubts)
     if report.notices:
         say(f"{counted(len(report.notices), 'note')}:")
         _list(report.notices)

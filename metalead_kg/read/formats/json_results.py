@@ -22,6 +22,7 @@ ORDER = 50
 _LIST_KEYS = frozenset(
     {"tdms", "tdm", "results", "records", "tuples", "extractions", "experiments", "setaside"}
 )
+_UNPLACED = "unplaced"  # a run's numbers for review: labelled like results, but more likely wrong than right
 _WRAPPER_KEYS = _LIST_KEYS | {"data", "papers", "rows", "items", "predictions"}
 
 
@@ -40,7 +41,7 @@ class _Document:
         self._count = 0
 
     def items(self, path: Path) -> Iterator[Item]:
-        with open_json(path) as stream:
+        with open_json(path, self._options.encoding) as stream:
             while opening := stream.peek():
                 if opening == "[":
                     for _ in stream.elements():
@@ -60,6 +61,8 @@ class _Document:
         held_papers = False
         for key in stream.members():
             value = stream.value()
+            if squash(key) == _UNPLACED:
+                continue
             if _is_field(key) or not _is_paper(value):
                 add_member(rest, key, value)
             else:

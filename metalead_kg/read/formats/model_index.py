@@ -30,24 +30,28 @@ def matches(path: Path, head: str) -> bool:
     if head.startswith(("{", "[")):
         is_index = _JSON_KEY.search(head) or all(part.search(head) for part in _JSON_PARTS)
         return bool(is_index) and not is_metalead_json(head)
-    is_card = suffix_of(path) == ".md" and (head.startswith("---") or path.name.lower() == "readme.md")
-    return bool(_YAML_KEY.search(head)) or is_card or suffix_of(path) in (".yaml", ".yml")
+    if suffix_of(path) == ".md" and (card := _CARD_START.match(head)):
+        end = _CARD_END.search(head, card.end())
+        return not end or bool(_YAML_KEY.search(head, 0, end.start()))  # a long card may have it further on
+    if suffix_of(path) == ".md":
+        return bool(_YAML_KEY.match(head))
+    return bool(_YAML_KEY.search(head)) or suffix_of(path) in (".yaml", ".yml")
 
 
 def read(path: Path, options: ReadOptions) -> Iterator[Reading]:
-    models = [model for document in _documents(path) for model in _models(document)]
+    models = [model for document in _documents(path, options.encoding) for model in _models(document)]
     if not models:
         raise InputError("it has no model-index metadata, which is where a model card states its results.")
     yield Reading("Hugging Face model-index", _items(models, options))
 
 
-def _documents(path: Path) -> list[Any]:
-    with open_text(path) as stream:
+def _documents(path: Path, encoding: str | None) -> list[Any]:
+    with open_text(path, encoding) as stream:
         text = stream.read(MAX_CHARACTERS + 1).lstrip("\ufeff")
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"it is larger than the limit of {MAX_CHARACTERS // 2**20} MiB for a model-index.")
     if text.lstrip().startswith(("{", "[")):
-        with open_json(path) as values:
+        with open_json(path, encoding) as values:
             return [values.value() for _ in iter(values.peek, "")]
     from metalead_kg.read.yaml_text import load_yaml
 
@@ -55,8 +59,6 @@ def _documents(path: Path) -> list[Any]:
     if start and (suffix_of(path) not in (".yaml", ".yml") or "```" in start[0]):
         end = _CARD_END.search(text, start.end())
         text = "\n" * start[0].count("\n") + text[start.end() : end.start() if end else None]
-    elif suffix_of(path) == ".md" and not _YAML_KEY.match(text.lstrip()):
-        return []
     return load_yaml(text)
 
 

@@ -13,8 +13,8 @@ from typing import Any
 from metalead_kg.errors import InputError
 from metalead_kg.model.records import PaperRef
 from metalead_kg.model.text import digest, shorten, tidy
+from metalead_kg.names.headings import board_names, is_not_a_score, paired, read_heading, with_subset
 from metalead_kg.read.fields import RECORD_KEYS, paper_from, plain_json, record_from, squash
-from metalead_kg.read.headings import board_names, is_not_a_score, paired, with_subset
 from metalead_kg.read.json_stream import open_json
 from metalead_kg.read.loose import is_metalead_json, listed, members, misshapen, text_of
 from metalead_kg.read.model import Entry, Item, Notice, Reading, ReadOptions, SetAside
@@ -43,7 +43,7 @@ def read(path: Path, options: ReadOptions) -> Iterator[Reading]:
 
 class _Archive:
     def __init__(self, options: ReadOptions) -> None:
-        self._defaults = options.defaults
+        self._defaults, self._encoding = options.defaults, options.encoding
         self._metric = next(
             (value for key, value in options.defaults.items() if RECORD_KEYS.get(squash(key)) == "metric"),
             None,
@@ -51,7 +51,7 @@ class _Archive:
         self._parents: dict[str, tuple[str, ...]] = {}  # a table's digest -> the tasks it was first met under
 
     def items(self, path: Path) -> Iterator[Item]:
-        with open_json(path) as stream:
+        with open_json(path, self._encoding) as stream:
             while opening := stream.peek():
                 for _ in stream.elements() if opening == "[" else [None]:
                     yield from self._task(stream.value(), ())
@@ -137,6 +137,8 @@ class _Archive:
             raise InputError("the column holds a size or a setting, not a score")
         test, metric = board_names(table, heading, self._metric) if table else ("", heading)
         fields = {**shared, "Test-Dataset": test, "Metric": metric, "Result": score}
+        if table and (conditions := read_heading(heading).conditions):
+            fields["Conditions"] = dict(conditions)
         if (test, metric) != (table, heading):
             fields["Evidence"] = {"table": table, "column": heading}
         return Entry(paper, record_from(fields, self._defaults))

@@ -36,7 +36,7 @@ def read(path: Path, options: ReadOptions) -> Iterator[Reading]:
 
 
 def _items(path: Path, options: ReadOptions) -> Iterator[Item]:
-    with open_json(path) as stream:
+    with open_json(path, options.encoding) as stream:
         while stream.peek():
             for key in stream.members():
                 yield from _paper(key, stream.value(), options)

@@ -96,7 +96,7 @@ def test_odd_values(write):
     found = read(
         write("a.json", [task("T", dataset("Toy", *rows, entry({"EM/F1": "1/2", "Params (M)": 24})))])
     )
-    assert found.values("score") == [0.84, 93.3, 28.5, 76.5, 60.7, 17.1, -19, 1, 2]
+    assert found.values("score") == [0.84, 93.3, 28.5, 76.5, 60.7, 17.1, 1, 2, -19]
     assert len(found.set_aside) == len(unreadable) + 1
     assert found.set_aside[-1] == (
         "T > Toy, row 18, Params (M)",
