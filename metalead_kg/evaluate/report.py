@@ -8,7 +8,8 @@ from metalead_kg.evaluate.mistakes import CAUSES, MISSED
 from metalead_kg.evaluate.statistics import LEVEL
 from metalead_kg.evaluate.tuples import Fields
 from metalead_kg.model.text import counted, tidy
-from metalead_kg.show.formats import Figure, Row, cell_text, latex_text, markdown_text
+from metalead_kg.show.formats import Figure, Row, cell_text, markdown_text
+from metalead_kg.show.latex import latex_text
 from metalead_kg.show.table import Table
 
 _SHORT = dict(zip(MEASURES, ("P", "R", "F1"), strict=True))

@@ -61,13 +61,9 @@ def _those_in_gold(mentions: Sequence[Clues], gold: Side, where: str, notes: lis
 
 
 def _lines(path: Path) -> list[str]:
-    # A pipe can be read only once, and `open_text` looks at the start first.
-    if not path.is_file():
-        text = path.read_text(encoding="utf-8-sig", errors="replace")
-    else:
-        try:
-            with open_text(path) as file:
-                text = file.read()
-        except InputError as error:
-            raise InputError(f"{path}: {error}") from None
+    try:
+        with open_text(path) as file:
+            text = file.read()
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
     return [line for line in text.splitlines() if not line.lstrip().startswith("#")]

@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from metalead_kg.model.text import counted, shorten, tidy
 from metalead_kg.query.ranking import Ranking
-from metalead_kg.show.formats import Figure, Row, cell_text, latex_text, markdown_text, render
+from metalead_kg.show.formats import Figure, Row, cell_text, markdown_text, render
+from metalead_kg.show.latex import latex_text
 from metalead_kg.show.table import Table
 
 _HEADINGS: dict[str, Callable[[str, list[str]], str]] = {

@@ -3,10 +3,10 @@ from typing import Any
 
 import click
 
+from metalead_kg.cli.outputs import output_option
 from metalead_kg.cli.shared import format_option, graph, names_option, say, show
 from metalead_kg.evaluate.options import MOST_RESAMPLES, Options
-
-_PLOT_FILE = click.Path(path_type=Path, dir_okay=False)
+from metalead_kg.show.files import PLOT
 
 
 @click.command("evaluate")
@@ -52,10 +52,8 @@ _PLOT_FILE = click.Path(path_type=Path, dir_okay=False)
     show_default=True,
     help="For the intervals and the paired test.",
 )
-@click.option(
-    "--plot", metavar="FILE", type=_PLOT_FILE, help="Also draw the runs side by side (.png, .svg or .pdf)."
-)
-@click.option("--plot-confusion", metavar="FILE", type=_PLOT_FILE, help="Also draw the confusion matrices.")
+@output_option("--plot", suffixes=PLOT, help="Also draw the runs side by side (.png, .svg or .pdf).")
+@output_option("--plot-confusion", suffixes=PLOT, help="Also draw the confusion matrices.")
 @click.option(
     "--save/--no-save", default=True, help="Keep the scores of stored sources in the store. [default: save]"
 )

@@ -3,7 +3,9 @@ from typing import Any
 
 import click
 
+from metalead_kg.cli.outputs import output_option
 from metalead_kg.cli.shared import board_options, graph, reading_options, say, show
+from metalead_kg.show.files import PLOT
 
 
 @click.command("leaderboard")
@@ -22,12 +24,7 @@ from metalead_kg.cli.shared import board_options, graph, reading_options, say, s
 @click.option("--best-per-paper", is_flag=True, help="Only each paper's best result of each type.")
 @click.option("--top", metavar="N", type=click.IntRange(1), help="Only ranks 1 to N; a tie is never cut.")
 @click.option("--all-rows", is_flag=True, help="Don't fold the baselines that several papers repeat.")
-@click.option(
-    "--plot",
-    metavar="FILE",
-    type=click.Path(path_type=Path, dir_okay=False),
-    help="Also draw the scores over time (.png, .svg or .pdf).",
-)
+@output_option("--plot", suffixes=PLOT, help="Also draw the scores over time (.png, .svg or .pdf).")
 @reading_options
 def command(words: tuple[str, ...], plot: Path | None, format: str, **options: Any) -> None:
     """Rank each matching task, test dataset and metric.

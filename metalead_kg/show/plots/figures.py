@@ -10,7 +10,7 @@ import matplotlib
 from matplotlib.figure import Figure
 
 from metalead_kg.errors import UsageError
-from metalead_kg.show.files import replacing
+from metalead_kg.show.files import PLOT, replacing
 
 # Colours that stay apart for colour-blind readers, each with a marker of its own.
 TYPE_STYLES: dict[str | None, tuple[str, str]] = {
@@ -42,5 +42,5 @@ def drawing(path: Path, width: float, height: float) -> Iterator[Figure]:
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure(figsize=(width, height), dpi=150, layout="constrained")
         yield figure
-        with replacing(path) as stream:
+        with replacing(path, PLOT) as stream:
             figure.savefig(stream, format=kind, metadata=_METADATA[kind])
