@@ -55,7 +55,6 @@ class _Archive:
             while opening := stream.peek():
                 for _ in stream.elements() if opening == "[" else [None]:
                     yield from self._task(stream.value(), ())
-                stream.skip_comma()
 
     def _task(self, value: Any, parents: tuple[str, ...]) -> Iterator[Item]:
         task = members(value)
