@@ -30,3 +30,10 @@ def text_of(value: Any) -> str:
 
 def misshapen(place: str, expected: str, value: Any) -> SetAside:
     return SetAside(None, place, f"it is not {expected}", {"Entry": plain_json(value)})
+
+
+def object_in(value: Any, *keys: str) -> Mapping[str, Any]:
+    """The object that these keys lead to, with its own keys as written; an empty one if there is none."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, Mapping) else None
+    return value if isinstance(value, Mapping) else {}
