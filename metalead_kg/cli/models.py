@@ -41,7 +41,14 @@ _OPTIONS = (
         metavar="URL",
         help="The server.  [default: $OPENAI_BASE_URL, else $AZURE_OPENAI_ENDPOINT, else OpenAI]",
     ),
-    click.option("--api-version", metavar="DATE", help="Azure's API version; makes the server an Azure one."),
+    click.option(
+        "--api-version", metavar="DATE", help="For Azure's dated API; makes the server an Azure one."
+    ),
+    click.option(
+        "--key-env",
+        metavar="VARIABLE",
+        help="The variable that holds this server's key. OpenAI's and Azure's go only to their own.",
+    ),
     click.option(
         "--temperature",
         metavar="T|none",

@@ -23,6 +23,9 @@ class StandIn:
     def __init__(self):
         self.received = []
         self.answer = None
+        self.models = []  # what GET /models lists
+        self.version = "toy-2026-01"  # what the client is told when it asks who is there
+        self.probes = 0
         self.closing = threading.Event()
         self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._http.stand_in = self
@@ -45,8 +48,17 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         request = Received(self.path, {k.lower(): v for k, v in self.headers.items()}, body)
-        self.server.stand_in.received.append(request)
-        answer = self.server.stand_in.answer(request)
+        stand_in = self.server.stand_in
+        if request.prompt == "Say OK.":
+            stand_in.probes += 1
+            return self._send(completion("OK") | {"model": stand_in.version})
+        stand_in.received.append(request)
+        return self._send(stand_in.answer(request))
+
+    def do_GET(self):
+        self._send({"object": "list", "data": self.server.stand_in.models})
+
+    def _send(self, answer):
         status, content, *headers = answer if isinstance(answer, tuple) else (200, answer)
         data = (content if isinstance(content, str) else json.dumps(content)).encode()
         with suppress(ConnectionError):
@@ -61,12 +73,15 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
-def completion(content, finish="stop", prompt_tokens=900):
+def completion(content, finish="stop", prompt_tokens=9000):
     text = content if content is None or isinstance(content, str) else json.dumps(content)
     return {
         "model": "toy-2026-01",
         "choices": [{"index": 0, "finish_reason": finish, "message": {"role": "assistant", "content": text}}],
-        "usage": {"prompt_tokens": prompt_tokens, "completion_tokens": 30},
+        "usage": {
+            "prompt_tokens": prompt_tokens,
+            "completion_tokens": len(text or "") if finish == "length" else 30,
+        },
     }
 
 

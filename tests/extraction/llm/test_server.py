@@ -28,6 +28,7 @@ def scores(outcome):
 
 def test_a_run_records_its_model_settings_prompt_and_tokens(server, command, paper, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "sk-toy-0123456789")
+    monkeypatch.setenv("OPENAI_BASE_URL", server.url)
     server.script(results("91.3"))
     done = command(paper, "--max-tokens", 500)
     (request,) = server.received
@@ -46,12 +47,12 @@ def test_a_run_records_its_model_settings_prompt_and_tokens(server, command, pap
     )
     assert run["settings"] == {
         "temperature": 0,
-        "max_completion_tokens": 500,
+        "max_tokens": 500,
         "response_format": "json_schema",
     }
     assert (run["requests"], run["input_tokens"], run["output_tokens"], len(run["prompt_version"])) == (
         1,
-        900,
+        9000,
         30,
         12,
     )
@@ -108,17 +109,17 @@ def test_refused_parameters_are_dropped_once_and_remembered(server, command, pap
     assert [paper["Run"]["settings"] for paper in done.run.values()] == [{"reasoning_effort": "low"}] * 3
 
 
-def test_older_forms_of_a_parameter_are_tried(server, ask):
+def test_other_forms_of_a_parameter_are_tried(server, ask):
     server.script(
         (
             422,
-            {"detail": [{"loc": ["body", "max_completion_tokens"], "msg": "Extra inputs are not permitted"}]},
+            {"detail": [{"loc": ["body", "max_tokens"], "msg": "Extra inputs are not permitted"}]},
         ),
         (400, [{"error": {"message": "'response_format' of type 'json_schema' is not supported"}}]),
         results("91.3"),
     )
     settings = ask(max_tokens=99).run["settings"]
-    assert settings == {"temperature": 0, "max_tokens": 99, "response_format": "json_object"}
+    assert settings == {"temperature": 0, "max_completion_tokens": 99, "response_format": "json_object"}
     assert server.received[-1].body["response_format"] == {"type": "json_object"}
 
 
@@ -142,6 +143,7 @@ def test_an_error_that_every_request_would_get_stops_the_run(
     server, command, papers, monkeypatch, answer, remedy
 ):
     monkeypatch.setenv("OPENAI_API_KEY", "sk-toy-0123456789")
+    monkeypatch.setenv("OPENAI_BASE_URL", server.url)
     server.script(answer)
     done = command(*papers, "--concurrency", 1, "--retries", 0 if answer[0] == 429 else 4)
     assert (done.exit_code, done.run, len(server.received), len(done.stderr.splitlines())) == (1, None, 1, 1)
@@ -238,11 +240,6 @@ def test_concurrency_is_bounded_and_used(server, command, papers):
 
     server.answer = answer
     assert (command(*papers, "--concurrency", 2).exit_code, max(active)) == (0, 2)
-
-
-def test_a_server_that_drops_most_of_the_request_is_pointed_out(server, command, paper):
-    server.script(completion({"results": []}, prompt_tokens=100))
-    assert "far fewer tokens than were sent" in command(paper).stderr
 
 
 def test_the_cache_gives_the_same_run_and_tells_requests_apart(server, command, paper, tmp_path):

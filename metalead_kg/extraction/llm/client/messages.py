@@ -3,10 +3,11 @@
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
+from metalead_kg.extraction.llm.client.tokens import estimate_tokens
 from metalead_kg.model.text import shorten, tidy
 
 _FILTERED = re.compile(r"content[_ ]?(filter|policy|management)|ResponsibleAIPolicy|invalid_prompt", re.I)
@@ -14,6 +15,13 @@ _TOO_LONG = re.compile(
     r"context[_ ](length|size|window)|(prompt|input) is too long|maximum model length"
     r"|input token count.*exceeds|request too large",
     re.I,
+)
+# Tokenizers count 1.0 to 1.2 times our estimate of a paper's prompt, and a server that cuts keeps about half.
+_LEAST_SHARE_COUNTED = 0.75
+_REASONING_TO_ANSWER = 8
+_REASONED_AWAY = (
+    "the model's reasoning used up the reply's limit. Raise --max-tokens or the server's context size, "
+    "or lower --reasoning-effort"
 )
 
 
@@ -49,6 +57,9 @@ class Reply:
     output_tokens: int | None = None
     settings: Mapping[str, Any] = field(default_factory=dict)
     """Those that were really sent."""
+    is_ollamas: bool = False
+    listed: Mapping[str, Any] | None = None
+    """The model's entry in the server's list at the time."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,14 +106,51 @@ def reply_from(completion: Any, settings: Mapping[str, Any]) -> Reply:
     model = _at(completion, "model")
     counts = (_at(completion, "usage", key) for key in ("prompt_tokens", "completion_tokens"))
     asked, written = (count if isinstance(count, int) else None for count in counts)
-    return Reply(end, text, model if isinstance(model, str) else None, asked, written, settings)
+    if end is End.CUT_OFF and _went_on_reasoning(completion):
+        end, text = End.FAILED, _REASONED_AWAY
+    is_ollamas = _at(completion, "system_fingerprint") == "fp_ollama"
+    return Reply(end, text, model if isinstance(model, str) else None, asked, written, settings, is_ollamas)
+
+
+def of_whole_prompt(reply: Reply, prompt: str) -> Reply:
+    """The reply, unless the server's count shows that it read only part of the prompt, as Ollama does."""
+    if not (counted := reply.input_tokens) or reply.end is End.TOO_LONG:
+        return reply
+    # Other scripts are left out, as tokenizers differ too much on them.
+    sent = estimate_tokens(prompt.encode("ascii", "ignore").decode())
+    # Ollama cuts to its context or to half of it, give or take the few tokens that it keeps from the start.
+    is_at_limit = reply.is_ollamas and counted > 1000 and (counted + 1) % 1024 <= 4
+    if counted >= _LEAST_SHARE_COUNTED * sent and not is_at_limit:
+        return reply
+    cause = f"the server cut the request to {counted:,} tokens"
+    return replace(reply, end=End.TOO_LONG, text=cause + " (see OLLAMA_CONTEXT_LENGTH)" * reply.is_ollamas)
+
+
+def _went_on_reasoning(completion: Any) -> bool:
+    """Then a smaller question would be cut off too. Gemini counts its reasoning only in the total."""
+    message = _at(completion, "choices", 0, "message")
+    content = _text_of(message)
+    answer = estimate_tokens(re.sub(r"(?s)^.*</think>|<think>.*", "", content))
+    total, asked, written = (
+        count if isinstance(count := _at(completion, "usage", f"{key}_tokens"), int) else 0
+        for key in ("total", "prompt", "completion")
+    )
+    shown = estimate_tokens(
+        f"{_at(message, 'reasoning') or _at(message, 'reasoning_content') or ''}{content}"
+    )
+    return max(written, total - asked, shown) > _REASONING_TO_ANSWER * answer
+
+
+def _text_of(message: Any) -> str:
+    content = _at(message, "content")
+    if isinstance(content, list):  # parts, of which some may be the model's thinking
+        return "".join(str(_at(part, "text") or "") for part in content if _at(part, "type") == "text")
+    return content if isinstance(content, str) else ""
 
 
 def _content(choice: Any) -> tuple[End, str]:
     finish = str(_at(choice, "finish_reason") or "stop").casefold()
-    content = _at(choice, "message", "content")
-    if isinstance(content, list):  # parts, of which some may be the model's thinking
-        content = "".join(str(_at(part, "text") or "") for part in content if _at(part, "type") == "text")
+    content = _text_of(_at(choice, "message"))
     if finish in ("length", "model_length", "max_tokens"):
         return End.CUT_OFF, ""
     if _FILTERED.search(finish) or finish in ("safety", "recitation", "refusal"):
@@ -111,7 +159,7 @@ def _content(choice: Any) -> tuple[End, str]:
         return End.BLOCKED, f"blocked: the model refused ({shorten(tidy(str(refusal)), 100)})"
     if finish in ("error", "abort", "insufficient_system_resource"):
         return End.FAILED, f"the server gave up on the reply ({finish})"
-    if not isinstance(content, str) or not content.strip():
+    if not content.strip():
         return End.FAILED, "the model's reply is empty"
     return End.WHOLE, content
 

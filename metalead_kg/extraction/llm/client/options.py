@@ -1,6 +1,7 @@
 """Which model to ask and how, and what that took."""
 
 import os
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
@@ -23,6 +24,8 @@ class Model:
     """By default $OPENAI_BASE_URL, else $AZURE_OPENAI_ENDPOINT, else OpenAI."""
     api_version: str | None = None
     """Makes `base_url` an Azure endpoint."""
+    key_env: str | None = None
+    """The variable that holds this server's key. Without it, OpenAI's and Azure's go only to their own."""
     temperature: float | None = 0.0
     reasoning_effort: str | None = None
     max_tokens: int | None = None
@@ -48,6 +51,8 @@ class Model:
     def __post_init__(self) -> None:
         if not self.name.strip() and not self.dry_run:
             raise UsageError("No model is named. Give its name on your server with --model.")
+        if self.key_env is not None and not re.fullmatch(r"[A-Z_][A-Z0-9_]*|[a-z_]+", self.key_env):
+            raise UsageError("--key-env takes a variable's name, such as GEMINI_API_KEY, and not the key.")
         least = {"concurrency": 1, "retries": 0, "max_tokens": 1, "passage_tokens": 0, "temperature": 0}
         for option, limit in least.items():
             if (value := getattr(self, option)) is not None and not limit <= value < float("inf"):

@@ -17,19 +17,22 @@ class Refused(IntFlag):
     MAX_COMPLETION_TOKENS = 4
     JSON_SCHEMA = 8
     RESPONSE_FORMAT = 16
+    MAX_TOKENS = 32
 
 
 NOTICES = {
     Refused.TEMPERATURE: "The server refuses `temperature`, so it is left out.",
     Refused.REASONING_EFFORT: "The server refuses `reasoning_effort`, so it is left out.",
     Refused.MAX_COMPLETION_TOKENS: "The server refuses `max_completion_tokens`, so `max_tokens` is sent.",
+    Refused.MAX_TOKENS: "The server refuses `max_tokens`, so `max_completion_tokens` is sent.",
     Refused.JSON_SCHEMA: "The server refuses a JSON schema in `response_format`, so JSON mode is used.",
     Refused.RESPONSE_FORMAT: "The server refuses `response_format`, so only the prompt asks for JSON.",
 }
 
 
 def settings_of(model: Model, refused: Refused) -> dict[str, Any]:
-    limit = "max_tokens" if Refused.MAX_COMPLETION_TOKENS in refused else "max_completion_tokens"
+    takes_older = Refused.MAX_COMPLETION_TOKENS in refused and Refused.MAX_TOKENS not in refused
+    limit = "max_tokens" if takes_older else "max_completion_tokens"
     output = "json_object" if Refused.JSON_SCHEMA in refused else "json_schema"
     settings = {
         "temperature": None if Refused.TEMPERATURE in refused else model.temperature,
@@ -59,7 +62,7 @@ def refused_in(refusal: Refusal, sent: dict[str, Any]) -> Refused:
     if "response_format" in sent and re.search(r"response.format|json.(schema|object|mode)", blamed):
         has_json_mode = sent["response_format"] == "json_schema" and re.search("json_(schema|object)", said)
         return Refused.JSON_SCHEMA if has_json_mode else Refused.RESPONSE_FORMAT
-    for name in ("temperature", "reasoning_effort", "max_completion_tokens"):
+    for name in ("temperature", "reasoning_effort", "max_completion_tokens", "max_tokens"):
         if name in sent and name in blamed:
             return Refused[name.upper()]
     return Refused.NOTHING

@@ -15,21 +15,26 @@ from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
 from metalead_kg.errors import InputError, ModelError
 from metalead_kg.extraction.llm.client import batch_files
 from metalead_kg.extraction.llm.client.cache import Cache
-from metalead_kg.extraction.llm.client.messages import End, Refusal, Reply, Request, reply_from
+from metalead_kg.extraction.llm.client.endpoint import Endpoint
+from metalead_kg.extraction.llm.client.identity import ServedModel
+from metalead_kg.extraction.llm.client.messages import (
+    End,
+    Refusal,
+    Reply,
+    Request,
+    of_whole_prompt,
+    reply_from,
+)
 from metalead_kg.extraction.llm.client.options import Model, Usage
 from metalead_kg.extraction.llm.client.parameters import NOTICES, Refused, body_of, refused_in, settings_of
 from metalead_kg.extraction.llm.client.parsing import Unfinished, Unreadable
-from metalead_kg.extraction.llm.client.server import Endpoint, Server
+from metalead_kg.extraction.llm.client.server import Server
 from metalead_kg.extraction.llm.client.tokens import estimate_tokens
 from metalead_kg.model.text import counted, digest
 from metalead_kg.show.files import JSON_LINES, check_output
 
 _Value = TypeVar("_Value", covariant=True)
 _T = TypeVar("_T")
-_SHORTENED = (
-    "The server counted far fewer tokens than were sent. If it cuts long requests short, as Ollama does, "
-    "results are missing: raise its context size, and run again with --no-cache."
-)
 
 
 class Question(Protocol[_Value]):
@@ -66,13 +71,15 @@ class Session:
         self._answers = batch_files.read_answers(self._reply_files)
         self._server = None if model.is_offline else Server(model, endpoint)
         self._cache = Cache(model.cache, str(endpoint))
+        self._served = ServedModel(self._server, model.name) if self._server and model.cache else None
         if not model.dry_run and (self._server or self._answers):
             self._cache.prepare()
         self._pool = ThreadPoolExecutor(model.concurrency)
         self._lock = threading.RLock()
         self._asked: dict[str, threading.Lock] = defaultdict(threading.Lock)
         self._waiting: dict[str, Request] = {}
-        self._refused = Refused.NOTHING
+        # Some other servers, such as Ollama, take `max_completion_tokens` and ignore it.
+        self._refused = Refused.NOTHING if endpoint.is_hosted else Refused.MAX_COMPLETION_TOKENS
         self._said: set[str] = set()
 
     def __enter__(self) -> Self:
@@ -117,22 +124,25 @@ class Session:
         with one_at_a_time:
             # A batch file that the user names outranks what an earlier one left in the cache.
             kept = None if key in self._answers else self._cache.get(key)
+            if kept and self._served and not self._served.wrote(kept):
+                self.say(f"Another model is now behind the name {self.model.name}, so it is asked afresh.")
+                kept = None
             exchange = _read(question, kept) if kept else self._fetch(question, request, key)
             end = exchange.reply.end
             parts = question.split(end) if may_split and end is not End.WHOLE else ()
             self._count(exchange.reply, is_cached=kept is not None)
             # Failures are not kept, so that another run tries them again.
             if (end is End.WHOLE or parts) and not kept and not self.model.dry_run:
-                self._cache.put(key, exchange.reply)
+                self._cache.put(key, replace(exchange.reply, listed=self._served and self._served.listed()))
         if end is End.WAITING or (end is End.FAILED and self.model.is_offline):
             self._waiting[key] = request
         return exchange._replace(was_split=bool(parts), question=question), parts
 
     def _fetch(self, question: Question[_T], request: Request, key: str) -> Exchange[_T]:
         if self._server:
-            return _read(question, self._send(self._server, request))
+            return _read(question, of_whole_prompt(self._send(self._server, request), request.prompt))
         exchanges = [
-            _read(question, reply)
+            _read(question, of_whole_prompt(reply, request.prompt))
             for content, refused in self._answers.get(key, ())
             if (reply := self._reply(content, refused))
         ]
@@ -150,8 +160,6 @@ class Session:
                 return Reply(End.FAILED, str(error))
             else:
                 if reply:
-                    if 0 < 3 * (reply.input_tokens or 0) < estimate_tokens(request.prompt):
-                        self.say(_SHORTENED)
                     return reply
         return Reply(End.FAILED, self.fatal.rstrip("."))
 
@@ -160,7 +168,7 @@ class Session:
         settings = settings_of(self.model, refused)
         if not isinstance(content, Refusal):
             reply, more = reply_from(content, settings), Refused.NOTHING
-        elif more := refused_in(content, settings):
+        elif more := refused_in(content, settings) & ~refused:
             reply = None
         else:
             reply = content.as_reply()
