@@ -17,6 +17,8 @@ ON_ARXIV = {"2001.00010": "Taggers &\n  Parsers", "2002.00002": "A Second Look"}
 ENTRY = """<entry><id>http://arxiv.org/abs/{id}v3</id><published>20{id[0]}{id[1]}-{id[2]}{id[3]}-09T18:00:00Z</published>
 <updated>2023-01-01T00:00:00Z</updated><title>{title}</title>
 <author><name>Zoë Li</name></author><author><name>Bo Chen</name></author></entry>"""
+REFUSAL = """<entry><id>http://arxiv.org/api/errors#incorrect_id_format_for_{id}</id><title>Error</title>
+<summary>incorrect id format for {id}</summary></entry>"""
 
 
 @pytest.fixture(autouse=True)
@@ -33,9 +35,11 @@ def arxiv(monkeypatch):
             ids = parse_qs(urlsplit(self.path).query)["id_list"][0].split(",")
             server.asked.append(ids)
             entries = (ENTRY.format(id=id, title=escape(ON_ARXIV[id])) for id in ids if id in ON_ARXIV)
+            if false := next((id for id in ids if id in server.refused), None):
+                entries = [REFUSAL.format(id=false)]
             feed = f'<feed xmlns="http://www.w3.org/2005/Atom">{"".join(entries)}</feed>'
             is_busy = len(server.asked) > server.capacity
-            self.send_response(429 if is_busy else 200)
+            self.send_response(429 if is_busy else 400 if false else 200)
             self.end_headers()
             self.wfile.write(b"Rate exceeded." if is_busy else feed.encode())
 
@@ -43,7 +47,7 @@ def arxiv(monkeypatch):
             pass
 
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.asked, server.capacity = [], 99
+        server.asked, server.capacity, server.refused = [], 99, ()
         monkeypatch.setattr(arxiv_module, "PAUSE_SECONDS", 0)
         monkeypatch.setenv("METALEAD_KG_ARXIV_URL", f"http://127.0.0.1:{server.server_port}/api/query")
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
@@ -171,6 +175,12 @@ def test_arxiv_is_asked_only_on_request_and_only_for_what_is_lacking(cli, kg, ar
     assert "arXiv doesn't know 2003.00003" in done.stderr
     cli("enrich", "--arxiv")
     assert arxiv.asked == [["2001.00010", "2002.00002", "2003.00003"], ["2003.00003"]]
+
+
+def test_a_false_id_costs_no_other_paper_its_details(cli, kg, arxiv, write):
+    kg.ingest(write("old.json", [row(80, paper="papers/2012345"), row(70, paper="cs/9901000")]))
+    arxiv.refused = ("papers/2012345", "cs/9901000")
+    assert (cli("enrich", "--arxiv").exit_code, sorted(details(kg))) == (0, ["2001.00010", "2002.00002"])
 
 
 def test_when_arxiv_stops_answering_what_came_is_kept(cli, kg, arxiv, monkeypatch):

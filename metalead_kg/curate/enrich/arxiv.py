@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Iterator, Sequence
+from functools import partial
 from xml.etree import ElementTree
 
 import httpx2
@@ -12,12 +13,12 @@ from metalead_kg.errors import InputError, UsageError
 from metalead_kg.model.text import shorten, tidy
 from metalead_kg.names.identifiers import arxiv_id
 from metalead_kg.read.fields import is_web_link, paper_from
+from metalead_kg.read.retries import with_retries
 from metalead_kg.version import USER_AGENT
 
 API = "https://export.arxiv.org/api/query"
 BATCH = 100
 PAUSE_SECONDS = 3.0  # what arXiv asks for between requests
-_ATTEMPTS = 3
 _NAMESPACES = {"": "http://www.w3.org/2005/Atom", "arxiv": "http://arxiv.org/schemas/atom"}
 
 
@@ -45,7 +46,11 @@ def arxiv_offers(identifiers: Sequence[str], url: str | None) -> Iterator[Offer]
 
 
 def _is_well_formed(name: str) -> bool:
-    return "/" in name or (name >= "0704" and len(name) == (9 if name < "1501" else 10))
+    return (
+        arxiv_id(name) == name
+        if "/" in name
+        else (name >= "0704" and len(name) == (9 if name < "1501" else 10))
+    )
 
 
 def _text(element: ElementTree.Element, path: str) -> str:
@@ -53,21 +58,27 @@ def _text(element: ElementTree.Element, path: str) -> str:
 
 
 def _entries(client: httpx2.Client, url: str, names: list[str]) -> list[ElementTree.Element]:
-    for attempt in range(_ATTEMPTS):
-        time.sleep(PAUSE_SECONDS * attempt)
-        try:
-            response = client.get(url, params={"id_list": ",".join(names), "max_results": len(names)})
-            cause = f"HTTP {response.status_code}, {shorten(tidy(response.text))!r}"
-            feed = ElementTree.fromstring(response.content)
-        except (httpx2.HTTPError, httpx2.InvalidURL) as error:
-            cause = str(error) or type(error).__name__
-        except ElementTree.ParseError:  # when it is asked too often, it says so in plain text
-            continue
-        else:
-            entries = feed.findall("entry", _NAMESPACES)
-            if entries and "/api/errors" in _text(entries[0], "id"):
-                cause = _text(entries[0], "summary")
-                break
-            if response.is_success and feed.tag == f"{{{_NAMESPACES['']}}}feed":
-                return entries
-    raise InputError(f"{url} gave no list of papers ({cause}). Run it again later.")
+    """An id that arXiv refuses is left out, and the others are asked for again."""
+    request = partial(client.get, url, params={"id_list": ",".join(names), "max_results": len(names)})
+    try:
+        response = with_retries(request, (PAUSE_SECONDS, 2 * PAUSE_SECONDS))
+    except (httpx2.HTTPError, httpx2.InvalidURL) as error:
+        raise _failure(url, str(error) or type(error).__name__) from None
+    cause = f"HTTP {response.status_code}, {shorten(tidy(response.text))!r}"
+    try:
+        feed = ElementTree.fromstring(response.content)
+    except ElementTree.ParseError:
+        raise _failure(url, cause) from None
+    entries = feed.findall("entry", _NAMESPACES)
+    if entries and "/api/errors" in _text(entries[0], "id"):
+        cause = _text(entries[0], "summary")
+        if len(others := [name for name in names if name not in cause.split()]) < len(names):
+            time.sleep(PAUSE_SECONDS if others else 0)
+            return _entries(client, url, others) if others else []
+    elif response.is_success and feed.tag == f"{{{_NAMESPACES['']}}}feed":
+        return entries
+    raise _failure(url, cause)
+
+
+def _failure(url: str, cause: str) -> InputError:
+    return InputError(f"{url} gave no list of papers ({cause}). Run it again later.")

@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, Self
 from urllib.parse import urlsplit
 
@@ -12,6 +13,7 @@ from metalead_kg.errors import MetaleadError, UsageError
 from metalead_kg.model.text import shorten, tidy
 from metalead_kg.publish.orkg.ids import LOGIN
 from metalead_kg.read.fields import is_web_link
+from metalead_kg.read.retries import with_retries
 from metalead_kg.version import USER_AGENT
 
 JSON = "application/json"
@@ -22,7 +24,6 @@ TOKEN, TOKEN_URL, USER, PASSWORD = (
 )
 TIMEOUT_SECONDS = 120.0
 PAUSES = (0.5, 2.0, 6.0)  # in seconds, before each repeat of a request
-_LONGEST_PAUSE = 60
 _PAGE_SIZE = 2500
 _EXPIRY_MARGIN = 0.8  # the share of a token's life after which it is renewed
 
@@ -144,22 +145,11 @@ class OrkgSession:
 
     def _send(self, method: str, url: str, *, repeatable: bool = True, **request: Any) -> httpx2.Response:
         """Tries again while the server is busy; after other failures only if a repeat can do no harm."""
-        pauses = list(PAUSES)
-        while True:
-            wanted = ""
-            try:
-                response = self._client.request(method, url, **request)
-            except (httpx2.HTTPError, httpx2.InvalidURL) as error:
-                if not (repeatable and pauses):
-                    raise OrkgError(f"No answer from {url}: {str(error) or type(error).__name__}.") from None
-            else:
-                if not pauses or not (
-                    response.status_code == 429 or (repeatable and response.is_server_error)
-                ):
-                    return response
-                wanted = response.headers.get("Retry-After", "")
-            pause = pauses.pop(0)
-            time.sleep(min(int(wanted), _LONGEST_PAUSE) if wanted.isdecimal() else pause)
+        try:
+            send = partial(self._client.request, method, url, **request)
+            return with_retries(send, PAUSES, repeatable=repeatable)
+        except (httpx2.HTTPError, httpx2.InvalidURL) as error:
+            raise OrkgError(f"No answer from {url}: {str(error) or type(error).__name__}.") from None
 
 
 def _checked(url: str, option: str) -> str:
