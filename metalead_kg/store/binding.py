@@ -14,7 +14,7 @@ import pyoxigraph as ox
 
 from metalead_kg.errors import UsageError
 from metalead_kg.model.text import plain, shorten
-from metalead_kg.namespaces import MLKG, PREFIXES
+from metalead_kg.namespaces import BASE, MLKG, PREFIXES
 
 Value = ox.NamedNode | ox.Literal
 
@@ -86,10 +86,9 @@ def bind(
 
 
 def with_usual_prefixes(query: str) -> str:
-    """The prefixes take one line, and a query's own declarations override them."""
-    return (
-        " ".join(f"PREFIX {prefix}: <{namespace}>" for prefix, namespace in PREFIXES.items()) + "\n" + query
-    )
+    """The base and the prefixes take one line, and a query's own declarations override them."""
+    prefixes = " ".join(f"PREFIX {prefix}: <{namespace}>" for prefix, namespace in PREFIXES.items())
+    return f"BASE <{BASE}> {prefixes}\n{query}"
 
 
 def _bound_tokens(

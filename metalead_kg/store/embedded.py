@@ -183,7 +183,9 @@ class _Transaction(Transaction):
         return self._database
 
     def _load_document(self, graph: str, document: str) -> None:
-        self._open.bulk_load(document.encode(), ox.RdfFormat.TURTLE, to_graph=ox.NamedNode(graph))
+        self._open.bulk_load(
+            document.encode(), ox.RdfFormat.TURTLE, to_graph=ox.NamedNode(graph), lenient=True
+        )
 
     def _copy(self, old: ox.Store, graphs: Iterable[str]) -> None:
         from itertools import chain, islice

@@ -25,7 +25,7 @@ class Generations:
 
     def current(self) -> Path | None:
         try:
-            name = (self._root / "CURRENT").read_text(encoding="ascii", errors="replace").strip()
+            name = (self._root / "CURRENT").read_text(encoding="ascii", errors="backslashreplace").strip()
         except (FileNotFoundError, NotADirectoryError):
             return None
         if not self._folder.is_dir():  # RocksDB's own folders have a CURRENT too

@@ -30,7 +30,7 @@ def run_in_worker(target: dict[str, Any], query: str, limits: Limits) -> Answer:
             check=False,
         )
         if worker.returncode:
-            raise _failure(worker.returncode, worker.stderr.decode(errors="replace"), limits)
+            raise _failure(worker.returncode, worker.stderr.decode(errors="backslashreplace"), limits)
         output.seek(0)
         if output.read(1) == b"G":
             return [quad.triple for quad in ox.parse(output, ox.RdfFormat.N_TRIPLES)]

@@ -47,8 +47,8 @@ def relayed(server_url, endpoint):
                 response.content,
             )
 
-        def location(meddle=lambda request, forward: forward(request)):
-            return f"{endpoint(lambda request: meddle(request, forward))[0]}/query#{name}"
+        def location(meddle=lambda request, forward: forward(request), path="/query"):
+            return f"{endpoint(lambda request: meddle(request, forward))[0]}{path}#{name}"
 
         yield location
 
@@ -279,3 +279,27 @@ def test_a_redirect_is_reported_and_not_followed(endpoint, cli):
 def test_a_bad_url(cli, url, status, message):
     result = cli("stats", store=url.replace("PORT", str(free_ports(1)[0])))
     assert (result.exit_code, message in result.stderr, "s3cret" in result.stderr) == (status, True, False)
+
+
+@pytest.mark.parametrize(
+    ("query", "update", "graph_store", "headers"),
+    [
+        ("/ds", "/ds/update", "/ds/data", {"Fuseki-Request-Id": "1"}),
+        ("/ds/sparql", "/ds/update", "/ds/data", {"Fuseki-Request-Id": "1"}),
+        ("/fuseki/ds/query", "/fuseki/ds/update", "/fuseki/ds/data", {}),
+        ("/repositories/kg", "/repositories/kg/statements", "/repositories/kg/rdf-graphs/service", {}),
+    ],
+)
+def test_fusekis_and_graphdbs_paths_need_no_setting(relayed, write, query, update, graph_store, headers):
+    routes, strays = {query: "/query", update: "/update", graph_store: "/store"}, []
+
+    def route(request, forward):
+        path, mark, parameters = request.path.partition("?")
+        if path not in routes:
+            strays.append(path)
+            return 404, {}, b""
+        status, own, body = forward(request._replace(path=routes[path] + mark + parameters))
+        return status, own | headers, body
+
+    KnowledgeGraph(location := relayed(route, query)).ingest(write("run.json", [row(90)]))
+    assert (scores(location), strays) == ([90], ["/fuseki/ds/store"] * query.startswith("/fuseki"))

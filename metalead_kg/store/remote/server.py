@@ -12,6 +12,7 @@ from SPARQLWrapper import JSON, POST, SELECT, SPARQLWrapper
 
 from metalead_kg.errors import StoreError, UsageError
 from metalead_kg.model.text import shorten, tidy
+from metalead_kg.store.remote.paths import usual_paths
 from metalead_kg.version import USER_AGENT
 
 USER, PASSWORD, TOKEN, UPDATE_URL, GRAPH_URL = (
@@ -37,6 +38,7 @@ class SparqlServer:
         self.product = ""  # known after the first answer
         self._seconds = seconds
         self._login: httpx2.Auth | None = None
+        self._found: dict[str, str] = {}  # where each kind of write has been taken
 
     @property
     def shown(self) -> str:
@@ -80,7 +82,8 @@ class SparqlServer:
                 user, os.environ.get(PASSWORD, "")
             )
             response = self._attempt(url, request)
-        self.product = response.headers.get("Server", "").partition("/")[0].lower()
+        named = response.headers.get("Server", "").partition("/")[0].lower()
+        self.product = "fuseki" if "Fuseki-Request-Id" in response.headers else named
         if not response.is_success:
             raise RefusalError(
                 _explained(without_secrets(url), response, self.is_store), response.status_code
@@ -116,25 +119,27 @@ class SparqlServer:
             return virtuoso
         return oxigraph
 
-    def _write_url(self, variable: str) -> str:
-        if url := os.environ.get(variable):
-            return url
+    def _write_urls(self, variable: str) -> list[str]:
+        if url := os.environ.get(variable) or self._found.get(variable):
+            return [url]
         parts = urlsplit(self._query_url)
-        folder, _, name = parts.path.rstrip("/").rpartition("/")
-        is_virtuoso = name.startswith("sparql") and self.product != "oxigraph"
-        update, graph = ("sparql-auth", "sparql-graph-crud-auth") if is_virtuoso else ("update", "store")
-        return parts._replace(path=f"{folder}/{update if variable == UPDATE_URL else graph}").geturl()
+        usual = usual_paths(parts.path, self.product)
+        paths = (each.update if variable == UPDATE_URL else each.graph_store for each in usual)
+        return [parts._replace(path=path).geturl() for path in dict.fromkeys(paths)]
 
     def _write(self, variable: str, graph: str | None = None, **request: Any) -> None:
-        url = self._write_url(variable)
-        try:
-            self.send(str(_parsed(url).copy_add_param("graph", graph)) if graph else url, **request)
-        except RefusalError as error:
-            if error.status in (404, 405):
-                raise StoreError(
-                    f"{error} If the server has this service elsewhere, set ${variable}."
-                ) from None
-            raise
+        absent = []
+        for url in self._write_urls(variable):
+            try:
+                self.send(str(_parsed(url).copy_add_param("graph", graph)) if graph else url, **request)
+            except RefusalError as error:
+                if error.status not in (404, 405):
+                    raise
+                absent.append(error)
+            else:
+                self._found[variable] = url
+                return
+        raise StoreError(f"{absent[0]} If the server has this service elsewhere, set ${variable}.")
 
     def _attempt(self, url: str, request: dict[str, Any]) -> httpx2.Response:
         try:
