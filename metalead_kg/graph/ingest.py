@@ -1,6 +1,5 @@
 """Takes files into a store as sources: all of them or none."""
 
-import hashlib
 import json
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
@@ -19,7 +18,9 @@ from metalead_kg.model.text import counted, shorten, tidy
 from metalead_kg.names.rules import Rules
 from metalead_kg.read import read_file
 from metalead_kg.read.files import stem_of
-from metalead_kg.read.model import Reading, ReadOptions
+from metalead_kg.read.folders import sha256_of
+from metalead_kg.read.look_alikes import KNOWN_FORMATS
+from metalead_kg.read.model import Reading, ReadOptions, SetAside
 from metalead_kg.store.base import Store
 
 MAX_NAME_LENGTH = 200
@@ -70,7 +71,8 @@ def stage_file(path: Path, options: IngestOptions, scratch: Path) -> Iterator[St
     if path.exists() and not (path.is_file() or path.is_dir()):
         path = _copy_of_pipe(path, scratch)
     for reading in read_file(path, options.reading):
-        name = (reading.name or stem_of(path)) if options.name is None else options.name
+        own_name = _name_of(path) if path.is_dir() else stem_of(path)
+        name = (reading.name or own_name) if options.name is None else options.name
         reading.licence, reading.credit = options.licence or reading.licence, options.credit or reading.credit
         staged = stage(reading, name, scratch, named=bool(options.name or reading.name))
         if reading.checksum not in (None, staged.source.checksum):
@@ -78,11 +80,12 @@ def stage_file(path: Path, options: IngestOptions, scratch: Path) -> Iterator[St
                 f"{path}: source '{name}' is cut off or was edited: its checksum differs. Export it again."
             )
         _check_usable(staged, path, strict=options.strict, restored=reading.name is not None)
-        with path.open("rb") as stream:
-            file_sha256 = hashlib.file_digest(stream, "sha256").hexdigest()
-        yield replace(
-            staged, source=replace(staged.source, file=_readable(path.name), file_sha256=file_sha256)
-        )
+        source = replace(staged.source, file=_readable(_name_of(path)), file_sha256=sha256_of(path))
+        yield replace(staged, source=source)
+
+
+def _name_of(path: Path) -> str:
+    return path.resolve().name if path.name in ("", "..") else path.name
 
 
 def stage(reading: Reading, name: str, scratch: Path, *, named: bool = True) -> Staged:
@@ -196,16 +199,24 @@ def _doubts(records: RecordFile) -> Iterator[tuple[str, str]]:
 def _check_usable(staged: Staged, path: Path, *, strict: bool, restored: bool) -> None:
     source = staged.source
     with RecordFile(staged.records) as records:
-        first = next(records.set_aside(), None)
+        first, notice = next(records.set_aside(), None), next(records.notices(), None)
     example = f" The first is {first.place}: {first.reason}." if first else ""
     if not source.results and not restored:
-        raise InputError(
-            f"{path}: it holds no usable result.{example or ' See `metalead-kg ingest --help`.'}"
-        )
+        looks = f" It was read as {source.format}." if source.format != "folder" else ""
+        note = f" {notice.place}: {notice.message}." if notice and not first else ""
+        raise InputError(f"{path}: it holds no usable result.{example}{note}{looks}\n{_next_step(first)}")
     if strict and first:
         raise InputError(
             f"{path}: {counted(source.set_aside, 'record')} can't be read, and --strict is on.{example}"
         )
+
+
+def _next_step(first: SetAside | None) -> str:
+    if first and first.reason.startswith("it has no "):
+        return (
+            "A result needs a dataset, a metric and a score; --default FIELD=VALUE gives one that all share."
+        )
+    return KNOWN_FORMATS
 
 
 def _copy_of_pipe(path: Path, scratch: Path) -> Path:

@@ -42,6 +42,8 @@ class ReadOptions:
     defaults: Mapping[str, str] = field(default_factory=dict)  # a field -> its value where a row has none
     keep: tuple[str, ...] = ()  # the only columns of a table that are read as scores
     encoding: str | None = None  # without it, text is in one of the Unicode encodings
+    # The files of one source share this: the digest of each table that may come again -> where it was first.
+    tables_met: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
 
 @dataclass

@@ -1,4 +1,4 @@
-"""Reads Papers with Code's evaluation tables, one top-level task at a time.
+"""Reads Papers with Code's evaluation tables, as JSON or as Parquet, one top-level task at a time.
 
 Every value of a row's `metrics` becomes a result or is set aside.
 """
@@ -6,7 +6,7 @@ Every value of a row's `metrics` becomes a result or is set aside.
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -38,23 +38,32 @@ def matches(path: Path, head: str) -> bool:
 
 
 def read(path: Path, options: ReadOptions) -> Iterator[Reading]:
-    yield Reading("Papers with Code", _Archive(options).items(path))
+    yield read_tasks(_tasks(path, options.encoding), options)
+
+
+def read_tasks(tasks: Iterable[Any], options: ReadOptions) -> Reading:
+    return Reading("Papers with Code", _Archive(options).items(tasks))
+
+
+def _tasks(path: Path, encoding: str | None) -> Iterator[Any]:
+    with open_json(path, encoding) as stream:
+        while opening := stream.peek():
+            for _ in stream.elements() if opening == "[" else [None]:
+                yield stream.value()
 
 
 class _Archive:
     def __init__(self, options: ReadOptions) -> None:
-        self._defaults, self._encoding = options.defaults, options.encoding
+        self._defaults = options.defaults
         self._metric = next(
             (value for key, value in options.defaults.items() if RECORD_KEYS.get(squash(key)) == "metric"),
             None,
         )
-        self._parents: dict[str, tuple[str, ...]] = {}  # a table's digest -> the tasks it was first met under
+        self._parents = options.tables_met
 
-    def items(self, path: Path) -> Iterator[Item]:
-        with open_json(path, self._encoding) as stream:
-            while opening := stream.peek():
-                for _ in stream.elements() if opening == "[" else [None]:
-                    yield from self._task(stream.value(), ())
+    def items(self, tasks: Iterable[Any]) -> Iterator[Item]:
+        for task in tasks:
+            yield from self._task(task, ())
 
     def _task(self, value: Any, parents: tuple[str, ...]) -> Iterator[Item]:
         task = members(value)
@@ -82,7 +91,7 @@ class _Archive:
         if not dataset or (members(sota) and not members(sota).keys() & {"rows", "sotarows"}):
             yield misshapen(place, "a dataset with rows", value)
         # The archive lists a task, with all its tables, under each of its parents.
-        first = self._parents.setdefault(digest(json.dumps([task, name, rows])), tasks)
+        first = self._parents.setdefault(digest(json.dumps([task, name, rows], sort_keys=True)), tasks)
         repeats = f"it repeats the table under {_place(*first)}" if first != tasks else None
         marks = _decimal_marks(rows)
         for number, row in enumerate(rows, 1):
