@@ -9,9 +9,11 @@ from pathlib import Path
 from metalead_kg.errors import InputError
 from metalead_kg.read.detection import OtherKindOfFile, reader_of
 from metalead_kg.read.differences import doubting_differences
+from metalead_kg.read.files import suffix_of
 from metalead_kg.read.model import Entry, Item, Notice, Reading, ReadOptions, SetAside
 
 MAX_FILES = 100_000
+_MOSTLY_PROSE = ("", ".md", ".txt", ".log", ".yaml", ".yml")
 _MOST_WITHOUT_A_RESULT = 20_000  # a file that begins with so many other things holds no results
 
 
@@ -33,9 +35,8 @@ def files_in(folder: Path) -> list[Path]:
 
 def sha256_of(path: Path) -> str:
     if path.is_dir():
-        return hashlib.sha256(
-            "".join(sha256_of(file) for file in files_in(path) if os.access(file, os.R_OK)).encode()
-        ).hexdigest()
+        readable = (file for file in files_in(path) if os.access(file, os.R_OK))
+        return hashlib.sha256("".join(map(sha256_of, readable)).encode()).hexdigest()
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
@@ -54,11 +55,12 @@ def folder_items(folder: Path, options: ReadOptions) -> Iterator[Item]:
                 raise OtherKindOfFile(f"it is a copy of {first_with[content]}.")
             items = _items(reader.read(path, options))
             start = _up_to_a_result(items)
-        except OtherKindOfFile as error:
-            yield Notice(name, f"passed over: {str(error).partition('. ')[0].rstrip('.')}")
         except (InputError, OSError) as error:
-            reason = getattr(error, "strerror", None) or str(error)
-            yield SetAside(None, name, reason.rstrip("."), {"Unread": name})
+            reason = (getattr(error, "strerror", None) or str(error)).rstrip(".")
+            if isinstance(error, OtherKindOfFile) or suffix_of(path) in _MOSTLY_PROSE:
+                yield Notice(name, f"passed over: {reason.partition('. ')[0]}")
+            else:
+                yield SetAside(None, name, reason, {"Unread": name})
         else:
             yield from _placed(name, chain(start, items))
 

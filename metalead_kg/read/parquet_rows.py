@@ -15,7 +15,7 @@ from metalead_kg.read.fields import NumberText
 MAX_UNPACKED_BYTES = 2 * 2**30
 MAX_ROWS = 20_000_000
 MAX_ROW_CELLS = 50_000_000  # on average in a row group, nulls included
-_BATCH_CELLS = 20_000_000
+_BATCH_CELLS = 4_000_000
 _BATCH_ROWS = 1000
 
 

@@ -10,7 +10,7 @@ from metalead_kg.errors import InputError
 from metalead_kg.model.records import Scale
 from metalead_kg.names.conditions import condition_name
 from metalead_kg.names.folding import listed_metric
-from metalead_kg.names.headings import UNNAMED_METRIC, only_metric
+from metalead_kg.names.headings import UNNAMED_METRIC, is_listed_dataset, only_metric
 from metalead_kg.read.fields import squash
 from metalead_kg.read.harness.lm_eval_names import lm_eval_fields
 from metalead_kg.read.harness.naming import number_in, with_part
@@ -50,8 +50,17 @@ def _items(path: Path, options: ReadOptions) -> Iterator[Item]:
             if own and own[0].record and own[0].record.score == number_in(_score(result)):
                 yield own[0]
             else:
-                values.append(_value(result, model))
+                values.append(_value(result, model, _collection(log)))
         yield from run_items(model, values, options)
+
+
+def _collection(log: Mapping[str, Any]) -> str:
+    """Before version 0.2 a result names no dataset, and this is all that tells whose "Math" or "Arabic" it is."""
+    return text_of(
+        object_in(log, "source_data").get("dataset_name")
+        or object_in(log, "source_metadata").get("source_name")
+        or object_in(log, "evaluation_source").get("evaluation_source_name")
+    )
 
 
 def _exported(result: Mapping[str, Any]) -> Any:
@@ -67,13 +76,13 @@ def _score(result: Mapping[str, Any]) -> Any:
     return object_in(result, "score_details").get("score")
 
 
-def _value(result: Mapping[str, Any], model: str) -> RunValue:
+def _value(result: Mapping[str, Any], model: str, collection: str) -> RunValue:
     name, config = text_of(result.get("evaluation_name")), object_in(result, "metric_config")
     place, number = f"{model}, {name}", number_in(_score(result))
     lowest, highest = number_in(config.get("min_score")), number_in(config.get("max_score"))
     if number == -1 and (config.get("has_unknown_level") or (lowest is not None and lowest > number)):
         return RunValue(place, _score(result), "the score is missing (-1 stands for unknown)")
-    task, metric, filter = _names(result)
+    task, metric, filter = _names(result, collection)
     settings = _settings(result)
     lower = config.get("lower_is_better")
     fields = lm_eval_fields(  # most records were converted from a harness, and keep its ids
@@ -95,7 +104,7 @@ def _value(result: Mapping[str, Any], model: str) -> RunValue:
     return RunValue(place, _score(result), fields)
 
 
-def _names(result: Mapping[str, Any]) -> tuple[str, str, str]:
+def _names(result: Mapping[str, Any], collection: str) -> tuple[str, str, str]:
     """The task, the metric and the filter. `evaluation_name` may be any of them, or a part of the dataset."""
     name = text_of(result.get("evaluation_name"))
     dataset = text_of(object_in(result, "source_data").get("dataset_name"))
@@ -107,8 +116,12 @@ def _names(result: Mapping[str, Any]) -> tuple[str, str, str]:
     elif dataset and name.startswith(f"{dataset}/"):
         name, filter = dataset, name[len(dataset) + 1 :]
     before, dash, after = name.rpartition(" - ")
-    if dash and (listed_metric(after) or squash(after) == squash(metric)):
+    if dash and (
+        listed_metric(after) or (before == dataset and not metric) or squash(after) == squash(metric)
+    ):
         name, metric = before, after
+    if not dataset and (name.istitle() or not is_listed_dataset(name)):
+        dataset = collection
     if dataset and listed_metric(name):
         name, metric = "", metric or name
     if squash(name) in (*_WHOLE, squash(dataset)):

@@ -100,7 +100,7 @@ def _benchmark(spec: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
     scenario, _, listed = text_of(spec.get("name")).partition(":")
     written = dict(pair.partition("=")[::2] for pair in listed.split(","))
     arguments = {key: str(value) for key, value in object_in(spec, "scenario_spec", "args").items()}
-    benchmark, said = benchmark_of(arguments.pop("dataset", scenario))
+    benchmark, said = benchmark_of(arguments.pop("dataset", written.get("dataset", scenario)))
     conditions = dict(said)
     if (written | arguments).get("use_chain_of_thought", "").casefold() == "true":
         conditions["prompting"] = "chain of thought"

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from metalead_kg.names.headings import with_split
+from metalead_kg.names.headings import is_listed_dataset, with_split
 from metalead_kg.read.harness.naming import metric_of, number_in, with_part
 from metalead_kg.read.harness.runs import RunValue, run_items
 from metalead_kg.read.json_stream import objects_in
@@ -78,16 +78,24 @@ def _subset_values(place: str, test: str, scores: dict[str, Any]) -> Iterator[Ru
     main = number_in(scores.get("main_score"))
     if "main_score" in scores and (main is None or all(number_in(scores[key]) != main for key in keys)):
         keys.append("main_score")  # otherwise it only repeats one of the others
+    # A classifier fitted to a few embeddings of each class is not the test that CIFAR-10's papers report.
+    is_probed = "scores_per_experiment" in scores and "Classification" not in test and is_listed_dataset(test)
     for key in keys:
         value = scores[key]
         if _DIAGNOSTIC.match(key):
             yield RunValue(f"{place}, {key}", value, "it is a diagnostic or a detail of another score")
+            continue
+        if key == "accuracy" and "ndcg_at_10" in scores:
+            yield RunValue(
+                f"{place}, {key}", value, "it is a share of first hits, not the benchmark's accuracy"
+            )
             continue
         name = f"{key} (own similarity)" if f"cosine_{key}" in scores else _AS_IN_PAPERS.get(key, key)
         number = number_in(value)
         fields = {
             "Test-Dataset": test,
             "Metric": metric_of(name, test),
+            "Conditions": {"protocol": "MTEB's probe"} if is_probed else None,
             "Scale": "fraction" if number is not None and abs(number) <= 1 else None,
             "Uncertainty": scores.get(f"{key}_stderr") or scores.get(f"{key}_std"),
             "Evidence": {"row": place, "column": key},
