@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from metalead_kg.api.base import FilePath, GraphBase, rereading
+from metalead_kg.evaluate.options import Options, is_scoring
 from metalead_kg.query import listings, queries, validation
 from metalead_kg.query.boards import Selection, list_boards
+from metalead_kg.query.catalogue import Query
 from metalead_kg.query.leaderboard import Domain, Filters, Leaderboard, leaderboard
 from metalead_kg.query.queries import QueryResult
 from metalead_kg.query.view import NamesLayer, SourceNames
@@ -89,16 +91,22 @@ class ReadingMethods(GraphBase):
         parameters: Mapping[str, object] | None = None,
         *,
         sources: SourceNames = None,
-        names: NamesLayer = "canonical",
+        names: NamesLayer | None = None,
         timeout: float = Limits.seconds,
         allow_service: bool = False,
     ) -> QueryResult:
-        """Runs a query of the catalogue by name, a file's query, or SPARQL text with the usual prefixes."""
-        found = queries.find_query(query)
+        """Runs a query of the catalogue by name, a file's query, or SPARQL text with the usual prefixes.
+
+        Names are canonical by default, but exact for a query that scores a run, as in `evaluate`.
+        """
+        found, limits = queries.find_query(query), Limits(timeout, allow_service=allow_service)
+        names = names or _default_names(found)
         with self._view(sources, names) as view:
-            answer = queries.run_query(
-                view, found, parameters or {}, Limits(timeout, allow_service=allow_service)
-            )
+            if is_scoring(found):
+                from metalead_kg.evaluate import asking
+
+                return asking.run_query(view, found, parameters or {}, limits, names)
+            answer = queries.run_query(view, found, parameters or {}, limits)
 
         def sibling(name: str) -> Table:
             known = queries.find_query(name).parameters
@@ -113,13 +121,17 @@ class ReadingMethods(GraphBase):
         query: FilePath,
         parameters: Mapping[str, object] | None = None,
         *,
-        names: NamesLayer = "canonical",
+        names: NamesLayer | None = None,
     ) -> str:
         """A query's SPARQL with its parameters filled in, to run on any store that holds an export."""
         found = queries.find_query(query)
-        if not parameters and names == "canonical" and not found.defaults:
+        if not parameters and (is_scoring(found) or (names != "exact" and not found.defaults)):
             return found.text
-        with self._view(None, names) as view:
+        with self._view(None, names or _default_names(found)) as view:
+            if is_scoring(found):
+                from metalead_kg.evaluate import asking
+
+                return asking.bound_text(view, found, parameters or {})
             return queries.bound_text(view, found, parameters or {})
 
     def validate(self, *, sources: SourceNames = None) -> Table:
@@ -130,3 +142,7 @@ class ReadingMethods(GraphBase):
         """The graph, copied into memory."""
         with self._view(sources) as view:
             return validation.to_rdflib(view)
+
+
+def _default_names(query: Query) -> NamesLayer:
+    return Options.names if is_scoring(query) else "canonical"

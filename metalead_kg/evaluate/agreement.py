@@ -44,8 +44,8 @@ def _of_sources(one: Gold, other: Side, options: Options, notes: list[str]) -> I
         untyped = one.side if "type" in one.absent else other
         raise InputError(f"{untyped.given} has no experiment types, so there is nothing to agree on.")
     notes += (f"{other.source.name}: {note}" for note in about_side(other, other.results(other.papers)))
-    if pairing.ignored:
-        notes.append("One side has no train datasets, so cores are compared without them.")
+    if lacked := [{"task": "tasks", "train": "train datasets"}[field] for field in pairing.ignored]:
+        notes.append(f"One side has no {' or '.join(lacked)}, so cores are compared without them.")
     figures = metrics.agreement(ScoringGraph(one.papers, one.tuples, pairing.tuples), pairing.ignored)
     yield {"first": one.side.source.name, "second": other.source.name, **figures}
 

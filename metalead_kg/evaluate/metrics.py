@@ -53,6 +53,7 @@ def measure(graph: ScoringGraph, ignored: Sequence[str], board_key: BoardKey) ->
     by_task = [
         {"task": row["name"], **{key: row[key] for key in ("papers", *COUNTS)}, **_percents(row, MEASURES)}
         for row in _level(tuples, "task")
+        if row["name"]  # results of no known task are in no task's row
     ]
     return Measured(overall, by_paper, by_task)
 

@@ -15,10 +15,14 @@ _CAUSE_OF_FIELD = {
     "train": "wrong dataset",
     "metric": "wrong metric",
     "task": "wrong task",
+    "conditions": "wrong conditions",
     "type": "wrong type",
 }
 SPELLING, NOT_IN_GOLD, MISSED = "spelling only", "score not in gold", "missed"
-CAUSES = ("wrong type", "wrong dataset", "wrong metric", "wrong task", SPELLING, NOT_IN_GOLD, MISSED)
+CAUSES = (
+    *("wrong type", "wrong dataset", "wrong metric", "wrong task", "wrong conditions"),
+    *(SPELLING, NOT_IN_GOLD, MISSED),
+)
 
 
 class Mistake(NamedTuple):
@@ -92,15 +96,15 @@ def differing(one: Fields, other: Fields) -> list[str]:
 
 
 def _names(fields: Fields) -> Fields:
-    return Fields(*fields[:4], Decimal(0), None)
+    return fields._replace(score=Decimal(0), type=None)
 
 
 def _distinct(tuples: Iterable[ResultTuple], ignored: Collection[str]) -> dict[Fields, Fields]:
     """Each compared tuple with its folded one, in an order that doesn't depend on the file's."""
     distinct = {one.compared.without(ignored): one.folded.without(ignored) for one in tuples}
-    return {
-        fields: distinct[fields]
-        for fields in sorted(
-            distinct, key=lambda f: (f.task, f.test, f.train or "", f.metric, f.score, f.type or "")
-        )
-    }
+    return {fields: distinct[fields] for fields in sorted(distinct, key=_order)}
+
+
+def _order(fields: Fields) -> tuple[str, str, str, str, Decimal, str, str]:
+    task, train, test, metric, score, kind, conditions = fields
+    return task or "", test, train or "", metric, score, kind or "", conditions or ""

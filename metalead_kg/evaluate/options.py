@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from metalead_kg.errors import UsageError
+from metalead_kg.query.catalogue import Query
 from metalead_kg.query.view import NamesLayer
 
 BoardKey = Literal["type", "setting"]
@@ -31,3 +32,8 @@ class Options:
     @property
     def exact(self) -> bool:
         return self.names == "exact"
+
+
+def is_scoring(query: Query) -> bool:
+    """Whether this is one of the catalogue's queries that score a run against a gold."""
+    return query.group == "evaluation" and "run" in query.parameters

@@ -10,7 +10,7 @@ from metalead_kg.evaluate.tuples import OPTIONAL_FIELDS, TupleMaker, Tuples, abs
 from metalead_kg.graph.results import Result
 from metalead_kg.model.text import counted, shorten
 
-_FIELD_NAMES = {"train": "train dataset", "type": "experiment type"}
+_FIELD_NAMES = {"task": "task", "train": "train dataset", "type": "experiment type"}
 _MOST_NAMED = 5
 
 
@@ -50,6 +50,7 @@ class Pairing:
     papers_ignored: list[str] = field(default_factory=list)
     other_task_results: int = 0
     seen_gold: bool = False
+    has_doubts: bool = False  # on either side: the store's graph keeps such results off its boards
     notes: list[str] = field(default_factory=list)
 
 
@@ -59,7 +60,7 @@ def pair(gold: Gold, side: Side, name: str, options: Options) -> Pairing:
     absent = absent_fields(results.values())
     ignored = [field for field in OPTIONAL_FIELDS if field in absent | gold.absent]
     pairing = Pairing(name, side, gold.maker.tuples(results, gold.papers), ignored)
-    if options.gold_tasks_only:
+    if options.gold_tasks_only and "task" not in ignored:
         _keep_gold_tasks(pairing, gold)
     runs = [(paper, mention.run or {}) for paper, mention in zip(papers, side.records.mentions, strict=True)]
     mentioned, failed = set(papers), {paper for paper, run in runs if run.get("failure")}
@@ -73,6 +74,9 @@ def pair(gold: Gold, side: Side, name: str, options: Options) -> Pairing:
         }.values()
     )
     pairing.seen_gold = any(run.get("seen_gold") for paper, run in runs if paper in gold.tuples)
+    pairing.has_doubts = any(
+        r.record.doubt for some in (*results.values(), *gold.results.values()) for r in some
+    )
     notes = [
         *about_side(side, results),
         *_about_papers(pairing, len(gold.papers)),

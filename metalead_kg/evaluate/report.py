@@ -97,7 +97,7 @@ def _titled(title: str, table: Table, format: str) -> str:
 
 def marked_name(run: Scores) -> str:
     """The name carries what sets a run apart, since a table or a plot is quoted without its notes."""
-    fields = len(run.get("fields", range(6)))
+    fields = len({*run.get("fields", range(6))} - {"conditions"})
     marks = [
         *([f"{fields} fields"] if fields < 6 else []),
         *(["in doubt"] if run["published"] and run["notes"] else []),
@@ -160,6 +160,8 @@ def _confusion(run: Scores) -> Iterator[Row]:
 def _errors(own: Sequence[Scores]) -> Iterator[Row]:
     names = [run["run"] + " " * (run["run"] == "Cause") for run in own]
     for cause in CAUSES:
+        if cause == "wrong conditions" and "conditions" not in own[0]["fields"]:
+            continue
         yield {"Cause": cause} | {
             name: run["errors"][cause.replace(" ", "_")] for name, run in zip(names, own, strict=True)
         }

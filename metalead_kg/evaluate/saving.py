@@ -88,6 +88,7 @@ def _measurements(path: str, gold: Gold, run: ScoredRun) -> Iterator[str]:
         one.compared.task: result.board.task.id
         for paper in gold.papers
         for one, result in zip(gold.tuples[paper], gold.results[paper], strict=True)
+        if result.board.task
     }
     for key in MEASURES:
         for row in run.measured.by_task:

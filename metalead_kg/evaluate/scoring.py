@@ -31,6 +31,7 @@ def score(gold: Gold, pairing: Pairing, options: Options) -> ScoredRun:
         paper: list(mistakes(gold.tuples[paper], pairing.tuples.get(paper, ()), pairing.ignored))
         for paper in gold.papers
     }
+    left_out = [*pairing.ignored, *(() if gold.maker.has_conditions else ("conditions",))]
     causes = Counter(mistake.cause for some in found.values() for mistake in some)
     scores = {
         "run": pairing.name,
@@ -39,7 +40,7 @@ def score(gold: Gold, pairing: Pairing, options: Options) -> ScoredRun:
         "errors": {cause.replace(" ", "_"): causes[cause] for cause in CAUSES},
         "intervals": _intervals([measured.by_paper[paper] for paper in gold.papers], options),
         "comparisons": [],
-        "fields": [field for field in Fields._fields if field not in pairing.ignored],
+        "fields": [field for field in Fields._fields if field not in left_out],
         "names": options.names,
         "board_key": options.board_key,
         "gold_tasks_only": options.gold_tasks_only,

@@ -19,23 +19,26 @@ _GOLD, _RUN = "source/gold", "source/run"
 
 
 class ScoringGraph:
-    """The gold and one run. `papers` are the gold's, and a paper's IRI ends in its place among them."""
+    """The gold and one run, on the gold's `papers`."""
 
     def __init__(self, papers: Sequence[str], gold: Tuples, run: Tuples) -> None:
-        self._papers = {f"{BASE}paper/{number}": paper for number, paper in enumerate(papers)}
+        self._papers = {f"{BASE}paper/{paper}": paper for paper in papers}
         self._load(documents(self._statements({_GOLD: gold, _RUN: run})))
 
     def select(self, query: str, ignored: Collection[str] = ()) -> list[Row]:
         """The rows of a query of the catalogue, with paper ids for papers' IRIs."""
+        return [
+            row | {"name": self._papers[row["name"]]} if row.get("by") == "paper" else row
+            for row in python_rows(self.solutions(query, ignored))
+        ]
+
+    def solutions(self, query: str, ignored: Collection[str]) -> Solutions:
         values: dict[str, Value] = {
             "gold": ox.NamedNode(BASE + _GOLD),
             "run": ox.NamedNode(BASE + _RUN),
             "ignore": ox.Literal(" ".join(ignored)),
         }
-        rows = python_rows(self._solve(bind(named_query(query).text, values)))
-        return [
-            row | {"name": self._papers[row["name"]]} if row.get("by") == "paper" else row for row in rows
-        ]
+        return self._solve(bind(named_query(query).text, values))
 
     def _load(self, turtle: Iterator[str]) -> None:
         self._store = ox.Store()
@@ -48,20 +51,21 @@ class ScoringGraph:
         return solutions_of(answer)
 
     def _statements(self, sides: dict[str, Tuples]) -> Iterator[str]:
-        boards: dict[tuple[str, str | None, str, str], str] = {}
+        boards: dict[tuple[str | None, ...], str] = {}
         count = 0
         for direction in ("higher", "lower"):
             yield statement(iri(f"metric/{direction}"), [("mlkg:direction", text(direction))])
         for source, tuples in sides.items():
             for paper_iri, paper in self._papers.items():
-                for (task, train, test, metric, score, kind), _, direction in tuples.get(paper, ()):
-                    if (names := (task, train, test, metric)) not in boards:
+                for (task, train, test, metric, score, kind, stated), _, direction in tuples.get(paper, ()):
+                    if (names := (task, train, test, metric, stated)) not in boards:
                         boards[names] = iri(f"leaderboard/{len(boards)}")
                         pairs = [
-                            ("mlkg:taskName", text(task)),
+                            ("mlkg:taskName", optional_text(task)),
                             ("mlkg:trainName", optional_text(train)),
                             ("mlkg:testName", text(test)),
                             ("mlkg:metricName", text(metric)),
+                            ("mlkg:conditionsName", optional_text(stated)),
                             ("mlkg:boardMetric", iri(f"metric/{direction}")),
                         ]
                         yield statement(boards[names], pairs)

@@ -39,6 +39,10 @@ class Side:
     rules: Rules
     stored_papers: list[str] | None = None  # for a stored source, the store's paper of each mention
 
+    @classmethod
+    def stored(cls, view: View, source: Source, records: RecordFile) -> "Side":
+        return cls(source.name, source, records, view.names, view.catalogue.rules, view.papers_of(source))
+
     @property
     def is_stored(self) -> bool:
         return self.stored_papers is not None
@@ -108,8 +112,7 @@ class Sides:
             if Path(given).is_file():
                 self._shadowed.add(given)
             source = self._view.catalogue.source(given)
-            records = self._stack.enter_context(self._view.records(source))
-            return Side(given, source, records, self._names, self.rules, self._view.papers_of(source))
+            return Side.stored(self._view, source, self._stack.enter_context(self._view.records(source)))
         if not os.path.exists(given):  # noqa: PTH110 (text too long for a path is no error here)
             raise self._missing(given)
         staged = _staged(Path(given), self._scratch)

@@ -146,8 +146,8 @@ def seeded_sides():
     return gold, run
 
 
-@pytest.mark.parametrize("ignore", ["nothing", "train"])
-def test_the_catalogue_gives_the_same_figures_on_a_store(kg, write, ignore):
+@pytest.mark.parametrize(("ignore", "as_text"), [("nothing", True), ("train", True), ("train", False)])
+def test_the_catalogue_gives_the_same_figures_on_a_store(kg, write, ignore, as_text):
     gold, run = seeded_sides()
     if ignore == "train":
         run = {
@@ -156,23 +156,23 @@ def test_the_catalogue_gives_the_same_figures_on_a_store(kg, write, ignore):
         }
     kg.ingest([write("gold.json", gold), write("run.json", run)])
 
-    def ask(query, **more):
-        return kg.query(query, {"run": "run", "gold": "gold", **more}, names="exact")
+    def ask(query):
+        sides = {"run": "run", "gold": "gold"}
+        return kg.query(kg.query_text(query, sides)) if as_text else kg.query(query, sides)
 
     def overall(rows):
         return [found for found in rows if found["by"] == "all"]
 
-    confusion = {found["true_type"]: found for found in ask("type-confusion", ignore=ignore)}
-    (agreement,) = ask("type-agreement", ignore=ignore)
-    (tuples,) = overall(ask("tuple-scores", ignore=ignore))
+    confusion = {found["true_type"]: found for found in ask("type-confusion")}
+    (agreement,) = ask("type-agreement")
+    (tuples,) = overall(ask("tuple-scores"))
     found = {
         "papers": tuples["papers"],
         "tuples": tuples,
         "entities": {found["entity"]: found for found in overall(ask("entity-scores"))},
-        "experiment_type": overall(ask("type-accuracy", ignore=ignore))[0]
+        "experiment_type": overall(ask("type-accuracy"))[0]
         | {"confusion": confusion, "kappa": agreement["kappa"], "kappa_cores": agreement["cores"]},
-        "leaderboards": ask("leaderboard-scores", ignore=ignore)[0]
-        | ask("average-overlap", ignore=ignore)[0],
+        "leaderboards": ask("leaderboard-scores")[0] | ask("average-overlap")[0],
     }
     expected = by_sets.scores(run, gold)
     if ignore == "train":

@@ -128,14 +128,3 @@ def test_files_are_scored_beside_a_damaged_store(kg, store, write):
     evaluation = kg.evaluate(gold, gold, names="canonical")
     assert evaluation[0]["tuples"]["f1"] == 100
     assert "aliases and metric directions are not applied" in evaluation.notes[0]
-
-
-def test_fractions_converted_on_one_side_match_in_a_query_only_as_written(kg, write):
-    kg.ingest([write("gold.json", [row("0.948")]), write("run.json", [row("0.948"), row(55)])])
-    exact, canonical = (
-        kg.query("tuple-scores", {"run": "run", "gold": "gold"}, names=names)
-        for names in ("exact", "canonical")
-    )
-    assert kg.evaluate("run", "gold", names="canonical", resamples=100)[0]["tuples"]["recall"] == 100
-    assert (exact[0]["recall"], canonical[0]["recall"]) == (100, 0)
-    assert "only one source's fractions" in canonical.notes[0]
