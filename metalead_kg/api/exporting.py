@@ -77,6 +77,8 @@ class Exporting(GraphBase):
             raise UsageError(
                 f"--as-written is for the formats of records, such as csv, and not for {format}."
             )
+        if output is None and format.endswith("-zip"):
+            raise UsageError(f"{format} is no text. Give a file or a binary stream to write to.")
         options = ExportOptions(checked_base(base_iri), research_field, kinds, notify, as_written)
         with self._view(sources, names) as view:
             if output is None:

@@ -10,7 +10,7 @@ from metalead_kg.errors import UsageError
 from metalead_kg.publish.export.options import ExportOptions
 from metalead_kg.query.queries import RDF_FORMATS
 from metalead_kg.query.view import View
-from metalead_kg.show.files import JSON, Suffixes
+from metalead_kg.show.files import JSON, JSON_LINES, Suffixes
 
 Writer = Callable[[View, BinaryIO, ExportOptions], None]
 
@@ -34,6 +34,8 @@ FORMATS = {
     "metalead": ExportFormat("records", "export.records:write_metalead", JSON),
     "csv": ExportFormat("records", "export.records:write_csv", (".csv",)),
     "model-index": ExportFormat("records", "export.model_index:write_model_index", (".yaml", ".yml")),
+    "every-eval-ever": ExportFormat("records", "export.every_eval_ever:write_every_eval_ever", JSON_LINES),
+    "every-eval-ever-zip": ExportFormat("records", "export.every_eval_ever:write_datastore", (".zip",)),
     "orkg-rdf": ExportFormat("orkg", "orkg.rdf:write_orkg_rdf", (".ttl",)),
     "orkg-json": ExportFormat("orkg", "orkg.requests:write_orkg_json", JSON),
     "orkg-csv": ExportFormat("orkg", "orkg.flat:write_orkg_csv", (".csv",)),

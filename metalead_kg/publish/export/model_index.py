@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from decimal import Decimal
 from itertools import groupby
@@ -13,7 +13,8 @@ import yaml
 
 from metalead_kg.model.metalead_json import paper_fields, record_fields
 from metalead_kg.model.records import PaperRef, Record
-from metalead_kg.model.things import Board
+from metalead_kg.model.things import Board, Kind, Named
+from metalead_kg.names.conditions import conditions_text, written_conditions
 from metalead_kg.names.folding import Names
 from metalead_kg.names.vocabulary import find_term
 from metalead_kg.publish.export.options import ExportOptions
@@ -22,6 +23,7 @@ from metalead_kg.query.view import View
 from metalead_kg.read.hub_results import OWN_ARGS, result_fields
 from metalead_kg.read.loose import members
 
+_Json = dict[str, Any]
 _SPLITS = {"train": "train", "dev": "validation", "test": "test"}
 
 
@@ -39,29 +41,18 @@ _Dumper.add_representer(Decimal, _number)
 
 
 def write_model_index(view: View, output: BinaryIO, options: ExportOptions) -> None:
-    heading = b"model-index:\n"
-    for name, own in groupby(_by_model(view, options), itemgetter(0)):
-        results: dict[str, dict[str, Any]] = {}
-        for _, paper, record in own:
-            setting, metric = _entry(name, paper, record, view.names)
-            results.setdefault(json.dumps(setting), {**setting, "metrics": []})["metrics"].append(metric)
-        model_entry = [{"name": name, "results": list(results.values())}]
-        text = yaml.dump(model_entry, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=1000)
-        output.write(heading + text.encode())
-        heading = b""
-    if heading:
-        output.write(b"model-index: []\n")
-
-
-def _by_model(view: View, options: ExportOptions) -> Iterator[tuple[str, PaperRef | None, Record]]:
-    """Each model's records together, the models in order of first mention. They are gathered on disk."""
-    with closing(sqlite3.connect("")) as spool:
+    with closing(sqlite3.connect("")) as spool:  # each model's records are gathered on disk
         spool.execute("CREATE TABLE entries (model, paper, record)")
         spool.executemany("INSERT INTO entries VALUES (?, ?, ?)", _spooled(view, options))
-        for model, paper, record in spool.execute(
-            "SELECT * FROM entries ORDER BY MIN(rowid) OVER (PARTITION BY model), rowid"
-        ):
-            yield model, paper and PaperRef.model_validate_json(paper), Record.model_validate_json(record)
+        (models,) = spool.execute("SELECT COUNT(DISTINCT model) FROM entries").fetchone()
+        output.write(b"model-index:\n" if models else b"model-index: []\n")
+        rows = spool.execute("SELECT * FROM entries ORDER BY MIN(rowid) OVER (PARTITION BY model), rowid")
+        card = _Card(view.names, has_one_model=models == 1)
+        for name, own in groupby(rows, itemgetter(0)):
+            model = [{"name": name, "results": card.results(name, map(_unspooled, own))}]
+            output.write(
+                yaml.dump(model, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=1000).encode()
+            )
 
 
 def _spooled(view: View, options: ExportOptions) -> Iterator[tuple[str, str | None, str]]:
@@ -70,35 +61,78 @@ def _spooled(view: View, options: ExportOptions) -> Iterator[tuple[str, str | No
         yield model, paper.to_json() if paper else None, record.to_json()
 
 
-def _entry(
-    model: str, paper: PaperRef | None, record: Record, names: Names
-) -> tuple[dict[str, Any], dict[str, Any]]:
+def _unspooled(row: tuple[str, str | None, str]) -> tuple[PaperRef | None, Record]:
+    _, paper, record = row
+    return PaperRef.model_validate_json(paper) if paper else None, Record.model_validate_json(record)
+
+
+class _Card:
+    """Writes results so that they outlast huggingface_hub's loading and saving of a card.
+
+    That library keeps one model's name, drops nulls, and gives the results that share a task's type and a dataset's
+    type, config and split the names, arguments and source of the first of them.
+    """
+
+    def __init__(self, names: Names, *, has_one_model: bool) -> None:
+        self._names, self._has_one_model = names, has_one_model
+        self._first: dict[tuple[str | None, ...], _Json] = {}
+
+    def results(self, model: str, own: Iterable[tuple[PaperRef | None, Record]]) -> list[_Json]:
+        results: dict[str, _Json] = {}
+        for paper, record in own:
+            conditions = written_conditions(record.conditions, record.method)
+            board = self._names.board(record.task, record.train, record.test, record.metric, conditions)
+            setting = _setting(board, paper, record)
+            metric = self._metric(model, setting, board, paper, record)
+            results.setdefault(json.dumps(setting), {**setting, "metrics": []})["metrics"].append(metric)
+        return list(results.values())
+
+    def _metric(
+        self, model: str, setting: _Json, board: Board, paper: PaperRef | None, record: Record
+    ) -> _Json:
+        """Its arguments hold whatever would otherwise be read back wrongly."""
+        fields = record_fields(record) | ({"Paper": paper.key, **paper_fields(paper)} if paper else {})
+        metric = {"type": board.metric.id.replace("-", "_"), "name": record.metric, "value": fields["Result"]}
+        metric |= {"config": "in doubt"} if record.doubt else {}
+        group = (setting["task"]["type"], *map(setting["dataset"].get, ("type", "config", "split")))
+        readings = [
+            result_fields(model, setting, members(metric)),
+            result_fields(model, self._first.setdefault(group, setting), members(metric)),
+        ]
+        keys = [key for read in readings for key in (*fields, *read) if fields.get(key) != read.get(key)]
+        keys += [] if self._has_one_model else ["Method"]
+        differing = {key: "" if fields.get(key) is None else fields[key] for key in keys}
+        return metric | ({"args": {OWN_ARGS: differing}} if differing else {})
+
+
+def _setting(board: Board, paper: PaperRef | None, record: Record) -> _Json:
     """Names are as written, and types are the Hub's ids where they are known."""
-    board = names.board(record.task, record.train, record.test, record.metric)
-    task = find_term("task", board.task.label)
-    setting: dict[str, Any] = {
-        "task": {"type": task.hub[0] if task and task.hub else board.task.id, "name": record.task},
+    task = {"type": _hub_id("task", board.task) if board.task else "unknown"}
+    setting = {
+        "task": task | ({"name": record.task} if record.task else {}),
         "dataset": _dataset(board, record.test),
     }
     if paper and paper.url:
         setting["source"] = {"name": paper.title or paper.key, "url": paper.url}
-    fields = record_fields(record) | ({"Paper": paper.key, **paper_fields(paper)} if paper else {})
-    metric = {"type": board.metric.id.replace("-", "_"), "name": record.metric, "value": fields["Result"]}
-    read_back = result_fields(model, setting, members(metric))
-    differing = {
-        key: fields.get(key) for key in (*fields, *read_back) if fields.get(key) != read_back.get(key)
-    }
-    return setting, metric | ({"args": {OWN_ARGS: differing}} if differing else {})
+    return setting
 
 
-def _dataset(board: Board, name: str) -> dict[str, str]:
-    family = board.test.family
-    term = find_term("dataset", family.label) if family else None
-    fallback = family.id if family else board.test.id
-    hub_id, _, config = (term.hub[0] if term and term.hub else fallback).partition(":")
-    return {
+def _dataset(board: Board, name: str) -> _Json:
+    test = board.test
+    hub_id, _, hub_config = (_hub_id("dataset", test.family) if test.family else test.id).partition(":")
+    config = "_".join(filter(None, (hub_config, test.subset and test.subset.id)))
+    config = ", ".join(filter(None, (config, conditions_text(board.conditions))))
+    arguments = {"num_few_shot" if key == "shots" else key: value for key, value in board.conditions}
+    dataset = {
         "type": hub_id,
         "name": name,
-        **({"config": config} if config else {}),
-        "split": _SPLITS[board.test.split],
+        "config": config,
+        "split": _SPLITS[test.split],
+        "args": arguments,
     }
+    return {key: value for key, value in dataset.items() if value}
+
+
+def _hub_id(kind: Kind, thing: Named) -> str:
+    term = find_term(kind, thing.label)
+    return term.hub[0] if term and term.hub else thing.id

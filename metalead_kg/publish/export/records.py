@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain
@@ -19,6 +20,7 @@ CSV_COLUMNS = (
     *("Paper", "Task", "Train-Dataset", "Test-Dataset", "Metric", "Result", "Experiment-Type", "Method"),
     *("Printed", "Uncertainty", "Notes", "Confidence", "Evidence", "Code"),
     *("PaperURL", "Title", "Authors", "Date", "arXiv", "Anthology", "DOI", "Source"),
+    *("Conditions", "Scale", "Doubt"),  # last, for those who count columns
 )
 
 
@@ -35,8 +37,12 @@ def write_csv(view: View, output: BinaryIO, options: ExportOptions) -> None:
     for source, paper, record in entries(view, options):
         about = {**paper_fields(paper), "Paper": paper.key} if paper else {}
         fields = about | record_fields(record) | {"Printed": record.printed, "Source": source.name}
-        writer.writerow(csv_cell(fields.get(column)) for column in CSV_COLUMNS)
+        writer.writerow(_cell(fields.get(column)) for column in CSV_COLUMNS)
     text.detach()
+
+
+def _cell(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, dict) else csv_cell(value)
 
 
 def _papers(files: list[RecordFile]) -> Iterator[tuple[PaperRef | None, Iterator[Record], list[Any]]]:
