@@ -14,6 +14,7 @@ from metalead_kg.extraction.llm.client.tokens import estimate_tokens
 from metalead_kg.extraction.llm.prompts import Prompt
 from metalead_kg.extraction.llm.splitting import halves
 from metalead_kg.model.text import shorten
+from metalead_kg.names.conditions import take_conditions
 
 # Halving reaches single names, so a name that a content filter objects to takes no other with it.
 _SPLITS = 4
@@ -78,7 +79,7 @@ def decide(
     ruled = {(candidates, name): candidates.match(name) for candidates, name in wanted}
     unsettled: dict[tuple[str, tuple[str, ...]], set[str]] = defaultdict(set)
     for (candidates, name), match in ruled.items():
-        if match is None:
+        if match is None and candidates.names:
             unsettled[candidates.kind, candidates.names].add(name)
     questions = [
         MatchQuestion(kind, listed, tuple(sorted(names)[start : start + _NAMES_IN_A_REQUEST]), prompt)
@@ -99,7 +100,14 @@ def decide(
         else answered.get((listed.kind, listed.names, name), unasked)
         for (listed, name), match in ruled.items()
     }
-    return decisions, exchanges
+    return {key: _without_new_conditions(key[1], made) for key, made in decisions.items()}, exchanges
+
+
+def _without_new_conditions(name: str, decision: Decision) -> Decision:
+    """A name never becomes one that states conditions which it doesn't: MMLU is not "MMLU (5-shot)"."""
+    if decision.name and not take_conditions(decision.name)[1].items() <= take_conditions(name)[1].items():
+        return Decision(None, f"'{shorten(decision.name)}' has other conditions")
+    return decision
 
 
 def _decision(exchange: Exchange[dict[str, Decision]], name: str) -> Decision:

@@ -1,7 +1,7 @@
 """Normalisation: a run with its names replaced by those of a list."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -19,6 +19,7 @@ from metalead_kg.extraction.vocabulary import Vocabulary
 from metalead_kg.model.metalead_json import metalead_json
 from metalead_kg.model.records import PaperRef, Record
 from metalead_kg.model.text import counted, shorten
+from metalead_kg.names.conditions import fold_conditions, take_conditions
 from metalead_kg.show.files import JSON, replacing
 from metalead_kg.show.table import Table
 
@@ -106,7 +107,7 @@ def _renamed_paper(
 
 
 def _renamed(record: Record, lists: Mapping[str, Candidates], decisions: Mapping[Wanted, Decision]) -> Record:
-    """The record keeps the names that it had first."""
+    """The record keeps the names that it had first, and the conditions that only they stated."""
     old = {field: name for field in KINDS if (name := getattr(record, field))}
     new = {field: decisions[lists[field], name].name or name for field, name in old.items()}
     if not (changed := {field: name for field, name in old.items() if new[field] != name}):
@@ -114,7 +115,14 @@ def _renamed(record: Record, lists: Mapping[str, Candidates], decisions: Mapping
     other = record.other_fields or {}
     first = other.get(_ORIGINAL)
     original = changed | (first if isinstance(first, dict) else {})
-    return record.model_copy(update={**new, "other_fields": {**other, _ORIGINAL: original}})
+    stated = {*dict(fold_conditions(record.conditions)), *_conditions_in(new.values())}
+    lost = {key: value for key, value in _conditions_in(changed.values()).items() if key not in stated}
+    fields = {"conditions": record.conditions | lost, "other_fields": {**other, _ORIGINAL: original}}
+    return Record.model_validate(dict(record) | new | fields)
+
+
+def _conditions_in(names: Iterable[str]) -> dict[str, str]:
+    return {key: value for name in names for key, value in take_conditions(name)[1].items()}
 
 
 def _noted(paper: PaperRef, facts: Mapping[str, Any], failure: str | None) -> PaperRef:

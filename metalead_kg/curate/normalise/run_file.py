@@ -46,9 +46,7 @@ def gold_names(run: list[PaperResults], gold: list[PaperResults]) -> list[Vocabu
 
 
 def _names_in(records: list[Record]) -> Vocabulary | None:
-    lists = {
-        "tasks": {record.task for record in records},
-        "datasets": {name for record in records for name in (record.train, record.test) if name},
-        "metrics": {record.metric for record in records},
-    }
-    return Vocabulary.from_lists(lists) if records else None
+    tasks = {record.task for record in records if record.task}
+    datasets = {name for record in records for name in (record.train, record.test) if name}
+    metrics = {record.metric for record in records}
+    return Vocabulary(*(tuple(sorted(names)) for names in (tasks, datasets, metrics))) if records else None

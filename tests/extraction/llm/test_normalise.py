@@ -119,3 +119,15 @@ def test_candidates_that_cannot_apply_are_refused(cli, write):
     run, gold = write("run.json", [row(90)]), write("gold.json", [row(90, "2001.00002")])
     assert "none of the run's papers" in cli("normalise", run, "--gold", gold).stderr
     assert cli("normalise", run, "--gold", gold, "--vocabulary", gold).exit_code == 2
+
+
+def test_a_new_name_neither_loses_nor_invents_a_condition(server, write):
+    matches = [{"name": "Toys 3-shot", "match": "ToyNER"}, {"name": "Words", "match": "ToyQA 5-shot"}]
+    server.script(completion({"matches": matches}))
+    run = write("run.json", [row(1, train=None, test=each["name"]) for each in matches])
+    names = {"tasks": ["NER"], "datasets": ["ToyNER", "ToyQA 5-shot"], "metrics": ["F1"]}
+    records = normalise(run, vocabulary=names, model=Model("toy", base_url=server.url)).records
+    assert [(record.test, record.conditions) for record in records] == [
+        ("ToyNER", {"shots": "3"}),
+        ("Words", {}),
+    ]
