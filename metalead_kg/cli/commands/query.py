@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from metalead_kg.cli.outputs import output_option
-from metalead_kg.cli.shared import format_option, graph, key_values, names_option, say, show, source_option
+from metalead_kg.cli.shared import format_option, graph, key_values, say, show, source_option
 from metalead_kg.query.queries import ANSWER_FORMATS, MAX_QUERY_BYTES
 from metalead_kg.show.files import PLOT
 from metalead_kg.store.base import Limits
@@ -38,7 +38,11 @@ from metalead_kg.store.base import Limits
 )
 @click.option("--allow-service", is_flag=True, help="Let SERVICE clauses reach other endpoints.")
 @source_option
-@names_option()
+@click.option(
+    "--names",
+    type=click.Choice(["canonical", "exact"], case_sensitive=False),
+    help="Fold spellings, or not. [default: canonical; exact to score a run, as in `evaluate`]",
+)
 @format_option(ANSWER_FORMATS)
 def command(
     query: str, parameters: dict[str, str], show_text: bool, plot: Path | None, format: str, **options: Any
@@ -53,7 +57,7 @@ def command(
       metalead-kg query 'SELECT (COUNT(*) AS ?n) { ?result a mlkg:Result }'
     """
     if query == "-":
-        query = sys.stdin.buffer.read(MAX_QUERY_BYTES + 1).decode("utf-8-sig", "replace")
+        query = _from_standard_input()
     if show_text:
         click.echo(graph().query_text(query, parameters, names=options["names"]).rstrip())
         return
@@ -63,3 +67,11 @@ def command(
     show(answer, format)
     if not answer and format == "table":
         say("No rows.")
+
+
+def _from_standard_input() -> str:
+    from metalead_kg.read.files import decode
+
+    if len(content := sys.stdin.buffer.read(MAX_QUERY_BYTES + 1)) > MAX_QUERY_BYTES:
+        raise click.ClickException(f"The query is longer than the limit of {MAX_QUERY_BYTES // 2**20} MiB.")
+    return decode(content)
