@@ -1,6 +1,7 @@
 """The methods that enrich papers and publish them to ORKG."""
 
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from metalead_kg.api.base import FilePath, GraphBase, as_paths
@@ -40,7 +41,7 @@ class Publishing(GraphBase):
         self,
         host: str,
         *,
-        dry_run: bool = False,
+        dry_run: bool | None = None,
         confirm: Callable[["OrkgReport"], bool] | None = None,
         types: str | Iterable[str] | None = None,
         research_field: str | None = None,
@@ -51,11 +52,13 @@ class Publishing(GraphBase):
     ) -> "OrkgReport":
         """Sends an ORKG server the results that it lacks: the proposed ones, unless `types` names others or "all".
 
-        With `dry_run`, or if `confirm` answers the plan with False, it writes nothing and returns the plan. `ids`
-        maps names to the server's own ids. The login comes from $METALEAD_KG_ORKG_USER and
-        $METALEAD_KG_ORKG_PASSWORD, or $METALEAD_KG_ORKG_TOKEN. Papers that fail are in the report, not raised.
+        It only plans, unless `dry_run=False` or `confirm` answers the plan with True. ORKG publishes under CC0, so
+        a source with a restrictive licence stays back unless `sources` names it. `ids` maps names to the server's
+        own ids. The login comes from $METALEAD_KG_ORKG_USER and $METALEAD_KG_ORKG_PASSWORD, or
+        $METALEAD_KG_ORKG_TOKEN. Papers that fail are in the report, not raised.
         """
         from metalead_kg.publish.orkg import ids as orkg_ids
+        from metalead_kg.publish.orkg.licences import sources_to_send
         from metalead_kg.publish.orkg.model import checked_types
         from metalead_kg.publish.orkg.papers import orkg_papers
         from metalead_kg.publish.orkg.session import OrkgSession
@@ -64,11 +67,16 @@ class Publishing(GraphBase):
         field, kinds = orkg_ids.research_field(research_field), checked_types(types, ["proposed"])
         with OrkgSession(host, token_url) as session:
             with self._view(sources) as view:
-                upload = Upload(session, orkg_papers(view), field, kinds)
+                sent, notes = sources_to_send(view.sources, are_named=bool(sources))
+                upload = Upload(session, orkg_papers(view, sent), field, kinds, notes)
             upload.plan(ids or {}, progress)
             plan = upload.report()
             if dry_run or not plan.count("to create", "to extend"):
                 return plan
+            if dry_run is None and not confirm:
+                return replace(
+                    plan, notes=[*plan.notes, "This is only the plan. dry_run=False carries it out."]
+                )
             session.check_login()
             if confirm and not confirm(plan):
                 return plan

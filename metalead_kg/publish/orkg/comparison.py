@@ -82,11 +82,12 @@ class Comparison:
 
     def _find(self, paper: OrkgPaper) -> dict[str, Any] | None:
         for kind, prefix in _DOI_PREFIXES.items():
-            identifier = paper.detail(kind)
-            if identifier and (
-                found := oldest(self._session.find("/api/papers", PAPER, doi=prefix + identifier))
-            ):
-                return found
+            if identifier := paper.detail(kind):
+                doi = (
+                    prefix + identifier
+                ).lower()  # ORKG lower-cases the DOIs that it holds, but not the query
+                if found := oldest(self._session.find("/api/papers", PAPER, doi=doi)):
+                    return found
         hits = self._session.find("/api/papers", PAPER, title=paper.title, exact="true")
         return oldest(hit for hit in hits if label_key(hit.get("title")) == label_key(paper.title))
 

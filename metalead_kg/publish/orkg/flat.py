@@ -31,15 +31,15 @@ def write_orkg_csv(view: View, output: BinaryIO, options: ExportOptions) -> None
     field = research_field(options.research_field)
     selection = OrkgSelection(checked_types(options.types, ALL_TYPES))
     altered: set[str] = set()
+    papers = selection.taken(orkg_papers(view), lambda paper: paper.title or paper.detail("doi"))
     text = io.TextIOWrapper(output, encoding="utf-8", newline="")
     writer = csv.writer(text)
     writer.writerow(_HEADER)
-    for whole in orkg_papers(view):
-        if paper := selection.take(whole, is_named=bool(whole.title or whole.detail("doi"))):
-            for *names, score in _rows(paper, field):
-                cells = [as_text(name) for name in names]
-                altered.update(name for name, cell in zip(names, cells, strict=True) if name != cell)
-                writer.writerow([*cells, score])
+    for paper in papers:
+        for *names, score in _rows(paper, field):
+            cells = [as_text(name) for name in names]
+            altered.update(name for name, cell in zip(names, cells, strict=True) if name != cell)
+            writer.writerow([*cells, score])
     text.detach()
     options.notify("ORKG's CSV import is flat, so it makes no leaderboard. For boards, use `publish orkg`.")
     options.notify(f"The research field is {field.label} ({field.id}); --research-field changes it.")

@@ -1,8 +1,10 @@
 """What a user must know of results that go to ORKG: what stays behind, and what its boards can't show."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import chain
 
+from metalead_kg.errors import InputError
 from metalead_kg.model.text import counted, listed
 from metalead_kg.publish.orkg.model import OrkgPaper, result_count
 
@@ -17,6 +19,13 @@ class OrkgSelection:
         self._other_types: Counter[str] = Counter()
         self._lower_is_better: set[str] = set()
         self._paperless = self._cross_domain = 0
+
+    def taken(self, papers: Iterable[OrkgPaper], name: Callable[[OrkgPaper], object]) -> Iterator[OrkgPaper]:
+        """The chosen papers. Where there is none, it raises at once, before anything is written."""
+        chosen = (paper for whole in papers if (paper := self.take(whole, is_named=bool(name(whole)))))
+        if (first := next(chosen, None)) is None:
+            raise InputError(" ".join(["There is no result to write for ORKG.", *self.left_out()]))
+        return chain([first], chosen)
 
     def take(self, whole: OrkgPaper, *, is_named: bool) -> OrkgPaper | None:
         """The paper with its chosen results, unless it has none or ORKG would not know what to call it."""

@@ -37,13 +37,13 @@ class _Report(NamedTuple):
     results: list[Result]
 
 
-def orkg_papers(view: View) -> Iterator[OrkgPaper]:
+def orkg_papers(view: View, sources: Iterable[Source] | None = None) -> Iterator[OrkgPaper]:
     """The papers that have results, by their ids; last, the results that name no paper."""
     with view.index() as index, ExitStack() as stack:
         shaper = _Shaper(view, index)
         streams = [
             _reports(view, source, stack.enter_context(view.records(source)), index)
-            for source in sorted(view.sources, key=lambda source: source.name)
+            for source in sorted(view.sources if sources is None else sources, key=lambda source: source.name)
             if source.results
         ]
         for (_, paper_id), group in groupby(heapq.merge(*streams, key=_place), _place):

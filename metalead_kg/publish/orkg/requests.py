@@ -35,14 +35,9 @@ Ids = Mapping[str, str]  # a thing's path, or an own predicate's label -> its id
 def write_orkg_json(view: View, output: BinaryIO, options: ExportOptions) -> None:
     field = research_field(options.research_field)
     selection = OrkgSelection(checked_types(options.types, ALL_TYPES))
-    output.write(b"[")
-    separator = "\n"
-    for whole in orkg_papers(view):
-        if paper := selection.take(whole, is_named=bool(whole.title)):
-            output.write(
-                (separator + json.dumps(paper_request(paper, field, {}), ensure_ascii=False)).encode()
-            )
-            separator = ",\n"
+    for number, paper in enumerate(selection.taken(orkg_papers(view), lambda paper: paper.title)):
+        request = json.dumps(paper_request(paper, field, {}), ensure_ascii=False)
+        output.write(f"{',' if number else '['}\n{request}".encode())
     output.write(b"\n]\n")
     for note in (
         f"The research field is {field.label} ({field.id}); --research-field changes it.",

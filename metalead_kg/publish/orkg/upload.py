@@ -39,9 +39,14 @@ def _status(found: Difference, if_new: str, if_known: str) -> str:
 
 class Upload:
     def __init__(
-        self, session: OrkgSession, papers: Iterable[OrkgPaper], field: Field, types: Collection[str]
+        self,
+        session: OrkgSession,
+        papers: Iterable[OrkgPaper],
+        field: Field,
+        types: Collection[str],
+        notes: list[str],
     ) -> None:
-        self._session, self._field = session, field
+        self._session, self._field, self._notes = session, field, notes
         self._selection = OrkgSelection(types)
         self._papers = [paper for paper in papers if self._selection.take(paper, is_named=bool(paper.title))]
         chosen = (c for paper in self._papers for c in paper.of_types(types).contributions)
@@ -147,6 +152,7 @@ class Upload:
             Table(THING_COLUMNS, things),
             [
                 f"New papers get the research field {self._field.label} ({self._field.id}).",
+                *self._notes,
                 *self._selection.left_out(),
                 *self._selection.board_limits(),
                 *outdated,

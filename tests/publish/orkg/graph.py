@@ -14,7 +14,7 @@ PREDICATES = "P30 P31 P32 P1004 P4077 PWC_HAS_BENCHMARK P2005 P34 P45074 P45073 
 FIELDS = {"R112125": "Machine Learning", "R145261": "Natural Language Processing"}
 _RESERVED = {"Literal", "Class", "Predicate", "Resource", "List", "Thing", "RosettaStoneStatement"}
 _MAPS = ("resources", "literals", "predicates", "lists")
-_METHODS = ("UNKNOWN", "MANUAL", "AUTOMATIC")
+_METHODS = ("UNKNOWN", "MANUAL", "AUTOMATIC", "AI_GENERATED", "AI_GENERATED_WITH_MANUAL_REVIEW")
 _DATATYPES = {"xsd:string": r"(?s).+", "xsd:decimal": r"[+-]?(\d+(\.\d*)?|\.\d+)"}
 
 
@@ -99,7 +99,10 @@ class Graph:
         contents = body.get("contents", {"contributions": []})
         _keys(contents, ["contributions"], _MAPS)
         self._check_contents(contents, contents["contributions"])
-        details = {key: body.get(key) for key in ("authors", "publication_info", "research_fields")}
+        details = {
+            key: body.get(key)
+            for key in ("authors", "publication_info", "research_fields", "extraction_method")
+        }
         paper = self.add("resource", body["title"], ["Paper"], dois=dois, **details)
         self._write(paper, contents, contents["contributions"])
         return paper
@@ -107,6 +110,7 @@ class Graph:
     def create_contribution(self, paper, body):
         require("Paper" in self.things.get(paper, {}).get("classes", ()), "paper_not_found", status=404)
         _keys(body, ["contribution"], [*_MAPS, "extraction_method"])
+        require(body.get("extraction_method", "UNKNOWN") in _METHODS, "invalid_argument")
         self._check_contents(body, [body["contribution"]])
         return self._write(paper, body, [body["contribution"]])[0]
 

@@ -102,7 +102,7 @@ class StandIn:
                     paper | {"title": paper["label"], "contributions": graph.objects(paper, "P31")}
                     for paper in graph.of_class("Paper")
                     if (
-                        query["doi"] in paper["dois"]
+                        query["doi"] in map(str.lower, paper["dois"])  # as in ORKG, the query keeps its case
                         if "doi" in query
                         else _fits(paper, query["title"], query)
                     )

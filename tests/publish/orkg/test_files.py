@@ -109,3 +109,18 @@ def test_the_same_content_gives_the_same_bytes(cli, write, store, new_store):
 def test_a_wrong_option_writes_no_file(cli, example_store, tmp_path, options, cause):
     done = cli("export", *options.split(), "-o", tmp_path / "out", store=example_store)
     assert (done.exit_code, cause in done.stderr, list(tmp_path.iterdir())) == (2, True, [])
+
+
+@pytest.mark.parametrize("format", ["orkg-json", "orkg-csv"])
+def test_with_no_titled_paper_nothing_is_written(cli, write, tmp_path, format):
+    cli("ingest", write("a.json", RECORDS[-1:]))
+    done = cli("export", "--format", format)
+    assert (done.exit_code, done.stdout, "ORKG needs a title: 1 paper (draft)" in done.stderr) == (
+        1,
+        "",
+        True,
+    )
+    assert (cli("export", "-f", format, "-o", tmp_path / "x").exit_code, (tmp_path / "x").exists()) == (
+        1,
+        False,
+    )

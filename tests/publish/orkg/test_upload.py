@@ -182,7 +182,10 @@ def test_a_second_run_creates_nothing_where_equal_rows_are_merged(orkg, kg, writ
     kg.ingest(
         write("tie.json", [row(score, type=kind, task="Toy Tagging", title=TAGGERS) for score, kind in tie])
     )
-    assert [kg.publish_orkg(orkg.url, types="all").count("extended") for _ in range(2)] == [1, 0]
+    assert [kg.publish_orkg(orkg.url, dry_run=False, types="all").count("extended") for _ in range(2)] == [
+        1,
+        0,
+    ]
     assert sorted(result[5] for result in orkg.graph.results()) == [50, 60]
 
 
@@ -198,12 +201,12 @@ def test_an_id_joins_a_board_of_another_name(orkg, publish):
 
 def test_a_changed_score_is_added_and_the_outdated_row_is_named(orkg, kg, write):
     kg.ingest(write("toy.json", TITLED))
-    kg.publish_orkg(orkg.url)
+    kg.publish_orkg(orkg.url, dry_run=False)
     kg.ingest(write("toy.json", [TITLED[0] | {"score": 80.7}, *TITLED[1:]]), replace=True)
-    report = kg.publish_orkg(orkg.url)
+    report = kg.publish_orkg(orkg.url, dry_run=False)
     assert sorted(result[5] for result in orkg.graph.results()) == [48.2, 80.1, 80.7, 85]
     assert "TinyTag F1 80.1" in report.notes[-1]
-    assert kg.publish_orkg(orkg.url).writes == 0
+    assert kg.publish_orkg(orkg.url, dry_run=False).writes == 0
 
 
 @pytest.mark.parametrize(
@@ -305,9 +308,9 @@ def test_the_boards_of_the_gold_agree_with_the_store(orkg, corpus, kg, write):
     kg.ingest(corpus / "metalead" / "gold.json")
     titles = "".join(f"{paper},On {paper}\n" for paper in columns(kg.enrich().untitled, "paper"))
     kg.enrich(write("titles.csv", f"paper,title\n{titles}"))
-    assert kg.publish_orkg(orkg.url).count("created") == 43
+    assert kg.publish_orkg(orkg.url, dry_run=False).count("created") == 43
     proposed = [result for result in stored(kg) if result["experiment_type"] == "Proposed method"]
     expected = columns(proposed, "title", "task", "train", "test", "metric", "score")
     assert Counter(result[:6] for result in orkg.graph.results()) == Counter(expected)
     assert len(orkg.graph.boards()) == len(set(columns(proposed, "task", "test")))
-    assert kg.publish_orkg(orkg.url).writes == 0
+    assert kg.publish_orkg(orkg.url, dry_run=False).writes == 0
