@@ -119,6 +119,46 @@ class Case:
     def scilead(self) -> None:
         self._read("json", self._damaged_json(samples.SCILEAD))
 
+    def lm_eval(self) -> None:
+        self._read("json", self._damaged_json(samples.LM_EVAL))
+
+    def mteb(self) -> None:
+        self._read("json", self._damaged_json(samples.MTEB))
+
+    def inspect(self) -> None:
+        self._read("json", self._damaged_json(samples.INSPECT))
+
+    def every_eval_ever(self) -> None:
+        self._read("json", self._damaged_json(samples.EVERY_EVAL_EVER))
+
+    def helm_folder(self) -> None:
+        files = {"run_spec.json": samples.HELM_SPEC, "stats.json": samples.HELM_STATS}
+        damaged = self.chance.choice(list(files))
+        (folder := self._folder / f"run-{self.number}").mkdir()
+        for name, sample in files.items():
+            self._file("json", self._damaged_json(sample) if name == damaged else json.dumps(sample)).rename(
+                folder / name
+            )
+        self.input = (folder / damaged).read_bytes()
+        with tempfile.TemporaryDirectory(dir=self._folder) as scratch:
+            list(stage_file(folder, IngestOptions(), Path(scratch)))
+        self.read_files.append(folder)
+
+    def parquet(self) -> None:
+        import pyarrow as pa
+        import pyarrow.parquet as pq
+
+        rows = [{"model_name": "A", "metrics": {"F1": "91.2"}}, {"model_name": "B", "metrics": {"EM": "80"}}]
+        tasks = [{"task": "NER", "subtasks": [], "datasets": [{"dataset": "Toy", "sota": {"rows": rows}}]}]
+        if is_whole := self.chance.random() < 0.5:
+            with suppress(Exception):  # Arrow has no type for some damage
+                tasks = pa.Table.from_pylist(mutation.data(tasks, self.chance)).to_pylist()
+        with suppress(pa.ArrowException):
+            pq.write_table(pa.Table.from_pylist(tasks), content := io.BytesIO())
+        self._read(
+            "parquet", content.getvalue() if is_whole else mutation.raw(content.getvalue(), self.chance)
+        )
+
     def model_index(self) -> None:
         if self.chance.random() < 0.5:
             self._read("md", mutation.text(samples.MODEL_CARD, self.chance))
@@ -280,7 +320,7 @@ def fuzz(target: str, cases: int, seed: int = 0) -> tuple[Counter[str], list[str
             if _outcome(lambda files=files: _round_trip(files), 10 * HANG_CPU_SECONDS)[0] == "read":
                 continue
             for path in files:
-                name = lambda path=path: f"{path.name}, {_abridged(repr(path.read_bytes()))}"  # noqa: E731
+                name = lambda path=path: f"{path.name}, {_abridged(repr(path.is_dir() or path.read_bytes()))}"  # noqa: E731
                 counts["read"] -= 1
                 counts[attempt(lambda path=path: _round_trip([path]), name, HANG_CPU_SECONDS)] += 1
     return +counts, reports

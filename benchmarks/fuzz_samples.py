@@ -122,3 +122,97 @@ SCORE_FORMS = (
     *("{}", "{}%", " {} % ", "{} ± 0.3", "{} (± 0.3)", "{}+/-0.3", "{}†", "*{}", "{}²", "{} (+1.2)", "{} [12]"),
     *("\\textbf{{{}}}", "${} \\pm 0.3$", "<b>{}</b>", "{} points"),
 )  # fmt: skip
+LM_EVAL = {
+    "results": {
+        "hellaswag": {
+            "alias": "hellaswag",
+            "acc,none": 0.4412,
+            "acc_stderr,none": 0.005,
+            "acc_norm,none": 0.5873,
+        },
+        "gsm8k_cot": {"exact_match,strict-match": 0.25, "exact_match,flexible-extract": 0.5},
+        "mmlu": {"acc,none": 0.3, "acc_stderr,none": "N/A"},
+        "mmlu_anatomy": {"alias": " - anatomy", "acc,none": 0.4},
+    },
+    "groups": {"mmlu": {"acc,none": 0.3}},
+    "group_subtasks": {"mmlu": ["mmlu_anatomy"], "hellaswag": []},
+    "configs": {"hellaswag": {"validation_split": "validation", "num_fewshot": 0}},
+    "n-shot": {"hellaswag": 0, "gsm8k_cot": 8, "mmlu": 0, "mmlu_anatomy": 5},
+    "higher_is_better": {"hellaswag": {"acc": True, "acc_norm": True}},
+    "n-samples": {"hellaswag": {"original": 10042, "effective": 10042}},
+    "config": {"model": "hf", "model_args": "pretrained=toy/zork-1b,revision=main", "limit": None},
+}
+MTEB = {
+    "task_name": "ToySTS",
+    "mteb_version": "2.1.0",
+    "scores": {
+        "test": [
+            {"cosine_spearman": 0.72, "spearman": 0.71, "main_score": 0.72, "hf_subset": "default"},
+            {"v_measure": 0.5, "v_measure_std": 0.01, "v_measures": [0.49, 0.51], "hf_subset": "de"},
+        ]
+    },
+}
+INSPECT = {
+    "version": 2,
+    "status": "success",
+    "eval": {
+        "task": "inspect_evals/toyqa",
+        "task_id": "a",
+        "task_args": {"fewshot": 5, "seed": 1},
+        "task_args_passed": {},
+        "dataset": {"samples": 500},
+        "model": "mockllm/zork",
+        "config": {"epochs": 2},
+    },
+    "results": {
+        "completed_samples": 1000,
+        "scores": [
+            {
+                "name": "choice",
+                "scorer": "choice",
+                "metrics": {"accuracy": {"value": 0.75}, "stderr": {"value": 0.02}},
+            }
+        ],
+    },
+    "samples": [{"id": 1, "input": "Which?", "scores": {"choice": {"value": "C"}}}],
+}
+HELM_SPEC = {
+    "name": "toy_qa:subject=law,model=toy_zork",
+    "scenario_spec": {"args": {"subject": "law"}},
+    "adapter_spec": {
+        "method": "multiple_choice_joint",
+        "model": "toy/zork",
+        "max_train_instances": 5,
+        "max_eval_instances": 1000,
+    },
+}
+HELM_STATS = [
+    {"name": {"name": name, "split": "test", **more}, "count": 1, "sum_squared": mean**2, "mean": mean}
+    for name, more, mean in (
+        ("exact_match", {}, 0.5),
+        (
+            "exact_match",
+            {"perturbation": {"name": "typos", "robustness": True, "computed_on": "worst"}},
+            0.25,
+        ),
+        ("num_instances", {}, 300),
+    )
+]
+EVERY_EVAL_EVER = {
+    "schema_version": "0.3.0",
+    "model_info": {"name": "zork", "id": "toy/zork"},
+    "evaluation_results": [
+        {
+            "evaluation_name": "ToyQA",
+            "source_data": {"dataset_name": "ToyQA", "samples_number": 9, "sample_ids": ["1", "2"]},
+            "metric_config": {
+                "metric_name": "accuracy",
+                "lower_is_better": False,
+                "min_score": 0,
+                "max_score": 1,
+            },
+            "score_details": {"score": 0.5, "uncertainty": {"standard_error": {"value": 0.1}}},
+            "generation_config": {"additional_details": {"num_fewshot": "5"}},
+        }
+    ],
+}

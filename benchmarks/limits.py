@@ -104,6 +104,19 @@ def _entities() -> str:
     return f'<!DOCTYPE r [{entities}]>{_RDF}<rdf:Description rdf:about="x:a"><p>&a9;</p></rdf:Description></rdf:RDF>'
 
 
+def _endless_run() -> list[str]:
+    diagnostics = (f'"nauc_{n}": 0,' for n in range(500_001))
+    return ['{"task_name": "a", "mteb_version": "2", "scores": {"test": [{', *diagnostics, '"a": 0}]}}']
+
+
+def _parquet(rows: int) -> bytes:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    pq.write_table(pa.table({"a": pa.nulls(rows)}), content := io.BytesIO())
+    return content.getvalue()
+
+
 def _pages(count: int) -> bytes:
     import pymupdf
 
@@ -128,6 +141,8 @@ CASES = {
     "JSON nesting": Case("a.json", lambda: "[" * MIB, _DEEP),
     "JSON repeated key": Case("a.json", lambda: "[{" + '"a": 1,' * 200_000 + '"a": 1}]', "more than 100 times"),
     "JSON repeated top key": Case("a.json", lambda: "{" + '"a": 1,' * 200_000 + "}", "more than 100 times"),
+    "a run's values": Case("a.json", _endless_run, "limit of 500,000 values"),
+    "Parquet rows": Case("a.parquet", lambda: _parquet(21_000_000), "20,000,000 rows"),
     "JSON-LD nesting": Case("a.jsonld", lambda: '{"x:p":' * 10**5 + "1" + "}" * 10**5, _DEEP),
     "Turtle nesting": Case("a.ttl", lambda: "_:a a " + "<<( [] a " * 10**5 + "[]" + " )>>" * 10**5, "triple terms"),
     "XML nesting": Case("a.rdf", lambda: _RDF + '<a><p rdf:parseType="Triple">' * 10**5, _DEEP),

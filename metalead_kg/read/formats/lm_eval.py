@@ -16,7 +16,9 @@ from metalead_kg.read.model import Reading, ReadOptions
 
 ORDER = 32
 _RESULTS = re.compile(r'"(?:results|configs|config_general|group_subtasks)"\s*:\s*\{')
-_SIGNATURE = re.compile(r'"(?:\w+_stderr(?:,[^"]*)?|[\w@]+,none|versions|n-shot|model_args|doc_to_text)"\s*:')
+_SIGNATURE = re.compile(
+    r'"(?:\w++(?<=_stderr)(?:,[^"]*)?|[\w@]++,none|[^"|]++\|[^"]++(?<=\d)|versions|n-shot|model_args|doc_to_text)"\s*:'
+)
 _NO_VALUES = frozenset({"alias", "name", " ", "sample_len", "sample_count", "samples"})
 _SUITE_TASK_SHOTS = re.compile(r"(?:[^|]*\|)?([^|]+)\|(\d+)(?:\|\d)?")  # harness|arc:challenge|25
 

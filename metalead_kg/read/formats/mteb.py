@@ -14,17 +14,21 @@ from metalead_kg.read.model import Reading, ReadOptions
 
 ORDER = 32
 READS_ITS_FOLDER = True
-_SIGNATURE = re.compile(r'"(?:mteb_dataset_name|mteb_version|hf_subset)"\s*:')
+_SIGNATURES = (
+    re.compile(r'"mteb_dataset_name"\s*:|"scores"\s*:\s*\{'),
+    re.compile(r'"(?:mteb_dataset_name|mteb_version|hf_subset|main_score)"\s*:'),
+)
 _SIMILARITIES = ("cos_sim", "cosine", "euclidean", "manhattan", "dot", "max", "similarity")
 _NO_VALUES = frozenset({"hf_subset", "languages", "evaluation_time", "mteb_version", "main_score"})
-_DIAGNOSTIC = re.compile(r"nauc_|.*_threshold$|.*_per_experiment$|v_measures$", re.IGNORECASE)
-_SPREAD = re.compile(r"_std(?:err)?$")
+_DIAGNOSTIC = re.compile(r"nauc_|.*_threshold$", re.IGNORECASE)
+_SPREAD = re.compile(r"(?!nauc).*_std(?:err)?", re.IGNORECASE)
 # Papers give the correlation of cosine similarities, and the average precision of the best similarity.
 _AS_IN_PAPERS = {"cosine_spearman": "Spearman", "cosine_pearson": "Pearson", "max_ap": "ap"}
 
 
 def matches(path: Path, head: str) -> bool:
-    return head.startswith(("{", "[")) and bool(_SIGNATURE.search(head)) and not is_metalead_json(head)
+    is_result = head.startswith(("{", "[")) and all(each.search(head) for each in _SIGNATURES)
+    return is_result and not is_metalead_json(head)
 
 
 def read(path: Path, options: ReadOptions) -> Iterator[Reading]:
@@ -74,7 +78,7 @@ def _flat(scores: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _subset_values(place: str, test: str, scores: dict[str, Any]) -> Iterator[RunValue]:
-    keys = [key for key in scores if key not in _NO_VALUES and not _SPREAD.search(key)]
+    keys = [key for key in scores if key not in _NO_VALUES and not _SPREAD.fullmatch(key)]
     main = number_in(scores.get("main_score"))
     if "main_score" in scores and (main is None or all(number_in(scores[key]) != main for key in keys)):
         keys.append("main_score")  # otherwise it only repeats one of the others
@@ -82,7 +86,7 @@ def _subset_values(place: str, test: str, scores: dict[str, Any]) -> Iterator[Ru
     is_probed = "scores_per_experiment" in scores and "Classification" not in test and is_listed_dataset(test)
     for key in keys:
         value = scores[key]
-        if _DIAGNOSTIC.match(key):
+        if _DIAGNOSTIC.match(key) or isinstance(value, Mapping | list):
             yield RunValue(f"{place}, {key}", value, "it is a diagnostic or a detail of another score")
             continue
         if key == "accuracy" and "ndcg_at_10" in scores:
