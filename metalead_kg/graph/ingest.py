@@ -20,7 +20,7 @@ from metalead_kg.read import read_file
 from metalead_kg.read.files import stem_of
 from metalead_kg.read.folders import sha256_of
 from metalead_kg.read.look_alikes import KNOWN_FORMATS
-from metalead_kg.read.model import Reading, ReadOptions, SetAside
+from metalead_kg.read.model import Reading, ReadOptions
 from metalead_kg.store.base import Store
 
 MAX_NAME_LENGTH = 200
@@ -204,15 +204,18 @@ def _check_usable(staged: Staged, path: Path, *, strict: bool, restored: bool) -
     if not source.results and not restored:
         looks = f" It was read as {source.format}." if source.format != "folder" else ""
         note = f" {notice.place}: {notice.message}." if notice and not first else ""
-        raise InputError(f"{path}: it holds no usable result.{example}{note}{looks}\n{_next_step(first)}")
+        step = _next_step(first.reason if first else note)
+        raise InputError(f"{path}: it holds no usable result.{example}{note}{looks}\n{step}")
     if strict and first:
         raise InputError(
             f"{path}: {counted(source.set_aside, 'record')} can't be read, and --strict is on.{example}"
         )
 
 
-def _next_step(first: SetAside | None) -> str:
-    if first and first.reason.startswith("it has no "):
+def _next_step(cause: str) -> str:
+    if "looks like a PDF" in cause:
+        return "Run `metalead-kg extract` on the folder, and ingest the run."
+    if cause.startswith("it has no "):
         return (
             "A result needs a dataset, a metric and a score; --default FIELD=VALUE gives one that all share."
         )

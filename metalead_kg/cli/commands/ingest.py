@@ -15,7 +15,7 @@ _MOST_LINES = 10
 
 @click.command("ingest")
 @click.argument(
-    "files", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False)
+    "files", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False)
 )
 @click.option("--name", help="The source's name. [default: the file's, without its suffix]")
 @click.option("--replace", is_flag=True, help="Replace a source of that name.")
@@ -46,21 +46,22 @@ _MOST_LINES = 10
 )
 @click.option("--encoding", metavar="NAME", help="The text's encoding, such as cp1252. [default: Unicode]")
 def command(files: tuple[Path, ...], **options: Any) -> None:
-    """Add files of results to the store, each as a source.
+    """Add files or folders of results to the store, each as a source.
 
     The format is detected: METALEAD JSON, a flat JSON list or JSON Lines, SciLead, a table (CSV, TSV, XLSX,
-    XLS or ODS; one score a row, or a column for each metric), Papers with Code evaluation tables, Hugging Face
-    model-index (YAML, JSON or a model card), or an export of this tool. Any of them may be gzipped, and - is
-    standard input.
+    XLS, ODS, Markdown or LaTeX; one score a row, or a column for each metric), lm-evaluation-harness,
+    Lighteval, MTEB, Inspect, HELM, Every Eval Ever, Papers with Code (JSON or Parquet), Hugging Face model-index
+    (YAML, JSON or a model card), or an export of this tool. Text may be gzipped, and - is standard input.
 
     The fields are task, dataset, train, split, subset, metric, score, std, method, type, paper, title, url and
-    year. A table's headers are recognised by their usual names, and --column maps others.
+    year, and conditions such as shots. A table's headers are recognised by their usual names, and --column maps others.
 
     \b
     Examples:
       metalead-kg ingest run.json --name my-run
       metalead-kg ingest scores.xlsx --default task=NER --column Net=method
-      metalead-kg ingest evaluation-tables.json.gz --licence "CC BY-SA 4.0"
+      metalead-kg ingest results/intfloat__e5-small
+      metalead-kg ingest evaluation-tables/data --licence "CC BY-SA 4.0"
     """
     for report in graph().ingest(
         [Path("/dev/stdin") if str(file) == "-" else file for file in files], **options
