@@ -1,12 +1,13 @@
 """Finds the tables in a sheet: each one's header rows, among titles and notes, and the rows under them."""
 
+import re
 from collections.abc import Generator, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 from metalead_kg.read.sheets.header_names import HeaderNames, names_scores
 from metalead_kg.read.sheets.numbers import is_blank, is_number
-from metalead_kg.read.sheets.sheets import Sheet, SheetRow
+from metalead_kg.read.sheets.sheets import Sheet, SheetRow, rich
 
 MAX_ROWS_ABOVE = 100
 _MOST_HEADER_ROWS = 3
@@ -17,18 +18,37 @@ class Header(NamedTuple):
     rows: list[SheetRow]
     main: SheetRow  # the one of `rows` that names the most
 
+    @property
+    def texts(self) -> list[list[str]]:
+        return [row.cells for row in self.rows]
+
 
 def parts(sheet: Sheet, names: HeaderNames) -> Iterator[Header | SheetRow]:
     """Each header, followed by its rows."""
+    section = ""
+    for part in _parts(sheet, names):
+        if isinstance(part, Header):
+            section = ""
+        elif len(filled := part.filled) == 1 and not is_number(filled[0]):
+            section = filled[0]
+        elif section:
+            part = part._replace(section=section)
+        yield part
+
+
+def _parts(sheet: Sheet, names: HeaderNames) -> Iterator[Header | SheetRow]:
     rows = (row for row in sheet.rows() if _has_content(row))
     top = list(islice(rows, MAX_ROWS_ABOVE))
     first = _first_header(top, names)
+    if sheet.line and top and (first is None or any(is_number(c) for row in top[1:first] for c in row.cells)):
+        first = 0  # a page's table starts with its header, whatever it says
     if first is None:
         return
     above, waiting = top[:first], [top[first]]
     header: Header | None = None
     for row in chain(top[first + 1 :], rows):
-        if any(map(is_number, reversed(row.cells))) and not names.count(row):
+        has_numbers = any(map(is_number, reversed(row.cells)))
+        if has_numbers and not names.count(row) and (header or not _subdivides(row, waiting[-1])):
             if waiting:
                 header = yield from _settle(above, waiting, header, names)
                 above, waiting = [], []
@@ -40,6 +60,19 @@ def parts(sheet: Sheet, names: HeaderNames) -> Iterator[Header | SheetRow]:
                 above, waiting = [], []
     if waiting:
         yield from _settle(above, waiting, header, names)
+
+
+def _subdivides(row: SheetRow, above: SheetRow) -> bool:
+    """Numbers that label columns, as horizons do under a dataset that spans them."""
+    spans = any(left and not right for left, right in pairwise(above.cells[1:]))
+    spans = spans or any(rich(cell).width > 1 for cell in above.cells[1:])
+    is_round = not any(re.search(r"\d[.,]\d", cell) for cell in row.cells)
+    return (
+        spans
+        and is_round
+        and (row.cells[0] in ("", above.cells[0]) or not above.cells[0])
+        and len(set(row.filled)) < len(row.filled) + (not row.cells[0] or row.cells[0] == above.cells[0])
+    )
 
 
 def _has_content(row: SheetRow) -> bool:
@@ -81,7 +114,7 @@ def _settle(
 
 def _starts_table(row: SheetRow, header: Header, names: HeaderNames) -> bool:
     """A row whose score is missing has no numbers either, and may well say "MNLI, test, Accuracy"."""
-    if any(row.cells == known.cells for known in header.rows):
+    if row.cells in header.texts:
         return True
     if len(row.filled) < 2 or any(map(is_blank, row.filled)):
         return False

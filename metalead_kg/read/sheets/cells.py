@@ -1,7 +1,7 @@
-"""Turns a workbook's typed and merged cells into rows of text, within limits."""
+"""Turns typed and merged cells into rows of text, within limits."""
 
 import re
-from collections.abc import Iterable
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from decimal import Decimal
 from functools import partial
@@ -10,13 +10,14 @@ from typing import Any
 from metalead_kg.errors import InputError
 from metalead_kg.model.text import shorten, tidy
 from metalead_kg.read.model import Notice
-from metalead_kg.read.sheets.sheets import Sheet, SheetRow
+from metalead_kg.read.sheets.sheets import Sheet, SheetRow, rich
 
 MAX_UNPACKED_BYTES = 256 * 2**20
 MAX_CELLS = 5_000_000  # blank ones count too, up to each row's last
+HIDDEN_SHEET = "it is hidden, and was not read"
 _NOT_FORMAT_CODE = re.compile(r'"[^"]*"|[\\_*].')
 
-Span = tuple[int, int, int, int]  # first column, first row, last column, last row; counted from 1
+Span = tuple[int, int, int, int]  # first column, first row, last column, last row
 
 
 def cell_text(value: Any, number_format: str | None = None) -> str:
@@ -48,7 +49,7 @@ class Budget:
 
 
 def too_large(limit: str) -> InputError:
-    return InputError(f"the workbook is over the limit of {limit}. Save its table as CSV.")
+    return InputError(f"it is over the limit of {limit}. Save its table as CSV.")
 
 
 def damaged(error: Exception) -> InputError:
@@ -56,20 +57,30 @@ def damaged(error: Exception) -> InputError:
     return InputError(f"it is not a workbook, or is damaged or has a password ({cause}). Save it again.")
 
 
-def merged_sheet(
-    name: str, rows: list[SheetRow], merged: Iterable[Span], warnings: list[str], budget: Budget
-) -> Sheet:
-    by_number = {row.number: row for row in rows}
-    for left, top, _, bottom in merged:
-        budget.spend(max(0, bottom - top))
-        text = by_number[top].cell(left - 1) if top in by_number else ""
-        # Only a label is repeated down its rows: a merged score is one result.
-        if not re.fullmatch(r"[\d.%-]*", text) or re.fullmatch(r"\d{4}(\.\d+)?", text):
-            for row in filter(None, map(by_number.get, range(top + 1, bottom + 1))):
+@dataclass
+class Grid:
+    """A sheet as its file holds it. Rows count from 1, and columns from 0."""
+
+    name: str = ""
+    rows: dict[int, list[str]] = field(default_factory=dict)
+    merged: list[Span] = field(default_factory=list)
+    hidden_rows: set[int] = field(default_factory=set)
+    hidden_columns: set[int] = field(default_factory=set)
+    warning: str = ""
+
+    def put(self, number: int, index: int, text: str) -> None:
+        cells = self.rows.setdefault(number, [])
+        cells.extend([""] * (index + 1 - len(cells)))
+        cells[index] = text
+
+    def sheet(self, budget: Budget) -> Sheet:
+        for left, top, right, bottom in self.merged:
+            budget.spend(max(0, bottom - top))
+            if not (text := SheetRow(top, self.rows.get(top, [])).cell(left)):
+                continue
+            for number in filter(self.rows.__contains__, range(top, bottom + 1)):
                 budget.spend(left, len(text))
-                row.cells.extend([""] * (left - len(row.cells)))
-                row.cells[left - 1] = text
-    name = tidy(name)
-    return Sheet(
-        partial(iter, rows), name, notices=tuple(Notice(f"sheet '{name}'", text) for text in warnings)
-    )
+                self.put(number, left, rich(text).but(width=right - left + 1, is_repeat=number > top))
+        name, rows = tidy(self.name), [SheetRow(*row) for row in sorted(self.rows.items())]
+        notices = (Notice(f"sheet '{name}'", self.warning),) if self.warning else ()
+        return Sheet(partial(iter, rows), name, "", notices, self.hidden_rows, self.hidden_columns)

@@ -1,24 +1,27 @@
-"""A table's columns, each with the labels that its header rows give it."""
+"""A table's columns, each with the labels that its header rows give it and a sample of its cells."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
 
 from metalead_kg.model.text import shorten
 from metalead_kg.read.sheets.blocks import Header
 from metalead_kg.read.sheets.header_names import HeaderNames
-from metalead_kg.read.sheets.numbers import is_blank
-from metalead_kg.read.sheets.profile import ColumnProfile, Profile
+from metalead_kg.read.sheets.numbers import is_blank, is_number
+from metalead_kg.read.sheets.sheets import SheetRow, rich
 
 _UNIT = re.compile(r"[(\[]?(?:in )?(?:%|percent|points|[↑↓]|(?:lower|higher) is better)[)\]]?", re.IGNORECASE)
 _MOST_LISTED = 8
+_MOST_LOOKED_UP = 50
 
 
-@dataclass(frozen=True)
-class Column:
+@dataclass(eq=False)
+class SheetColumn:
     index: int
     header: str
     groups: tuple[str, ...]  # the labels that span it, from the top
-    profile: ColumnProfile
+    cells: list[str] = field(repr=False)
     unit: str = ""
     part: int = 0  # which of a cell's `parts` scores is this column's, as under "EM/F1"
     parts: int = 1
@@ -27,8 +30,35 @@ class Column:
     def label(self) -> str:
         return " ".join((*self.groups, self.header)).strip() or f"column {self.index + 1}"
 
+    @cached_property
+    def values(self) -> list[str]:
+        return [cell for cell in self.cells if not is_blank(cell)]
 
-def columns_of(header: Header, profile: Profile, names: HeaderNames) -> list[Column]:
+    @cached_property
+    def numbers(self) -> list[str]:
+        return list(filter(is_number, self.values))
+
+    @property
+    def is_numeric(self) -> bool:
+        return 2 * len(self.numbers) >= max(1, len(self.values))
+
+    @property
+    def is_whole(self) -> bool:
+        return all(re.fullmatch(r"\d+(?:[, ]\d{3})*", cell) for cell in self.numbers)
+
+    @property
+    def is_grouped(self) -> bool:
+        """Each value stands once, at the top of its group, as merged cells are saved in a text file."""
+        filled = list(filter(None, self.cells))
+        repeats = any(map(str.__eq__, filled, filled[1:]))
+        return bool(filled) and not repeats and len(self.cells) - len(filled) >= max(2, len(filled) / 2)
+
+    def mostly(self, test: Callable[[str], object]) -> bool:
+        distinct = list(dict.fromkeys(self.values))[:_MOST_LOOKED_UP]
+        return 2 * sum(bool(test(value)) for value in distinct) > len(distinct)
+
+
+def columns_of(header: Header, sample: list[SheetRow], names: HeaderNames) -> list[SheetColumn]:
     columns = []
     spanning = [""] * len(header.rows)
     for index in range(max(len(row.cells) for row in header.rows)):
@@ -37,6 +67,11 @@ def columns_of(header: Header, profile: Profile, names: HeaderNames) -> list[Col
         for level, cell in enumerate(cells):
             if cell:  # it spans the columns to its right, until a label at its level or above begins
                 spanning[level:] = [cell] + [""] * (len(cells) - level - 1)
+            elif (
+                1 < (width := rich(label := spanning[level]).width) <= index
+                and header.rows[level].cell(index - width) is label
+            ):
+                spanning[level] = ""  # a merged cell says where it ends
             if cell or (any(cells[level:]) and not names.labels_rows(spanning[level])):
                 labels.append(spanning[level])
         units = [label for label in labels[1:] if _UNIT.fullmatch(label)]
@@ -44,11 +79,12 @@ def columns_of(header: Header, profile: Profile, names: HeaderNames) -> list[Col
         if fields := [label for label in labels if names.labels_rows(label)]:
             labels = fields[-1:]
         *groups, last = labels or [""]
-        columns.append(Column(index, last, tuple(groups), profile.columns[index], " ".join(units)))
+        cells = [row.cell(index) for row in sample]
+        columns.append(SheetColumn(index, last, tuple(groups), cells, " ".join(units)))
     return columns
 
 
-def listing(columns: list[Column]) -> str:
+def listing(columns: list[SheetColumn]) -> str:
     labels = ", ".join(f"'{shorten(column.label, 30)}'" for column in columns[:_MOST_LISTED])
     more = len(columns) - _MOST_LISTED
     return f"{labels} and {more:,} more" if more > 0 else labels

@@ -11,16 +11,13 @@ from pathlib import Path
 from metalead_kg.errors import InputError
 from metalead_kg.model.text import tidy
 from metalead_kg.read.files import open_text
-from metalead_kg.read.sheets.sheets import MAX_COLUMNS, Sheet, SheetRow
+from metalead_kg.read.sheets.sheets import MAX_COLUMNS, Link, Sheet, SheetRow, rich
 
 MAX_LINE_CHARACTERS = 2**20
 SEPARATORS = ",;\t|"
 _SAMPLE_ROWS = 100
 _STATED_SEPARATOR = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
-_EMPHASIS = re.compile(
-    r"(?<![\w*\\])(\*{1,3}|_{1,3}|`)(?=[^\s*_]|(?<=\*)_|(?<=_)\*)(.{1,300}?)(?<![\s\\])\1(?![\w*])"
-    r"|<(b|strong|i|em|u|ins)>(.{0,300}?)</\3>"
-)
+_MARKDOWN_LINK = re.compile(r"\[(.+)\]\((https?://\S+)\)")
 
 
 def open_delimited(
@@ -68,8 +65,7 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[SheetRow]:
             if len(cells) > MAX_COLUMNS:
                 raise InputError(f"line {number:,} has more than the limit of {MAX_COLUMNS:,} columns.")
             if number > 1 or not _STATED_SEPARATOR.fullmatch(taken[0]):
-                plain = map(_without_emphasis, cells) if separator == "|" else cells
-                yield SheetRow(number, [_cell_text(cell) for cell in plain])
+                yield SheetRow(number, [_cell_text(cell) for cell in cells])
             number += len(taken)
             taken.clear()
     except csv.Error:
@@ -79,17 +75,12 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[SheetRow]:
         ) from None
 
 
-def _without_emphasis(cell: str) -> str:
-    """Markdown's bold, italics and code. A lone star is a footnote's, and stays."""
-    for _ in range(3):  # they nest
-        cell = _EMPHASIS.sub(lambda match: match[2] or match[4], cell)
-    return re.sub(r"\\([*_`])", r"\1", cell)
-
-
 @lru_cache(maxsize=4096)
 def _cell_text(written: str) -> str:
     """Undoes what keeps a spreadsheet from computing with a text: '=A1 and ="1603.01360"."""
     cell = tidy(written)
+    if cell[:1] == "[" and (link := _MARKDOWN_LINK.fullmatch(cell)):
+        return rich(link[1]).but(links=(Link(link[1], link[2]),))
     if cell[:1] == "'" and re.match(r"'+\s*[=+\-@]", cell):
         return cell[1:]
     return cell[2:-1] if cell[:2] == '="' and cell[-1] == '"' and cell.count('"') == 2 else cell

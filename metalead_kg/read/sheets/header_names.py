@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import islice
 
 from metalead_kg.errors import UsageError
+from metalead_kg.names.conditions import condition_name
 from metalead_kg.names.datasets import take_split
 from metalead_kg.names.folding import listed_metric
 from metalead_kg.names.headings import is_listed_dataset, read_heading
@@ -15,7 +16,12 @@ from metalead_kg.read.sheets.numbers import is_number
 from metalead_kg.read.sheets.sheets import SheetRow
 
 IGNORE = "ignore"
-SUMMARY = re.compile(r"(?:(?:grand |sub-?)?totals?|sum|average|avg|mean|median|max|min)[.:]?", re.IGNORECASE)
+SUMMARY = re.compile(
+    r"(?:(?:grand |sub-?)?totals?|sum|average|avg|mean|median|max|min)[.:]?(?: (?:score|perf|on|over|of)\b.*)?",
+    re.I,
+)
+TRACKED_SETTING = re.compile(r"^(?:params?|tags?|config|hparams?|args|system)[./](?:mlflow\.)?")
+TRACKED_METRIC = re.compile(r"^(?:metrics?|summary)[./]")
 _MOST_CELLS = 200
 _METRIC_PREFIX = "metric:"
 _MORE_NAMES = {
@@ -34,7 +40,6 @@ _MORE_NAMES = {
     "code_links": "github repo repository",
     "split": "split datasetsplit evalsplit testsplit partition set",
     "subset": "subset subdataset config datasetconfig language lang languagepair langpair domain",
-    "shots": "shots nshot nshots numshots numfewshot",
 }
 # A squashed header -> its field. Of two headers for one field, the earlier one here wins.
 FIELDS = {
@@ -47,7 +52,7 @@ PAPER_FIELDS = frozenset(PAPER_KEYS.values())
 KEYS = {field: name for name, field in reversed(FIELDS.items())}
 _REMARK = re.compile(r"\s*[(\[][^()\[\]]*[)\]]$")
 _OPTION_FIELDS = (
-    "task, dataset, train, split, subset, shots, metric, score, std, method, type, paper, title, url, year"
+    "task, dataset, train, split, subset, shots, condition, metric, score, std, method, type, paper, url"
 )
 
 
@@ -56,6 +61,13 @@ class HeaderNames:
         self._chosen = {_key(header): _checked(header, target) for header, target in options.columns.items()}
         self.labels_rows = lru_cache(maxsize=4096)(self._labels_rows)
         self.defaults = _default_fields(options.defaults)
+        self.keeps = set(map(_key, options.keep))
+
+    def is_kept(self, *labels: str) -> bool:
+        return not self.keeps.isdisjoint(map(_key, labels))
+
+    def condition(self, header: str) -> str | None:
+        return condition_name(self._chosen.get(_key(header), header))
 
     def is_chosen(self, header: str) -> bool:
         return _key(header) in self._chosen
@@ -66,20 +78,23 @@ class HeaderNames:
 
     def field(self, header: str) -> str | None:
         """The field that a header names. A column of one metric's scores has none."""
-        if chosen := self._chosen.get(_key(header)):
+        chosen = self._chosen.get(_key(header))
+        if self.condition(header) or chosen == "condition":
+            return "condition"
+        if chosen:
             return IGNORE if squash(chosen) == IGNORE else FIELDS.get(squash(chosen))
         if header in ("±", "+/-", "+-"):
             return "uncertainty"
-        if field := FIELDS.get(squash(header)):
+        if field := FIELDS.get(squash(header)) or FIELDS.get(squash(TRACKED_SETTING.sub("", header))):
             return field
         # "Model (year)" is the method, but "Score (dev)" is a heading with more to say.
         field = FIELDS.get(squash(_REMARK.sub("", header)))
-        return None if field in ("score", "test", "train", "uncertainty") else field
+        return None if field in ("score", "uncertainty") or (field and take_split(header)[1]) else field
 
     def _labels_rows(self, header: str) -> bool:
         """Whether it names a field of words. "Test" may instead head the scores on the test split."""
         field = self.field(header)
-        return field not in (None, "score", "uncertainty") and not names_scores(header)
+        return field not in (None, "score", "uncertainty", "condition") and not names_scores(header)
 
     def heading(self, header: str) -> str:
         """The heading that the user put in a header's place, or the header."""
@@ -101,7 +116,8 @@ def names_scores(header: str) -> bool:
     """Whether a header has a listed metric, a listed dataset or a split in it, and nothing else."""
     if len(header) > 100:
         return False
-    metric, dataset, split, _ = read_heading(header.partition("/")[0] if header.count("/") > 1 else header)
+    header = TRACKED_METRIC.sub("", header)
+    metric, dataset, split, *_ = read_heading(header.partition("/")[0] if header.count("/") > 1 else header)
     metric = read_heading(header, any_dataset=True).metric if metric and not listed_metric(metric) else metric
     return bool(listed_metric(metric)) if metric else bool(dataset or split)
 
@@ -112,7 +128,7 @@ def _key(header: str) -> str:
 
 def _checked(header: str, target: str) -> str:
     target = target.strip()
-    known = squash(target) in (*FIELDS, IGNORE) or target.startswith(_METRIC_PREFIX)
+    known = squash(target) in (*FIELDS, IGNORE) or target.startswith(_METRIC_PREFIX) or condition_name(target)
     if not known and not (listed_metric(take_split(target)[0]) or is_listed_dataset(target)):
         raise UsageError(
             f"--column '{header}={target}' names no field. Write HEADER=FIELD, with one of {_OPTION_FIELDS},"
@@ -123,6 +139,9 @@ def _checked(header: str, target: str) -> str:
 
 def _default_fields(defaults: Mapping[str, str]) -> dict[str, str]:
     for name in defaults:
-        if squash(name) not in FIELDS:
+        if squash(name) not in (*FIELDS, "scale") and not condition_name(name):
             raise UsageError(f"--default '{name}' names no field. Choose from {_OPTION_FIELDS}.")
-    return {FIELDS[squash(name)]: value.strip() for name, value in defaults.items()}
+    return {
+        FIELDS.get(squash(name)) or condition_name(name) or name: value.strip()
+        for name, value in defaults.items()
+    }

@@ -2,153 +2,205 @@
 
 import re
 from collections import Counter
-from contextlib import suppress
 
 from metalead_kg.errors import InputError
-from metalead_kg.model.text import shorten
+from metalead_kg.model.text import digest, shorten
+from metalead_kg.names.conditions import condition_name, only_conditions
 from metalead_kg.names.datasets import take_split
-from metalead_kg.names.headings import is_listed_dataset, is_not_a_score, only_metric, read_heading
-from metalead_kg.read.fields import experiment_type_from, squash
+from metalead_kg.names.folding import listed_metric
+from metalead_kg.names.headings import is_listed_dataset, is_not_a_score, read_heading, with_subset
+from metalead_kg.read.experiment_types import type_spelt
+from metalead_kg.read.fields import is_web_link, squash
 from metalead_kg.read.sheets.blocks import Header
-from metalead_kg.read.sheets.columns import Column, columns_of, listing
+from metalead_kg.read.sheets.columns import SheetColumn, columns_of, listing
 from metalead_kg.read.sheets.header_names import FIELDS, IGNORE, HeaderNames, names_scores
 from metalead_kg.read.sheets.numbers import DecimalMarks
-from metalead_kg.read.sheets.profile import ColumnProfile, Profile
-from metalead_kg.read.sheets.score_columns import ScoreColumns
+from metalead_kg.read.sheets.score_columns import ScoreColumns, has_metric
+from metalead_kg.read.sheets.sheets import Sheet, SheetRow, TableTitle, rich
+from metalead_kg.read.sheets.titles import read_titles
 
 _RANK = {name: rank for rank, name in enumerate(FIELDS)}
 _BOARD_FIELDS = ("task", "test", "train", "metric")
-_DERIVED = re.compile(
-    r"(?:[Δ∆]|delta|diff(?:erence)?|gain|improvement)(?:\b.*|_.*)?|(?:is|has)_.+|p[ _-]?value", re.IGNORECASE
-)
-# Numbers under these say what was asked of a method, not how well it did.
-_CONDITION = re.compile(
-    r"k|topk|(?:up)?scale(?:factor)?|(?:forecast)?horizon|pred(?:iction)?len(?:gth)?|n?ways?"
-)
 _VAGUE_TYPE_HEADERS = ("type", "role", "kind", "methodtype")
+_WORDY = ("code_links", "subset", "task")
+_PARTS_OF_DATA = re.compile(
+    r"class|categor|label|topic|subject|level|difficult|game|env|scene|entit|feature", re.I
+)
+_NO_RESULTS = re.compile(r"statistic|hyper-?param|\b(?:training|inference|running) (?:time|cost|speed)", re.I)
+_TRACKER = frozenset(
+    {"state", "status", "created", "runtime", "runid", "starttime", "duration", "sweep", "user"}
+)
 
 
 class SheetLayout:
     """InputError says why a table can't be read, and which option would help."""
 
-    def __init__(self, header: Header, profile: Profile, names: HeaderNames, sheet_name: str) -> None:
+    def __init__(self, sheet: Sheet, header: Header, sample: list[SheetRow], names: HeaderNames) -> None:
         self._names = names
-        self.columns = columns_of(header, profile, names)
-        self.fields: dict[str, Column] = {}
-        self.others: list[Column] = []
+        self.columns = columns_of(header, sample, names)
+        self.fields: dict[str, SheetColumn] = {}
+        self.conditions: dict[str, SheetColumn] = {}
+        self.subsets: list[SheetColumn] = []
+        self.others: list[SheetColumn] = []
         self.remarks: list[str] = []
-        self.unused_titles: list[str] = []
-        self.defaults = {
-            field: value.replace("{sheet}", sheet_name) for field, value in names.defaults.items()
-        }
+        self.variant = ""  # what keeps its boards from another table's
+        self.defaults = {key: value.replace("{sheet}", sheet.name) for key, value in names.defaults.items()}
+        self.is_tracker = len(_TRACKER.intersection(squash(column.header) for column in self.columns)) > 1
         numeric = self._assign_fields()
-        self._take_stated_fields(header, sheet_name)
         if not numeric and "printed" in self.fields:
             numeric = [self.fields["printed"]]
-        found = ScoreColumns(numeric, names, set(self.fields), self.defaults)
-        self.scores = found.scores
+        hints = self._take_titles(sheet, header, numeric)
+        found = ScoreColumns(
+            numeric, names, set(self.fields), self.defaults, hints, is_tracker=self.is_tracker
+        )
+        self.scores, self.metric = found.scores, found.metric
         self.others = sorted(self.others + found.others, key=lambda column: column.index)
         self.remarks += found.remarks
-        self._check()
-        self.marks = DecimalMarks(
-            point=any(score.column.profile.marks.point for score in self.scores),
-            comma=any(score.column.profile.marks.comma for score in self.scores),
-        )
+        for column in self.others if "condition" in hints else ():
+            if not column.header and column.is_numeric:
+                self.conditions[hints["condition"]] = column
+        self._check(sheet, sample)
+        self.marks = DecimalMarks()
+        for cell in {cell for score in self.scores for cell in score.column.numbers}:
+            self.marks.note(cell)
 
-    @property
-    def unrecognised(self) -> list[Column]:
-        """The kept columns that may decide whether two rows are comparable."""
-        return [
-            column
-            for column in self.others
-            if column.header and not is_not_a_score(column.header) and not _DERIVED.fullmatch(column.header)
-        ]
-
-    def _has(self, field: str) -> bool:
-        return field in self.fields or field in self.defaults
-
-    def _assign_fields(self) -> list[Column]:
+    def _assign_fields(self) -> list[SheetColumn]:
         """Gives back the columns that may hold scores."""
         numeric = []
         for column in sorted(self.columns, key=self._preference):
             field = self._field_of(column)
-            is_row_number = column.index == 0 and not column.header
             rival = self.fields.get(field or "")
             if field in ("score", "uncertainty") or (field is None and self._may_hold_scores(column)):
                 numeric.append(column)
+            elif field == "subset":
+                self.subsets.append(column)
+            elif field == "condition":
+                self.conditions[self._names.condition(column.header) or column.header] = column
             elif field and field != IGNORE and not rival:
                 self.fields[field] = column
-            elif rival and field == "subset" and self._names.is_chosen(rival.header):
-                self.fields[f"subset {column.index}"] = column
             elif rival and field in _BOARD_FIELDS and squash(rival.header) == squash(column.header):
                 raise InputError(
                     f"two columns are headed '{column.header}'. Put tables under each other, not side by side"
                 )
-            elif field != IGNORE and (column.profile.words or (column.profile.numbers and not is_row_number)):
+            elif field != IGNORE and (
+                column.header or (column.values and (column.index or not column.is_numeric))
+            ):
                 self.others.append(column)
+        self._name_by_values()
         return sorted(numeric, key=lambda column: column.index)
 
-    def _preference(self, column: Column) -> tuple[bool, int]:
-        rank = _RANK.get(squash(column.header), len(_RANK) + (not column.header))
-        return not self._names.is_chosen(column.header), rank
+    def _preference(self, column: SheetColumn) -> tuple[bool, int]:
+        return not self._names.is_chosen(column.header), _RANK.get(squash(column.header), len(_RANK))
 
-    def _field_of(self, column: Column) -> str | None:
-        field, name, profile = self._names.field(column.header), squash(column.header), column.profile
+    def _field_of(self, column: SheetColumn) -> str | None:
+        field, name = self._names.field(column.header), squash(column.header)
         if self._names.is_chosen(column.header):
             return field
-        if not column.header:  # the corner above the rows' names is often left empty
-            is_first = not any(other.profile.words for other in self.columns[: column.index])
-            return self._unnamed_field(profile) if is_first and profile.words > profile.numbers else None
-        if field in ("test", "train") and names_scores(column.header) and profile.is_numeric:
+        if field in ("test", "train") and names_scores(column.header) and column.is_numeric:
             return None  # the scores on that split
-        if (
-            field in ("test", "train")
-            and profile.values
-            and not any(take_split(v)[0] for v in profile.values)
-        ):
+        if field in ("test", "train") and column.values and not any(take_split(v)[0] for v in column.values):
             return "split" if field == "test" else None  # its cells say "dev" or "train", and name no dataset
-        if field == "experiment_type" and name in _VAGUE_TYPE_HEADERS:
-            return field if _holds_types(profile) else None
-        if field == "score" and profile.words and not profile.numbers and name not in ("score", "result"):
+        if field == "experiment_type" and name in _VAGUE_TYPE_HEADERS:  # it may as well hold "CNN"
+            return field if column.mostly(lambda value: type_spelt(squash(value))) else None
+        if field in _WORDY and column.is_numeric and not column.is_whole:
+            return None  # scores, as under "Code"
+        if self.is_tracker and (
+            name == "config" or column.mostly(lambda cell: cell.lower() in ("true", "false"))
+        ):
             return None
-        return "url" if name == "source" and profile.holds_links else field
+        if (
+            field == "metric"
+            and not column.mostly(has_metric)
+            and any(listed_metric(c.header) for c in self.columns)
+        ):
+            return "test" if column.index == 0 else None  # it is the label of the header's own row
+        if field == "score" and column.values and not column.numbers and name not in ("score", "result"):
+            return None
+        if field == "condition" and (column.groups or only_conditions(column.header)) and not column.is_whole:
+            return None  # the scores under that condition, as under "CoT"
+        is_link = name == "source" and column.mostly(lambda cell: is_web_link(cell) or rich(cell).links)
+        return "url" if is_link else field
 
-    def _unnamed_field(self, profile: ColumnProfile) -> str:
-        are_datasets = 2 * sum(map(is_listed_dataset, profile.values)) > len(profile.values)
-        return "test" if are_datasets else "method"
-
-    def _may_hold_scores(self, column: Column) -> bool:
+    def _may_hold_scores(self, column: SheetColumn) -> bool:
         if self._names.is_chosen(column.header):
             return True
-        if not column.header or is_not_a_score(column.header) or _DERIVED.fullmatch(column.header):
+        if not column.header or squash(column.header) == "scale" or any(map(is_not_a_score, column.groups)):
             return False
-        if _CONDITION.fullmatch(squash(column.header)):
-            return False
-        profile = column.profile
-        return profile.is_numeric or (
-            names_scores(column.header) and (profile.numbers > 0 or not profile.words)
-        )
+        is_named = names_scores(column.header) and bool(column.numbers or not column.values)
+        return (column.is_numeric or is_named) and not is_not_a_score(column.header)
 
-    def _take_stated_fields(self, header: Header, sheet_name: str) -> None:
-        """What stands once for a whole table, in a title or as its sheet's name."""
-        titles = [
-            ":".join(cell.strip("#: ") for cell in row.filled) for row in header.above if len(row.filled) <= 2
-        ]
-        labels = (label for column in self.columns for label in (column.header, *column.groups) if label)
-        by_column = {"test"} if any(map(is_listed_dataset, labels)) else set()
-        for title in filter(None, (*reversed(titles), sheet_name)):
-            field, value = _stated_by(title)
-            if (field, value) == ("split", "test"):
-                continue  # a bare name is the test split already, and a row that says "dev" must stay so
-            if field and not self._has(field) and field not in by_column:
+    def _name_by_values(self) -> None:
+        """A "Task" may list datasets, and the column that names the rows is often headed oddly or not at all."""
+        loose = sorted((c for c in self.others if c.values and not c.is_numeric), key=lambda c: c.index)
+        loose = [column for column in loose if not any(c.numbers for c in self.columns[1 : column.index])]
+        if "test" not in self.fields:
+            named = (self.fields[field] for field in ("task", "metric", "method") if field in self.fields)
+            for column in (*named, *(c for c in loose if not c.header or c.index == 0)):
+                if not self._names.is_chosen(column.header) and column.mostly(_names_a_dataset):
+                    self.fields = {f: c for f, c in self.fields.items() if c is not column} | {"test": column}
+                    break
+        headers = [column.header for column in self.columns if column.is_numeric]
+        if self.fields.keys() & {"test", "metric"} and not any(
+            has_metric(h) or self._names.field(h) for h in headers
+        ):
+            loose = [
+                column for column in loose if column.mostly(listed_metric)
+            ]  # the methods are the columns
+        for column in loose:
+            if column in self.fields.values() or column.mostly(only_conditions):
+                continue
+            field = "metric" if column.mostly(listed_metric) else "method"
+            is_part = _PARTS_OF_DATA.match(column.header) or self._names.field(column.header)
+            if (
+                field not in self.fields
+                and field not in self.defaults
+                and not is_part
+                and not self.is_tracker
+            ):
+                self.fields[field] = column
+        self.others = [column for column in self.others if column not in self.fields.values()]
+
+    def _take_titles(self, sheet: Sheet, header: Header, numeric: list[SheetColumn]) -> dict[str, str]:
+        """What stands once for a whole table. Gives back what holds only if its headers say nothing."""
+        self.titles = [*sheet.titles, *([TableTitle(sheet.name, "label")] if sheet.name else [])]
+        for row in header.above:
+            name, _, value = ":".join(cell.strip("#: ") for cell in row.filled[:3]).partition(":")
+            field = FIELDS.get(squash(name)) if value and len(row.filled) <= 2 else None
+            if field in (*_BOARD_FIELDS, "split") or (value and condition_name(name)):
+                self.defaults.setdefault(field or name, value.strip())
+            elif len(row.filled) == 1:
+                self.titles.append(TableTitle(row.filled[0], "heading" if sheet.line else "label"))
+        self.headings = tuple(title for title in self.titles if title.kind != "sentence")
+        self.is_on_page = bool(sheet.line)
+        labels = [label for column in numeric for label in (column.header, *column.groups)]
+        has_own = "test" in self.fields or any(read_heading(label).dataset for label in labels)
+        methods = self.fields["method"].values if "method" in self.fields else labels
+        lacks_method = "method" not in (*self.fields, *self.defaults) and len(set(labels)) < 12
+        needs = {"test"} - ({"test"} if has_own else set()) | ({"method"} if lacks_method else set())
+        self.said = said = read_titles(self.titles, set(methods), needs=needs)
+        if said.fields.get("split") == "test":
+            del said.fields[
+                "split"
+            ]  # a bare name is the test split already, and a row that says "dev" stays so
+        if not has_own and "test" not in self.defaults and "test" in said.hints:
+            said.fields.setdefault("test", said.hints["test"])
+        if "method" in said.fields:
+            said.hints["method"] = said.fields.pop("method")
+        for field, value in said.fields.items():
+            # A page's own headings outrank what is given for the rows that have none.
+            if field not in self.fields and (field not in self.defaults or (sheet.line and field != "task")):
                 self.defaults[field] = value
-                self.remarks.append(
-                    f"every row takes its {'dataset' if field == 'test' else field} from '{shorten(title)}'"
-                )
-            else:
-                self.unused_titles.append(title)
+                if not sheet.line:
+                    self.remarks.append(
+                        f"its {'dataset' if field == 'test' else field} is '{shorten(value)}', by its title"
+                    )
+        if "test" in self.defaults and not has_own:
+            for variant in said.variants:
+                self.defaults["test"] = with_subset(self.defaults["test"], variant)
+        self.has_own_datasets = has_own
+        return said.hints
 
-    def _check(self) -> None:
+    def _check(self, sheet: Sheet, sample: list[SheetRow]) -> None:
         headers = listing([column for column in self.columns if column.header])
         if not self.scores:
             raise InputError(f"no column holds scores, among {headers}. Name one with --column HEADER=score")
@@ -159,37 +211,37 @@ class SheetLayout:
                 f"nothing tells the scores under {listing([one, other])} apart (columns {one.index + 1} and"
                 f" {other.index + 1}). Put each one's dataset or split in its header, or give --column HEADER=ignore"
             )
-        headings = [score.says for score in self.scores]
-        given = {
-            "task": self._has("task"),
-            "dataset": self._has("test") or all(says.dataset for says in headings),
-            "metric": self._has("metric")
-            or all(says.metric or only_metric(says.dataset or "") for says in headings),
-        }
-        if lacking := [field for field, is_given in given.items() if not is_given]:
-            defaults = " ".join(f"--default {field}=NAME" for field in lacking)
-            raise InputError(
-                f"no column gives the {' or the '.join(lacking)}, among {headers}."
-                f" Give {defaults}, or name its column with --column HEADER={lacking[0]}"
+        given = {*self.fields, *self.defaults}
+        metrics = [score.says.metric for score in self.scores]
+        is_measured = "metric" in given or any(map(has_metric, filter(None, metrics)))
+        datasets = [score.says.dataset or self.defaults.get("test") for score in self.scores]
+        is_known = self.has_own_datasets or all(name and is_listed_dataset(name) for name in datasets)
+        if not is_measured and not self._names.keeps:
+            around = " ".join((self.columns[0].header, *(title.text for title in self.titles[-1:])))
+            counts = (
+                sheet.line
+                and all(score.column.is_whole for score in self.scores)
+                and self._names.field(self.columns[0].header) != "method"
+            )
+            if counts or _NO_RESULTS.search(around) or self.columns[0].mostly(is_not_a_score):
+                raise InputError("the numbers are counts or settings, as no header names a metric")
+            stated = "test" in self._names.defaults or "key" in given
+            if not (is_known or (stated and all(metrics)) or (self.metric and all(datasets))):
+                raise InputError(
+                    f"no column gives the metric, among {headers}."
+                    " Give --default metric=NAME, or name its column with --column HEADER=metric"
+                )
+        if "test" not in self.fields and not all(datasets):
+            first = [cell for row in sample[:1] for cell in row.filled]
+            self.defaults["test"] = (
+                f"Unnamed dataset {digest(squash(''.join(sorted(map(squash, first)))), 6)}"
+            )
+            self.remarks.append(
+                f"nothing names its dataset, so its results are ranked only with each other, on"
+                f" '{self.defaults['test']}'; --default dataset=NAME names it"
             )
 
 
-def _holds_types(profile: ColumnProfile) -> bool:
-    """A column "Type" may as well hold "CNN" and "Transformer"."""
-    known = 0
-    for value, count in profile.values.items():
-        with suppress(InputError):
-            known += count * bool(experiment_type_from(value))
-    return 2 * known >= profile.values.total()
-
-
-def _stated_by(title: str) -> tuple[str | None, str]:
-    """The field that "Task: NER", "Dev results" or a listed dataset gives, and its value."""
-    name, _, value = map(str.strip, title.partition(":"))
-    if value and FIELDS.get(squash(name)) in (*_BOARD_FIELDS, "split"):
-        return FIELDS[squash(name)], value
-    said = read_heading(title)
-    metric, dataset, split = said.metric, said.dataset, said.whole_split
-    return (
-        (None, "") if metric else ("test", dataset) if dataset else ("split", split) if split else (None, "")
-    )
+def _names_a_dataset(cell: str) -> bool:
+    dataset = read_heading(cell).dataset
+    return bool(dataset and not listed_metric(cell))

@@ -1,19 +1,23 @@
 """Reads every table of a file's sheets, in two passes: one to learn its columns, one for its rows."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
 from metalead_kg.errors import InputError, not_found
 from metalead_kg.model.text import shorten
-from metalead_kg.read.model import Item, Notice, Reading, ReadOptions, SetAside
+from metalead_kg.names.folding import Names
+from metalead_kg.read.model import Entry, Item, Notice, Reading, ReadOptions, SetAside
 from metalead_kg.read.sheets.blocks import MAX_ROWS_ABOVE, Header, parts
-from metalead_kg.read.sheets.columns import Column, listing
+from metalead_kg.read.sheets.columns import listing
 from metalead_kg.read.sheets.header_names import HeaderNames
 from metalead_kg.read.sheets.layout import SheetLayout
-from metalead_kg.read.sheets.profile import Profile
+from metalead_kg.read.sheets.numbers import is_number
 from metalead_kg.read.sheets.rows import RowReader
-from metalead_kg.read.sheets.sheets import Sheet
+from metalead_kg.read.sheets.sheets import Sheet, SheetRow
+from metalead_kg.read.sheets.sources import IDENTIFYING
 
+_SAMPLE_CELLS = 100_000
 _NO_HEADER = (
     f"none of its first {MAX_ROWS_ABOVE} rows is a header with names such as Task, Dataset, Metric and Score."
     " Add one, or name the columns with --column HEADER=FIELD"
@@ -29,121 +33,128 @@ _OWN_EXPORT = {
 }
 
 
-class _Table(NamedTuple):
+@dataclass(eq=False)
+class _Table:
+    sheet: Sheet
     header: Header
-    layout: SheetLayout | InputError
+    sample: list[SheetRow] = field(default_factory=list)
+    reader: RowReader | None = None
+    fault: str = "there are no rows under this header"
+
+
+_Found = list[tuple[Sheet, list[_Table]]]
 
 
 def read_sheets(format: str, sheets: list[Sheet], options: ReadOptions) -> Iterator[Reading]:
     names = HeaderNames(options)
     found = [(sheet, _tables(sheet, names)) for sheet in sheets]
-    _check_chosen_headers([table.header for _, tables in found for table in tables], options, names)
-    layouts = [
-        table.layout for _, tables in found for table in tables if isinstance(table.layout, SheetLayout)
-    ]
-    if not layouts:
-        for sheet, tables in found:
-            for table in tables:
-                raise InputError(f"{sheet.place(table.header.main)}: {table.layout}.")
-        raise InputError(f"{_NO_HEADER}.")
-    _own_up_to_titles(layouts)
-    column = _source_column(layouts)
-    sources = _values_under(column, found, names) if column else []
-    if column and len(sources) > 1:  # kept apart, a result that they agree on still counts once
-        for source in sources:
-            yield Reading(format, _items(found, names, (column.index, source)), name=source or "unnamed")
-    else:
-        yield Reading(format, _items(found, names))
+    tables = list(dict.fromkeys(table for _, own in found for table in own))
+    headers = [cell for table in tables for row in table.header.rows for cell in row.filled]
+    labels = [*headers, *(c.label for table in tables if table.reader for c in table.reader.layout.columns)]
+    for option, chosen in (("--column", options.columns), ("--keep", options.keep)):
+        for header in chosen:
+            if headers and not any(names.is_same(header, label) for label in labels):
+                raise InputError(f"{option}: {not_found('header', header, headers)}")
+    readers = {table: table.reader for table in tables if table.reader}
+    if not readers:
+        faults = (f"{table.sheet.place(table.header.main)}: {table.fault}." for table in tables)
+        raise InputError(next(faults, f"{_NO_HEADER}."))
+    if len(readers) > 1:
+        _keep_apart(readers)
+    layout = next(iter(readers.values())).layout
+    sources = {column.header: column.index for column in layout.columns}
+    if (
+        len(readers) == 1 and sources.keys() >= _OWN_EXPORT
+    ):  # kept apart, what they agree on still counts once
+        index = sources["Source"]
+        next(iter(readers.values())).drop_column(index)
+        rows = (part for sheet in sheets for part in parts(sheet, names) if isinstance(part, SheetRow))
+        if len(named := sorted({row.cell(index) for row in rows if len(row.filled) > 1})) > 1:
+            yield from (Reading(format, _items(found, names, (index, n)), name=n or "unnamed") for n in named)
+            return
+    yield Reading(format, _items(found, names))
+
+
+def unread_rows(sheets: list[Sheet]) -> Iterator[Item]:
+    names = HeaderNames(ReadOptions())
+    return _items([(sheet, _tables(sheet, names)) for sheet in sheets], names)
 
 
 def _tables(sheet: Sheet, names: HeaderNames) -> list[_Table]:
-    """A header that is repeated, as on every page of a printout, shares the first one's layout."""
-    headers: list[Header] = []
-    profiles: dict[str, Profile] = {}
+    """A header that is repeated with no title, as on every page of a printout, goes on with its table."""
+    tables: list[_Table] = []
     for part in parts(sheet, names):
         if isinstance(part, Header):
-            headers.append(part)
-            profile = profiles.setdefault(_signature(part), Profile())
-        else:
-            profile.note(part)
-    tables = []
-    for header in headers:
-        profile = profiles[_signature(header)]
+            is_repeat = tables and not part.above and part.texts == tables[-1].header.texts
+            tables.append(tables[-1] if is_repeat else _Table(sheet, part))
+        elif (
+            len((table := tables[-1]).sample) * len(table.header.main.cells) < _SAMPLE_CELLS
+            and part.filled[1:]
+        ):
+            table.sample.append(part)
+    for table in dict.fromkeys(table for table in tables if table.sample):
         try:
-            if not profile.rows:
-                raise InputError("there are no rows under this header")
-            tables.append(_Table(header, SheetLayout(header, profile, names, sheet.name)))
+            table.reader = RowReader(
+                sheet, SheetLayout(sheet, table.header, table.sample, names), table.sample
+            )
         except InputError as error:
-            tables.append(_Table(header, error))
+            table.fault = str(error)
     return tables
 
 
-def _signature(header: Header) -> str:
-    return repr([row.cells for row in header.rows])
+def _keep_apart(readers: dict[_Table, RowReader]) -> None:
+    """Two tables share a board only where their titles, or their own cells, say that it is the same test."""
+    names, rivals = Names(), defaultdict(dict)  # type: Names, dict[object, dict[_Table, SheetLayout]]
+    for table, reader in readers.items():
+        # A sheet with a column of datasets names its tests, unless it gives a method's score on one twice.
+        by_row = "test" in reader.layout.fields and not table.sheet.line
+        for item in (item for row in table.sample for item in reader.read(row, "")):
+            if isinstance(item, Entry) and (one := item.record):
+                board = names.board(one.task, None, one.test, one.metric, tuple(one.conditions.items())).key
+                rivals[board, by_row and (one.method, item.paper and item.paper.key)][table] = reader.layout
+        reader.restart()
+    for layouts in {tuple(group.values()) for group in rivals.values() if len(group) > 1}:
+        common = set.intersection(*(set(layout.said.remarks) for layout in layouts))
+        headings = Counter(layout.headings for layout in layouts)
+        for number, layout in enumerate(layouts, 1):
+            own = [remark for remark in layout.said.remarks if remark not in common]
+            is_first = number == 1 and layout.titles[-1:] == list(layout.headings[-1:])
+            if (
+                not (own or layout.has_own_datasets or is_first)
+                and headings[layout.headings] > 1
+                and layout.is_on_page
+            ):
+                own = [f"table {number}"]
+            if own and len(variant := shorten(", ".join(own), 100)) > len(layout.variant):
+                layout.variant = variant
 
 
-def _check_chosen_headers(headers: list[Header], options: ReadOptions, names: HeaderNames) -> None:
-    cells = [cell for header in headers for row in header.rows for cell in row.filled]
-    for header in options.columns:
-        if cells and not any(names.is_same(header, cell) for cell in cells):
-            raise InputError(f"--column: {not_found('header', header, cells)}")
-
-
-def _own_up_to_titles(layouts: list[SheetLayout]) -> None:
-    """Tables that differ only in a title, such as "Zero-shot" and "Fine-tuned", would share their boards."""
-    titles_of: dict[str, list[str]] = {}
-    for layout in layouts:
-        shape = repr(([column.label for column in layout.columns], layout.defaults))
-        first = titles_of.setdefault(shape, layout.unused_titles)
-        if own := [title for title in layout.unused_titles if title not in first]:
-            layout.remarks.append(
-                f"'{shorten(own[0])}' doesn't tell this table's boards from an earlier one's;"
-                " a Subset column would, or for sheets --default 'subset={sheet}'"
-            )
-
-
-def _source_column(layouts: list[SheetLayout]) -> Column | None:
-    """In this tool's own export, the column that names each row's source."""
-    columns = {column.header: column for column in layouts[0].columns}
-    if len(layouts) > 1 or not columns.keys() >= _OWN_EXPORT:
-        return None
-    layouts[0].others = [column for column in layouts[0].others if column.header != "Source"]
-    return columns["Source"]
-
-
-def _values_under(column: Column, found: list[tuple[Sheet, list[_Table]]], names: HeaderNames) -> list[str]:
-    rows = (part for sheet, _ in found for part in parts(sheet, names) if not isinstance(part, Header))
-    return sorted({row.cell(column.index) for row in rows if len(row.filled) > 1})
-
-
-def _items(
-    found: list[tuple[Sheet, list[_Table]]], names: HeaderNames, only: tuple[int, str] | None = None
-) -> Iterator[Item]:
+def _items(found: _Found, names: HeaderNames, only: tuple[int, str] | None = None) -> Iterator[Item]:
     said: set[str] = set()
     for sheet, tables in found:
         yield from sheet.notices
-        if not tables and any(row.filled for row in sheet.rows()):
+        if not tables and sheet.name and any(row.filled for row in sheet.rows()):
             yield Notice(f"sheet '{sheet.name}'", "it has no header of a table of results, and was not read")
         following = iter(tables)
-        reader: RowReader | None = None
         for part in parts(sheet, names):
             if isinstance(part, Header):
-                table, place = next(following), sheet.place(part.main)
-                reader = RowReader(sheet, table.layout) if isinstance(table.layout, SheetLayout) else None
-                for remark in _remarks(table):
-                    if remark not in said:
-                        said.add(remark)
-                        yield Notice(place, remark)
-            elif not reader:
-                yield SetAside(
-                    None, sheet.place(part), f"in its table, {table.layout}", {"Cells": part.cells}
-                )
-            elif not only or part.cell(only[0]) == only[1]:
-                yield from reader.read(part, sheet.place(part))
+                table = next(following)
+                remarks = [remark for remark in _remarks(table) if remark not in said]
+                said.update(remarks)
+                yield from (Notice(sheet.place(part.main), remark) for remark in remarks)
+            elif table.reader and (not only or part.cell(only[0]) == only[1]):
+                yield from table.reader.read(part, sheet.place(part))
+            elif not table.reader and (not sheet.line or any(map(is_number, part.cells))):
+                yield SetAside(None, sheet.place(part), f"in its table, {table.fault}", {"Cells": part.cells})
 
 
 def _remarks(table: _Table) -> Iterator[str]:
-    if isinstance(table.layout, SheetLayout):
-        yield from table.layout.remarks
-        if others := table.layout.others:
+    if table.reader:
+        layout = table.reader.layout
+        yield from layout.remarks
+        if layout.variant:
+            yield f"its boards are kept from another table's, as the subset '{layout.variant}'"
+        if others := [column for column in layout.others if column.values]:
             yield f"kept with each result, but not used to tell boards apart: {listing(others)}"
+        if not {*layout.fields, *layout.defaults} & {*IDENTIFYING}:
+            yield "no column names a paper; --default paper=ID gives all rows one"

@@ -7,21 +7,32 @@ from itertools import pairwise
 
 from metalead_kg.errors import InputError
 from metalead_kg.model.text import shorten
+from metalead_kg.names.conditions import condition_name
 from metalead_kg.names.folding import listed_metric
-from metalead_kg.names.headings import Heading, heading_parts, is_listed_dataset, read_heading
+from metalead_kg.names.headings import Heading, heading_parts, only_metric, read_heading, value_parts
 from metalead_kg.read.fields import squash
-from metalead_kg.read.sheets.columns import Column, listing
-from metalead_kg.read.sheets.header_names import SUMMARY, HeaderNames, names_scores
+from metalead_kg.read.sheets.columns import SheetColumn, listing
+from metalead_kg.read.sheets.header_names import (
+    SUMMARY,
+    TRACKED_METRIC,
+    TRACKED_SETTING,
+    HeaderNames,
+    names_scores,
+)
+from metalead_kg.read.sheets.numbers import is_number
+from metalead_kg.read.sheets.titles import LIKE_A_SYSTEM
 
 _SPREAD = re.compile(
     r"[ _(/-]{0,3}(?<![a-z])(?:std(?:[ _]?(?:dev|err))?|stdev|sd|sem|±)\.?\)?$|^(?:std|sd)[ _]", re.IGNORECASE
 )
-_MEAN = re.compile(r"[ _(/-]{1,3}mean\)?$", re.IGNORECASE)
+_MEAN = re.compile(rf"[ _(/-]{{1,3}}mean\)?$|{TRACKED_METRIC.pattern}", re.IGNORECASE)
+_KEY = re.compile(r"[a-z\d]+(?:[_./][a-z\d]+)+")
+_ERROR = re.compile(r"err(?:or)?(?: rate)?\.?(?: ?\(%\))?", re.IGNORECASE)
 
 
 @dataclass
 class ScoreColumn:
-    column: Column
+    column: SheetColumn
     says: Heading
     subset: str | None = None
     method: str | None = None
@@ -34,127 +45,166 @@ class ScoreColumn:
 
 class ScoreColumns:
     def __init__(
-        self, numeric: list[Column], names: HeaderNames, fields: set[str], defaults: Mapping[str, str]
+        self,
+        numeric: list[SheetColumn],
+        names: HeaderNames,
+        fields: set[str],
+        defaults: Mapping[str, str],
+        hints: Mapping[str, str],
+        *,
+        is_tracker: bool,
     ) -> None:
-        """`fields` have a column of their own, and `defaults` one value for the whole table."""
-        self._names, self._fields, self._given = names, fields, fields | set(defaults)
-        self._metric = None if "metric" in fields else defaults.get("metric")
-        self._subsets: list[Column] = []
-        self.remarks: list[str] = []
+        """`fields` have a column, `defaults` one value for the table, and `hints` hold if nothing else does."""
+        self._names, self._fields, self._is_tracker = names, fields, is_tracker
+        self._condition = hints.get("condition")
         self._headers = {squash(_MEAN.sub("", column.header)) for column in numeric}
+        self._measured = [
+            column for column in numeric if any(map(has_metric, (column.header, *column.groups)))
+        ]
+        self.metric = None if "metric" in fields else defaults.get("metric")
+        if not self._measured and "metric" not in fields:
+            self.metric = self.metric or hints.get("metric") or only_metric(defaults.get("test", ""))
+        self._given = fields | set(defaults) | ({"metric"} if self.metric else set())
+        # A label that the vocabulary lacks is of the same kind as those beside it.
+        self._dataset_levels = {
+            level
+            for column in numeric
+            for level, label in enumerate((column.header, *reversed(column.groups)))
+            if read_heading(label).dataset and not read_heading(label).metric
+        }
         spreads = [column for column in numeric if self._is_spread(column)]
         candidates = [column for column in numeric if not self._is_spread(column)]
         columns = self._scores_among(candidates)
         taken = {column.index for column in columns}
         self.others = [column for column in candidates if column.index not in taken]
         self._alone = len(columns) == 1
+        self._systems_across = "method" not in self._given and bool(
+            fields & {"test", "metric"}
+            and any(LIKE_A_SYSTEM.search(c.header) for c in columns if c not in self._measured)
+        )
         self.scores = [self._read(part) for column in columns for part in self._parts(column)]
-        self._take_r_for_recall()
-        self._drop_idle_groups()
+        for left, score in pairwise(self.scores):  # alone, R may be a correlation
+            if (left.says.metric, score.says.metric) == ("P", "R"):
+                score.says = score.says._replace(metric="Recall")
         for column in spreads:
             if owner := self._owner_of(column):
                 owner.spread = column.index
             else:
                 self.others.append(column)
-        self._own_up_to_guesses()
+        self.remarks = self._guesses()
 
-    def _is_plain(self, column: Column) -> bool:
+    def _is_plain(self, column: SheetColumn) -> bool:
         return self._names.field(column.header) in ("score", "printed")
 
-    def _is_spread(self, column: Column) -> bool:
+    def _is_spread(self, column: SheetColumn) -> bool:
         if self._names.field(column.header) == "uncertainty":
             return True
         if squash(column.header) == "teststd" and "test" not in self._headers:
             return False  # the standard test split, as in VQA
         return not self._names.is_chosen(column.header) and bool(_SPREAD.search(column.header))
 
-    def _scores_among(self, columns: list[Column]) -> list[Column]:
-        """In long form, other numbers beside the score are settings, unless their header says otherwise."""
-        measured = [column for column in columns if not SUMMARY.fullmatch(column.header) or column.groups]
-        if measured and "test" not in self._given:
-            columns = measured  # an average over datasets is no dataset's result
-        if "metric" not in self._fields or not any(map(self._is_plain, columns)):
-            return columns
+    def _scores_among(self, columns: list[SheetColumn]) -> list[SheetColumn]:
+        if self._names.keeps:
+            return [
+                column
+                for column in columns
+                if self._names.is_kept(column.header, *column.groups, column.label)
+            ]
         chosen = [column for column in columns if self._names.is_chosen(column.header)]
-        if any(map(self._is_plain, chosen)):
-            return chosen
-        return [c for c in columns if self._is_plain(c) or c in chosen or names_scores(c.header)]
+        if "metric" in self._fields and any(map(self._is_plain, columns)):  # long form
+            if any(map(self._is_plain, chosen)):
+                return chosen
+            return [c for c in columns if self._is_plain(c) or c in chosen or names_scores(c.header)]
+        if self.metric and (errors := [column for column in columns if _ERROR.fullmatch(column.header)]):
+            term = listed_metric(self.metric)
+            if term and term.direction == "lower":  # under "WER", the rest says what the errors were
+                return [replace(column, header=self.metric) for column in errors]
+        has_decimals = not all(column.is_whole for column in self._measured)
+        return [c for c in columns if c in chosen or not self._is_detail(c, has_decimals)]
 
-    def _parts(self, column: Column) -> list[Column]:
+    def _is_detail(self, column: SheetColumn, has_decimals: bool) -> bool:
+        """A setting, a count, or an average over datasets, which is no dataset's result."""
+        said = read_heading(column.header)
+        if SUMMARY.fullmatch(said.metric or "") or SUMMARY.fullmatch(
+            column.groups[0] if column.groups else ""
+        ):
+            return bool(self._dataset_levels or "test" not in self._given) and len(self._headers) > 1
+        if TRACKED_SETTING.match(column.header) or column.header.startswith("_"):
+            return True
+        if column in self._measured or self._is_plain(column) or said.dataset or _MEAN.match(column.header):
+            return False
+        if self._is_tracker or (self._measured and _KEY.fullmatch(column.header)):
+            return not (said.split and not column.is_whole) and not column.header.endswith("score")
+        return has_decimals and column.is_whole and not re.search("[%↑↓]", column.header + column.unit)
+
+    def _parts(self, column: SheetColumn) -> list[SheetColumn]:
         headers = heading_parts(self._names.heading(column.header))
-        if len(headers) == 1 or not column.profile.slashed:
+        if len(headers) == 1 or not any(value_parts(cell)[1:] for cell in column.numbers):
             return [column]
         return [
             replace(column, header=name, part=part, parts=len(headers)) for part, name in enumerate(headers)
         ]
 
-    def _take_r_for_recall(self) -> None:
-        """Alone, R may be a correlation. Next to P it is recall."""
-        for left, score in pairwise(self.scores):
-            if (left.says.metric, score.says.metric) == ("P", "R"):
-                score.says = score.says._replace(metric="Recall")
-
-    def _read(self, column: Column) -> ScoreColumn:
+    def _read(self, column: SheetColumn) -> ScoreColumn:
         header = _MEAN.sub("", self._names.heading(column.header))
         if self._is_plain(column):
             is_metric = self._names.is_chosen(header) and "metric" not in self._given
             header = header if is_metric or names_scores(header) else ""
-        score = ScoreColumn(column, Heading())
-        unknown = []
-        for label in filter(None, (header, *reversed(column.groups))):
-            said = read_heading(label, any_dataset="test" not in self._given)
-            if said.metric and not listed_metric(said.metric):
-                unknown.append(said.metric)
+        labels = [header, *reversed(column.groups)]
+        for level, (value, name) in enumerate(pairwise(labels)):
+            if condition_name(name):  # "Horizon" over "96"
+                labels[level : level + 2] = f"{condition_name(name)}={value}", ""
+        if self._condition:  # the caption says what bare numbers count
+            labels = [f"{self._condition}={label}" if is_number(label) else label for label in labels]
+        score, unknown = ScoreColumn(column, Heading()), []
+        for level, label in enumerate(labels):
+            said = read_heading(label, any_dataset="test" not in self._given and not self._is_tracker)
+            if said.dataset and said.dataset.isalpha() and said.dataset.islower():
+                said = read_heading(label)  # "box" in "box AP" is no dataset
+            if said.metric and (not listed_metric(said.metric) or SUMMARY.fullmatch(said.metric)):
+                unknown.append((level, said.metric))
                 said = said._replace(metric=None)
-            elif any(old and new and old != new for old, new in zip(score.says, said, strict=True)):
-                unknown.append(label)
-                continue
-            score.says = Heading._make(old or new for old, new in zip(score.says, said, strict=True))
-        for label in unknown:
-            self._place(label, score)
+            conditions = tuple(sorted((dict(said.conditions) | dict(score.says.conditions)).items()))
+            pairs = list(zip(score.says, said._replace(conditions=()), strict=True))
+            if any(old and new and old != new for old, new in pairs):
+                unknown.append((level, label))
+            elif label:
+                score.says = Heading._make(old or new for old, new in pairs)._replace(conditions=conditions)
+        for level, label in unknown:
+            self._place(label, level, score)
         if self._is_plain(column) and not (score.says.metric or "metric" in self._given or self._alone):
             score.says = score.says._replace(metric=column.header)
         return score
 
-    def _place(self, label: str, score: ScoreColumn) -> None:
+    def _place(self, label: str, level: int, score: ScoreColumn) -> None:
         """A label that the vocabulary doesn't know names what the table still lacks."""
         says, header = score.says, score.column.header
         is_renamed = self._names.is_chosen(header) and not self._is_plain(score.column)
-        is_default = self._metric is not None and squash(label) == squash(self._metric)
-        if not says.metric and ("metric" not in self._given or is_renamed or is_default):
+        is_metric = is_renamed or has_metric(label) or squash(label) == squash(self.metric or "")
+        is_dataset = not says.dataset and level in self._dataset_levels
+        is_method = "method" not in self._given and not score.method and not says.dataset
+        is_method &= self._systems_across or bool(
+            self._fields & {"test", "metric"} and "metric" in self._given
+        )
+        if not says.metric and (is_metric or not ("metric" in self._given or is_dataset or is_method)):
             score.says = says._replace(metric=label)
-        elif not says.dataset and "test" not in self._given:
+        elif is_dataset or not (says.dataset or "test" in self._given or is_method):
             score.says = says._replace(dataset=label)
-        elif (says.metric and "method" in self._given) or score.method:
-            score.subset = f"{label} {score.subset or ''}".strip()
-        elif self._alone and not says.metric:
-            self.remarks.append(f"'{shorten(label)}' was read as the score")
-        elif "method" not in self._given:
+        elif is_method or (says.metric and "method" not in self._given and not score.method):
             score.method = label
-        elif self._metric and names_scores(label):
-            score.says = says._replace(metric=label)
-        elif self._metric:
-            self._subsets.append(score.column)
-            if says.split and not says.part:
-                score.says = says._replace(part=label)
-            else:
-                score.subset = f"{label} {score.subset or ''}".strip()
+        elif self._alone and not says.metric:
+            return
+        elif says.split and not says.part and not says.metric:
+            score.says = says._replace(part=label)
+        elif says.metric or self.metric or score.method or says.dataset or "test" not in self._fields:
+            score.subset = f"{label} {score.subset or ''}".strip()
         else:
             raise InputError(
                 f"'{shorten(label)}' is one of several columns of numbers, and none is headed Score."
                 " Say which holds it with --column HEADER=score"
             )
 
-    def _drop_idle_groups(self) -> None:
-        """A label such as "Quality" over some metrics tells nothing apart, so it names no subset."""
-        grouped = [score for score in self.scores if score.column not in self._subsets]
-        labels = [score.subset for score in grouped if score.subset]
-        if labels and len({(score.says, score.method) for score in self.scores}) == len(self.scores):
-            self.remarks.append(f"the labels above the metrics were not used: {_quoted(labels)}")
-            for score in grouped:
-                score.subset = None
-
-    def _owner_of(self, spread: Column) -> ScoreColumn | None:
+    def _owner_of(self, spread: SheetColumn) -> ScoreColumn | None:
         """The scores that "F1 std" names, or else the ones to the left of a bare "Std"."""
         name = "" if self._names.field(spread.header) else squash(_SPREAD.sub("", spread.header))
         named = [s for s in self.scores if not name or squash(_MEAN.sub("", s.column.header)) == name]
@@ -162,28 +212,21 @@ class ScoreColumns:
         owner = left[-1] if left else named[0] if len(named) == 1 else None
         return owner if owner and owner.spread is None else None
 
-    def _own_up_to_guesses(self) -> None:
+    def _guesses(self) -> list[str]:
         guessed = [score for score in self.scores if not self._names.is_chosen(score.column.header)]
-        if unlisted := [s.column for s in guessed if s.says.metric and not names_scores(s.says.metric)]:
-            self.remarks.append(
-                f"read as metrics, though not known as such: {listing(unlisted)}"
-                f" (--column '{unlisted[0].header}=ignore' leaves one out)"
-            )
-        if self._subsets:
-            header = self._subsets[0].header
-            self.remarks.append(
-                f"read as subsets of the dataset, scored by {self._metric}: {listing(self._subsets)}"
-                f" (--column '{header}=metric:{header}' makes one a metric)"
-            )
-        if methods := [score.method for score in guessed if score.method]:
-            self.remarks.append(f"read as methods: {_quoted(methods)}")
-        if datasets := [
-            s.says.dataset for s in guessed if s.says.dataset and not is_listed_dataset(s.says.dataset)
-        ]:
-            self.remarks.append(f"read as datasets: {_quoted(datasets)}")
-        if "test" in self._fields and any(score.says.dataset for score in guessed):
-            self.remarks.append("where a header names a dataset, that is its scores' test dataset")
+        roles = {
+            "metrics, though not known as such": [
+                s for s in guessed if s.says.metric and not has_metric(s.says.metric)
+            ],
+            "subsets of the dataset": [score for score in guessed if score.subset],
+            "methods": [score for score in guessed if score.method],
+        }
+        return [
+            f"read as {role}: {listing([s.column for s in found])}" for role, found in roles.items() if found
+        ]
 
 
-def _quoted(names: list[str]) -> str:
-    return shorten(", ".join(f"'{name}'" for name in dict.fromkeys(names)), 200)
+def has_metric(label: str) -> bool:
+    metric = read_heading(_MEAN.sub("", label), any_dataset=True).metric
+    words = [word for word in re.split(r"[ _/]", metric or "")[:8] if len(word) > 1]
+    return any(listed_metric(name) and not SUMMARY.fullmatch(name) for name in filter(None, (metric, *words)))

@@ -1,38 +1,70 @@
-"""Finds rows that only an unrecognised column tells apart, such as one method at two scales."""
+"""Finds what tells apart rows with the same method, paper and board: a part of the system, or of the test."""
 
-from collections.abc import Hashable, Iterator
+import re
+from collections import Counter
 
-from metalead_kg.model.text import shorten
-from metalead_kg.read.model import Notice
-from metalead_kg.read.sheets.columns import Column
-from metalead_kg.read.sheets.sheets import SheetRow
+from metalead_kg.names.headings import is_not_a_score
+from metalead_kg.read.fields import is_web_link
+from metalead_kg.read.sheets.columns import SheetColumn
+from metalead_kg.read.sheets.header_names import SUMMARY
+from metalead_kg.read.sheets.layout import SheetLayout
+from metalead_kg.read.sheets.sheets import SheetRow, rich
 
-_MOST_REMEMBERED = 100_000
+_SYSTEM = re.compile(
+    r"backbone|arch|network|model|method|name|variant|[en|de]{2}coder|pre-?train|init|sch(?:e)?d|resol|size|"
+    r"framework|style|version|precision|quant|optimi|aug|epoch",
+    re.IGNORECASE,
+)
+_BOOKKEEPING = re.compile(
+    r"date|time|creat|updat|user|author|source|venue|seed|fold|trial|rank|\b(?:id|run|row|no)\b|_id|diff|[Δ∆]|gain",
+    re.IGNORECASE,
+)
 
 
-class Twins:
-    def __init__(self, columns: list[Column], *, has_method: bool) -> None:
-        self._columns, self._has_method = columns, has_method
-        self._first: dict[int, tuple[int, tuple[str, ...]]] = {}
-        self._reported: set[int] = set()
+def tell_twins_apart(layout: SheetLayout, sample: list[SheetRow]) -> dict[SheetColumn, set[str]]:
+    """Adds to the layout's subsets and conditions. Gives back the columns that complete some methods' names."""
+    named = [
+        layout.fields[f]
+        for f in ("method", "key", "title", "url", "task", "test", "train", "split", "metric")
+        if f in layout.fields
+    ]
+    named += [*layout.subsets, *layout.conditions.values()]
+    keys = [tuple((cell := row.cell(c.index), rich(cell).links) for c in named) for row in sample]
+    method = layout.fields.get("method")
+    section = SheetColumn(-1, "", (), [row.section for row in sample])
+    candidates = [column for column in (*layout.others, section) if _may_tell(column)]
+    completing: dict[SheetColumn, set[str]] = {}
+    for column in sorted(candidates, key=lambda c: (not _SYSTEM.search(c.header), is_not_a_score(c.header))):
+        longer = [(*key, (cell, ())) for key, cell in zip(keys, column.cells, strict=True)]
+        ways = Counter(key[:-1] for key in set(longer))
+        if len(ways) == len(set(longer)):
+            continue
+        if (
+            layout.is_tracker
+            or _SYSTEM.search(column.header)
+            or is_not_a_score(column.header)
+            or "_" in column.header
+        ):
+            twins = {key[0][0] if method else "" for key, count in ways.items() if count > 1}
+            is_usual = method and 2 * sum(cell in twins for cell in method.cells) > len(sample)
+            completing[column] = set(method.cells) if method and is_usual else twins
+        elif method and len(set(column.values)) == len(sample) > 2 and not column.is_whole:
+            continue  # a remark on each row
+        elif column.header and (column.is_numeric or column.mostly(lambda cell: len(cell) < 4)):
+            layout.conditions[column.header] = column
+        else:
+            layout.subsets.append(column)
+        keys = longer
+    layout.others = [c for c in layout.others if c not in (*layout.subsets, *layout.conditions.values())]
+    return completing
 
-    def check(self, row: SheetRow, identity: Hashable, place: str) -> Iterator[Notice]:
-        """`identity` is the row's method, paper and board. Each column is reported once."""
-        if len(self._reported) == len(self._columns):
-            return
-        if len(self._first) >= _MOST_REMEMBERED:
-            self._first.clear()
-        cells = tuple(row.cell(column.index) for column in self._columns)
-        number, earlier = self._first.setdefault(hash(identity), (row.number, cells))
-        for column, one, other in zip(self._columns, earlier, cells, strict=True):
-            if one != other and column.index not in self._reported:
-                self._reported.add(column.index)
-                yield Notice(place, self._message(column, number, one, other))
 
-    def _message(self, column: Column, number: int, one: str, other: str) -> str:
-        as_method = "" if self._has_method else f", and --column '{column.header}=method' names the methods"
-        return (
-            f"'{shorten(column.label)}' ('{shorten(other, 20)}', not '{shorten(one, 20)}') tells it from row"
-            f" {number}, which has the same method, paper, dataset and metric. Such rows will be ranked together;"
-            f" --column '{column.header}=subset' gives each value its own board{as_method}"
-        )
+def _may_tell(column: SheetColumn) -> bool:
+    is_measure = (
+        column.is_numeric and not column.is_whole and len(set(column.values)) == len(column.cells) > 2
+    )
+    is_link = column.mostly(lambda cell: is_web_link(cell) or rich(cell).links)
+    is_average = SUMMARY.fullmatch(column.header)
+    return len(set(column.cells)) > 1 and not (
+        is_measure or is_link or is_average or _BOOKKEEPING.search(column.header)
+    )

@@ -27,8 +27,8 @@ class Read(NamedTuple):
         return any(text in f"{place}: {message}" for place, message in self.notices)
 
 
-def read(path, columns=None, **defaults):
-    options = ReadOptions(columns or {}, defaults)
+def read(path, columns=None, *, keep=(), encoding=None, **defaults):
+    options = ReadOptions(columns or {}, defaults, keep, encoding)
     items = [item for reading in read_file(path, options) for item in reading.items]
     return Read(
         [item for item in items if isinstance(item, Entry) and item.record],

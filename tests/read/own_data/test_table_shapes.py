@@ -79,9 +79,9 @@ def test_subsets_stay_apart(table):
     found = table(
         "Dataset,Language,Shots,Test set,Acc\nSNLI,English,0,test,1\nSNLI,English,5,dev,2\n", task="NLI"
     )
-    assert found.values("test") == ["SNLI (0-shot)", "SNLI (5-shot) Dev"]
+    assert found.values("test", "conditions") == [("SNLI", {"shots": "0"}), ("SNLI Dev", {"shots": "5"})]
     found = table(",,Zero-shot,Few-shot\nModel,Dataset,Acc,Acc\nA,Toy,1,2\n", task="NLI")
-    assert found.values("test") == ["Toy (Zero-shot)", "Toy (Few-shot)"]
+    assert found.values("test", "conditions") == [("Toy", {"shots": "0"}), ("Toy", {"shots": "few"})]
 
 
 def test_a_column_for_each_dataset(table):
@@ -102,8 +102,8 @@ def test_an_average_over_datasets_is_no_result(table):
 
 
 def test_a_title_with_commas_labels_no_columns(table):
-    with pytest.raises(InputError, match="no column gives the dataset"):
-        table("Tagging, chunking, and parsing\nModel,P,R,F1\nA,1,2,3\n", task="T")
+    found = table("Tagging, chunking, and parsing\nModel,P,R,F1\nA,1,2,3\n", task="T", dataset="Toy")
+    assert found.values("test", "metric") == [("Toy", "P"), ("Toy", "Recall"), ("Toy", "F1")]
 
 
 def test_a_header_that_looks_like_a_number(table):
@@ -198,7 +198,7 @@ def test_groups_that_were_merged_cells(table):
         ("p2", "NER", "Other"),
     ]
     assert found.values("paper")[4] is None
-    assert found.said("empty cells under 'Dataset' repeat the one above")
+    assert found.said("repeat the ones above")
 
 
 def test_a_lone_empty_cell_is_not_filled(table):
@@ -222,9 +222,7 @@ def test_what_titles_say_of_their_tables(table):
 
     assert stacked("SNLI", "RTE").values("test") == ["SNLI", "RTE"]
     assert stacked("Dev results", "Test set", dataset="Toy").values("test") == ["Toy Dev", "Toy"]
-    assert stacked("Frozen", "Tuned", dataset="Toy").said(
-        "line 6: 'Tuned' doesn't tell this table's boards from"
-    )
+    assert stacked("Frozen", "Tuned", dataset="Toy").values("test") == ["Toy (Frozen)", "Toy (Tuned)"]
 
 
 def test_sections_and_totals_are_no_results(table):
@@ -252,13 +250,12 @@ def test_a_paper_given_as_a_link(table):
         "Paper,Year,F1\n[A Good Title](https://example.org/a.pdf),2019,1\n", task="T", dataset="Toy"
     )
     paper = found.entries[0].paper
-    assert (paper.key, paper.url, paper.date) == ("A Good Title", "https://example.org/a.pdf", "2019")
+    assert (paper.title, paper.url, paper.date) == ("A Good Title", "https://example.org/a.pdf", "2019")
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("Model,Dataset,F1\nA,Toy,1", "line 1: no column gives the task, .* --default task=NAME"),
         ("Task,Dataset,Score\nT,Toy,1", "no column gives the metric"),
         ("Task,Dataset,Metric\nT,Toy,F1", "no column holds scores"),
         ("Task,Dataset,F1,F1\nT,Toy,1,2", r"nothing tells the scores .* apart \(columns 3 and 4\)"),
@@ -309,21 +306,29 @@ def test_unknown_columns_under_a_given_metric_are_subsets(table):
         ("Toy Dev Studio", "Accuracy"),
         ("Toy", "F1"),
     ]
-    assert found.said("read as subsets of the dataset, scored by Accuracy: 'Shop', 'Webcam'")
+    assert found.said("read as subsets of the dataset: 'Shop', 'Webcam'")
 
 
-@pytest.mark.parametrize(("header", "one", "other"), [("Scale", "×2", "×4"), ("K", "1", "50")])
-def test_a_column_that_alone_tells_rows_apart(table, header, one, other):
-    text = (
-        f"Dataset,Lang,Model,Size,Note2,{header},PSNR\nToy-1,de,A,1,u,{one},38\nToy-1,de,A,2,u,{other},32\n"
-    )
-    found = table(text, task="SR")
-    [notice] = [message for _, message in found.notices if "ranked together" in message]
-    assert f"--column '{header}=subset'" in notice
-    mended = table(text, {header: "subset"}, task="SR")
-    assert mended.values("test") == [f"Toy-1 ({header} {one}) (de)", f"Toy-1 ({header} {other}) (de)"]
-    assert not mended.said("ranked together")
-    assert not table(text.replace("A,2", "B,2"), task="SR").said("ranked together")
+@pytest.mark.parametrize(
+    ("header", "one", "other", "field", "expected"),
+    [
+        ("Scale", "×2", "×4", "conditions", [{"Scale": "×2"}, {"Scale": "×4"}]),
+        ("K", "1", "50", "conditions", [{"K": "1"}, {"K": "50"}]),
+        ("Region", "north", "south", "test", ["Toy (north)", "Toy (south)"]),
+        ("Backbone", "Swin", "ResNet", "method", ["A (Swin)", "A (ResNet)"]),
+        ("Seed", "1", "2", "method", ["A", "A"]),
+    ],
+)
+def test_a_column_that_alone_tells_rows_apart(table, header, one, other, field, expected):
+    text = f"Dataset,Model,Note2,{header},PSNR\nToy,A,u,{one},38.1\nToy,A,u,{other},32.1\n"
+    assert table(text).values(field) == expected
+
+
+def test_a_column_may_be_declared_a_subset_or_a_condition(table):
+    text = "Dataset,Model,K,PSNR\nToy,A,1,38.1\nToy,B,5,32.1\n"
+    assert table(text, {"K": "subset"}).values("test") == ["Toy (K 1)", "Toy (K 5)"]
+    assert table(text, {"K": "condition"}).values("conditions") == [{"K": "1"}, {"K": "5"}]
+    assert table(text, {"K": "shots"}).values("conditions") == [{"shots": "1"}, {"shots": "5"}]
 
 
 def test_markdown_emphasis_is_no_part_of_a_name(table):

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from metalead_kg.errors import InputError
+from metalead_kg.errors import InputError, UsageError
 from tests.read.own_data.reading import read
 
 CLEAN = """\
@@ -41,7 +41,7 @@ SAVED = {
     "byte-order mark": CLEAN.encode("utf-8-sig"),
     "utf-16": CLEAN.replace(",", "\t").encode("utf-16"),
     "utf-16 with no mark": CLEAN.encode("utf-16-be"),
-    "windows": CLEAN.replace("\n", "\r\n").encode("cp1252"),
+    "windows": CLEAN.replace("\n", "\r\n"),
     "old mac": CLEAN.replace("\n", "\r").encode(),
     "gzip": gzip.compress(CLEAN.encode()),
     "titles": "[Table 2] Results; final\nExported,2024-03-01\nAuthor,Kim\n,,,,,,\n" + CLEAN,
@@ -71,21 +71,15 @@ def test_the_suffix_does_not_matter(write, name):
 
 
 @pytest.mark.parametrize(
-    ("method", "encoding"),
-    [
-        ("Lample’s – best ± “model”", "cp1252"),
-        ("Café", "cp1252"),
-        ("Bölücü", "cp1252"),
-        ("Straße", "cp1252"),
-        ("Наша новая модель", "cp1251"),
-        ("提案手法のモデル", "cp932"),
-        ("我们提出的模型", "gb18030"),
-    ],
+    ("method", "encoding"), [("Şahin", "cp1254"), ("Café ±", "cp1252"), ("提案手法", "cp932")]
 )
-def test_code_pages_are_read_and_named(write, method, encoding):
-    found = read(write("t.csv", f"Task,Dataset,Model,F1\nNER,Toy,{method},91.2\n".encode(encoding)))
-    assert found.values("method") == [method]
-    assert found.said(f"read as {encoding}")
+def test_a_code_page_is_stated_and_never_guessed(write, method, encoding):
+    path = write("t.csv", f"Task,Dataset,Model,F1\nNER,Toy,{method},91.2\n".encode(encoding))
+    with pytest.raises(InputError, match=r"near '.*NER,Toy,.*' is not UTF-8.*--encoding"):
+        read(path)
+    assert read(path, encoding=encoding).values("method") == [method]
+    with pytest.raises(UsageError, match="'klingon' names no encoding"):
+        read(path, encoding="klingon")
 
 
 def scores(write, *cells, separator="\t"):
@@ -158,7 +152,7 @@ def test_what_a_csv_writer_writes_is_read_back(write, rows, separator, mark, enc
     writer = csv.writer(text := io.StringIO(), delimiter=separator, quoting=quoting)
     writer.writerows([("Dataset", "Model", "F1"), *((a, b, str(c).replace(".", mark)) for a, b, c in rows)])
     found = read(write("t.csv", text.getvalue().encode(encoding)), task="NER")
-    assert found.values("test", "method", "score") == [(a, b, float(c)) for a, b, c in rows]
+    assert sorted(found.values("test", "method", "score")) == sorted((a, b, float(c)) for a, b, c in rows)
 
 
 CELLS = st.sampled_from(

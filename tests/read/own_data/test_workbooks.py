@@ -4,6 +4,7 @@ from contextlib import suppress
 from datetime import datetime
 
 import pytest
+import xlwt
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook
@@ -41,14 +42,20 @@ def with_sheet_xml(change):
     return zipped(parts)
 
 
-def ods(rows, repeat=""):
+def ods(rows, repeat="", hidden=None):
     def cell(value):
+        if str(value).startswith("<"):
+            return value
         if isinstance(value, str):
             return f'<table:table-cell office:value-type="string"><text:p>{value}</text:p></table:table-cell>'
         across = repeat.replace("rows", "columns")
         return f'<table:table-cell office:value-type="float" office:value="{value}" {across}/>'
 
-    body = "".join(f"<table:table-row {repeat}>{''.join(map(cell, row))}</table:table-row>" for row in rows)
+    marks = {hidden: 'table:visibility="collapse"'}
+    body = "".join(
+        f"<table:table-row {marks.get(i, repeat)}>{''.join(map(cell, row))}</table:table-row>"
+        for i, row in enumerate(rows)
+    )
     spaces = " ".join(
         f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text")
     )
@@ -78,8 +85,48 @@ def test_a_cell_shown_as_a_percentage(write):
     assert found.values("score", "printed") == [(5.2, "5.2%"), (6.1, "6.1")]
 
 
-def test_a_format_that_hides_percentages_says_so(write):
-    assert read(write("t.ods", ods(ROWS))).said("shown as 5% is read as 0.05")
+def test_xls_and_ods_give_what_xlsx_gives(write):
+    """One sheet in each format: a merged dataset, percentages, a fraction, a date and a hidden row."""
+    rows = [
+        ["Dataset", "Model", "Date", "WER"],
+        ["Toy", "A", "", 0.052],
+        ["", "B", "", 0.5],
+        ["Old", "C", "", 0.07],
+    ]
+
+    def edit(book):
+        sheet = book["Sheet"]
+        sheet.merge_cells("A2:A3")
+        sheet["C2"] = datetime(2020, 3, 4)
+        sheet["D2"].number_format = sheet["D4"].number_format = "0.0%"
+        sheet.row_dimensions[4].hidden = True
+
+    sheet = (old := xlwt.Workbook()).add_sheet("Sheet", cell_overwrite_ok=True)
+    for number, row in enumerate(rows):
+        for index, value in enumerate(row):
+            sheet.write(number, index, value, xlwt.easyxf(num_format_str="0.0%" if number % 2 else "General"))
+    sheet.write_merge(1, 2, 0, 0, "Toy")
+    sheet.write(1, 2, datetime(2020, 3, 4), xlwt.easyxf(num_format_str="D-MMM-YY"))
+    sheet.row(3).hidden = True
+    old.save(xls := io.BytesIO())
+
+    typed = '<table:table-cell office:value-type="{}" office:{}="{}"/>'.format
+    toy = '<table:table-cell table:number-rows-spanned="2"><text:p>Toy</text:p></table:table-cell>'
+    cells = [
+        rows[0],
+        [toy, "A", typed("date", "date-value", "2020-03-04"), typed("percentage", "value", 0.052)],
+        ["<table:covered-table-cell/>", "B", "", 0.5],
+        ["Old", "C", "", typed("percentage", "value", 0.07)],
+    ]
+    for content in (workbook(edit, Sheet=rows), xls.getvalue(), ods(cells, hidden=3)):
+        found = read(write("book", content), paper="p")
+        assert found.values("test", "method", "printed") == [
+            ("Toy", "A", "5.2%"),
+            ("Toy", "B", "0.5"),
+            ("Old", "C", "7%"),
+        ]
+        assert [bool(doubt) for doubt in found.values("doubt")] == [False, False, True]
+        assert found.entries[0].paper.date == "2020-03-04"
 
 
 def test_merged_cells(write):
@@ -113,13 +160,13 @@ def test_every_sheet_is_read_or_reported(write):
         "A": ROWS,
         "Old": ROWS,
         "B": ROWS,
-        "Odd": [["Model", "F1"], ["A", 1]],
+        "Odd": [["Model", "Price"], ["A", 1]],
     }
     found = read(write("t.xlsx", workbook(hide, **sheets)))
     assert len(found.entries) == 2
     assert found.said("sheet 'About': it has no header") and found.said("sheet 'Old': it is hidden")
     assert found.set_aside[0][0] == "sheet 'Odd', row 2"
-    assert "no column gives the task" in found.set_aside[0][1]
+    assert "no column gives the metric" in found.set_aside[0][1]
 
 
 def test_a_sheet_for_each_dataset(write):
@@ -190,15 +237,14 @@ def test_a_damaged_sheet_is_read_or_refused(write, at, length, text):
         assert len(read(write("t.xlsx", content)).entries) <= 1
 
 
-def test_hidden_rows_and_columns_are_read_with_a_note(write):
+def test_a_hidden_column_is_not_ranked_but_a_filtered_row_is(write):
     def hide(book):
-        for number in (2, 9):
-            book["Sheet"].row_dimensions[number].hidden = True
-        book["Sheet"].column_dimensions.group("D", "H", hidden=True)
+        book["Sheet"].column_dimensions.group("E", "H", hidden=True)
 
-    found = read(write("a.xlsx", workbook(hide)))
-    assert found.values("score") == [0.3]
-    assert found.said("hidden rows (2) were read")
-    assert found.said("hidden columns (D, E) were read")
-    assert not read(write("b.xlsx", workbook())).said("hidden")
-    assert read(write("a.ods", ods(ROWS, 'table:visibility="collapse"'))).said("hidden rows or columns")
+    def filter_out(book):
+        book["Sheet"].row_dimensions[2].hidden = True
+        book["Sheet"].auto_filter.ref = "A1:E2"
+        book["Sheet"].auto_filter.add_filter_column(1, ["MT"])
+
+    assert "hidden" in read(write("a.xlsx", workbook(hide))).values("doubt")[0]
+    assert read(write("b.xlsx", workbook(filter_out))).values("doubt") == [None]

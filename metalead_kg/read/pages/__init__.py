@@ -1,0 +1,1 @@
+"""Markdown and LaTeX to tables, each with the titles that it stands under."""
