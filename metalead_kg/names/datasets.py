@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 from metalead_kg.model.things import Dataset, Named, Split
 from metalead_kg.names.keys import (
@@ -12,7 +13,7 @@ from metalead_kg.names.keys import (
     split_bracket,
     without_acronym,
 )
-from metalead_kg.names.vocabulary import Term, find_term
+from metalead_kg.names.vocabulary import Term, find_term, short_for
 
 _SPLIT_WORD = r"(?:dev(?:elopment|el)?|val(?:id(?:ation)?)?|test(?:ing)?|train(?:ing)?)"
 _SET = r"(?:[ _-]?(?:sets?|split|data(?:set)?|portion))?"
@@ -49,7 +50,8 @@ class DatasetReader:
     def read(self, name: str) -> Dataset:
         name, chosen = self._alias(name)
         whole = self._single(name)
-        if chosen or (whole.family and whole.family.listed and not _TOGETHER.search(_subset_label(whole))):
+        is_one = not whole.subset or whole.subset.listed or not _TOGETHER.search(whole.subset.label)
+        if chosen or (whole.family and whole.family.listed and is_one):
             return self._together(name) or whole if chosen and " + " in name else whole
         return self._together(name) or whole
 
@@ -106,18 +108,20 @@ class DatasetReader:
         base = self._without_split(name)
         term = find_term("dataset", base.family.label) if base.family else None
         label = _trim(f"{_subset_label(base)} {subset}")
-        subset_read = _subset(label, term) if label else None
-        standard = bool(term and term.standard_subsets and subset_read and subset_read.listed)
-        return Dataset(base.family, split, subset_read, standard=standard)
+        if term and label and (part := _listed_part(label, term)):
+            return part._replace(split=split)
+        return Dataset(base.family, split, _subset(label) if label else None)
 
     def _listed(self, name: str) -> Dataset | None:
         name = self._alias(name)[0]
         if term := find_term("dataset", name):
             return Dataset(term.named)
         for gap in reversed([*re.finditer(r"[ _(-]+", name)][-3:]):
-            term = find_term("dataset", self._alias(name[: gap.start()])[0])
-            if term and (subset := _listed_subset(_trim(name[gap.start() :]), term)):
-                return Dataset(term.named, "test", subset, standard=term.standard_subsets)
+            stem, ending = self._alias(name[: gap.start()])[0], _trim(name[gap.start() :])
+            # A listed part bears out a short form, as in "NTU X-Sub".
+            for term in filter(None, (find_term("dataset", stem), *short_for("dataset", stem))):
+                if part := _listed_part(ending, term):
+                    return part
         return None
 
 
@@ -130,6 +134,8 @@ def as_training_data(dataset: Dataset) -> Dataset:
     """Files repeat the test set's name under train, so only what can describe training data is kept."""
     if dataset.parts:
         return together([as_training_data(part) for part in dataset.parts])
+    if dataset.domain:
+        return dataset._replace(split="test")
     if dataset.subset and (
         dataset.split == "train" or (dataset.split == "test" and not dataset.subset.listed)
     ):
@@ -137,18 +143,25 @@ def as_training_data(dataset: Dataset) -> Dataset:
     return Dataset(dataset.family)
 
 
-def _subset(label: str, term: Term | None) -> Named:
+def _subset(label: str) -> Named:
     known = any(
         pattern.fullmatch(f" {label}") for pattern in (_TEST_SUBSET, _TRAIN_SUBSET, _TRAIN_AND_DEV_SUBSET)
     )
-    return _listed_subset(label, term) or Named(slug_of_key(name_key(label)), label, listed=known)
+    return Named(slug_of_key(name_key(label)), label, listed=known)
 
 
-def _listed_subset(label: str, term: Term | None) -> Named | None:
+def _listed_part(label: str, term: Term) -> Dataset | None:
+    """A subset or a domain of a benchmark, or a benchmark of a suite: "GLUE (CoLA)" is CoLA."""
     key = name_key(label)
-    for listed, spellings in term.subsets.items() if term else ():
+    for listed, spellings in (term.subsets | term.domains).items():
         if key in map(name_key, (listed, *spellings)):
-            return Named(slug_of_key(name_key(listed)), listed, listed=True)
+            subset = Named(slug_of_key(name_key(listed)), listed, listed=True)
+            return Dataset(term.named, "test", subset, (), term.standard_subsets, listed in term.domains)
+    for member in map(partial(find_term, "dataset"), term.members):
+        if member and member in (find_term("dataset", label), *short_for("dataset", label)):
+            return Dataset(member.named)
+        if member and key.startswith(start := name_key(member.label)) and key != start:
+            return _listed_part(key.removeprefix(start), member)
     return None
 
 

@@ -1,16 +1,21 @@
 """Folds names into tasks, datasets and metrics: by the user's aliases, the vocabulary and rules."""
 
 import re
-from functools import cache
+from functools import cache, cached_property
 
 from metalead_kg.model.things import Board, Conditions, Dataset, Direction, Kind, Method, Metric, Named
 from metalead_kg.names.conditions import fold_conditions, take_conditions
+from metalead_kg.names.context import Context
 from metalead_kg.names.datasets import DatasetReader, as_training_data, take_split
 from metalead_kg.names.keys import name_key, slug_of_key, without_acronym
+from metalead_kg.names.links import listed_links
 from metalead_kg.names.methods import bare_method, method_key, read_method
 from metalead_kg.names.rules import Rules
-from metalead_kg.names.vocabulary import Term, find_term, key_function, term_within
+from metalead_kg.names.transfers import read_transfer
+from metalead_kg.names.vocabulary import Term, find_term, key_function
+from metalead_kg.names.words import word_list
 
+KINDS: tuple[Kind, ...] = ("task", "dataset", "metric", "method")
 _METRIC_DECORATION = re.compile(
     r"\(\s*(?:in )?[%↑↓\s]+\)|[↑↓]|^%|%$|\((?:lower|higher) is better\)", re.IGNORECASE
 )
@@ -29,8 +34,7 @@ class Names:
 
     def __init__(self, rules: Rules | None = None) -> None:
         self._rules = rules or Rules()
-        kinds: tuple[Kind, ...] = ("task", "dataset", "metric", "method")
-        self._aliases = {kind: self._alias_table(kind) for kind in kinds}
+        self._aliases = {kind: self._alias_table(kind) for kind in KINDS}
         self._datasets = DatasetReader(lambda name: self._alias("dataset", name))
         self.task = cache(self._task)
         self.dataset = cache(self._test_data)
@@ -61,19 +65,69 @@ class Names:
 
         def bare(kind: Kind, name: str) -> str:
             rest, inside = take_conditions(self._alias(kind, name)[0])
+            if not inside or self._is_listed_whole(kind, name):
+                return name
             found.update(inside)
-            return rest if inside else name
+            return "" if kind == "task" and rest.casefold() in word_list("idle_tasks") else rest
 
-        board = Board(
-            self.task(bare("task", task)) if task else None,
-            self.train(bare("dataset", train)) if train else None,
-            self.dataset(bare("dataset", test)),
-            self.metric(bare("metric", metric)),
+        task = task and bare("task", task)
+        train = train and bare("dataset", train)
+        test, metric = bare("dataset", test), bare("metric", metric)
+        folded = fold_conditions(found | dict(fold_conditions(dict(conditions))))
+        context = Context(self.task(task) if task else None, self.metric(metric), "shots" in dict(folded))
+        trained, tested = self._data(train or None, test, context)
+        is_users = task and self._alias("task", task)[1] and not find_term("task", self.task(task).label)
+        task_meant = context.task if is_users else context.task_meant(tested, test)
+        meant = None if self._alias("metric", metric)[1] else context.metric_meant(task_meant, tested)
+        return Board(task_meant, trained, tested, self.metric(meant or metric), folded)
+
+    def _data(self, train: str | None, test: str, context: Context) -> tuple[Dataset | None, Dataset]:
+        def meant(name: str) -> str:
+            is_users = self._alias("dataset", name)[1]
+            return name if is_users else context.dataset_meant(self.dataset(name)) or name
+
+        trained = self.train(train) if train else None
+        # A name that is listed as written is read otherwise only as the test data is.
+        family = trained and trained.family
+        if train and family and (not family.listed or family == self.dataset(test).family):
+            trained = self.train(meant(train))
+        if transfer := read_transfer(test, lambda name: self.dataset(meant(name))):
+            source, target = transfer
+            says_no_more = train in (None, test) or trained == Dataset(source.family)
+            return as_training_data(source) if says_no_more else trained, target
+        return trained, self.dataset(meant(test))
+
+    def _is_listed_whole(self, kind: Kind, name: str) -> bool:
+        """Zero-Shot Learning is a task, and GrailQA has a subset of that name."""
+        if kind != "dataset":
+            return bool(find_term(kind, name))
+        family, _, subset, *_ = self.dataset(name)
+        term = family and find_term(kind, family.label)
+        return bool(term and (not subset or subset.label in term.subsets))
+
+    def links(self, kind: Kind, thing: Named | Metric | Method | Dataset) -> list[str]:
+        """The IRIs of the same thing in other graphs: the user's, then the vocabulary's."""
+        own = self._links.get((kind, thing.id), [])
+        return list(dict.fromkeys(own + listed_links(kind, thing.label)))
+
+    def thing(self, kind: Kind, name: str) -> Named | Metric | Method | Dataset:
+        if kind == "method":
+            return self.method(name)
+        return (
+            self.task(name)
+            if kind == "task"
+            else self.metric(name)
+            if kind == "metric"
+            else self.dataset(name)
         )
-        board = board._replace(conditions=fold_conditions(found | dict(fold_conditions(dict(conditions)))))
-        board = _in_context(board)
-        term = board.task and term_within("metric", board.metric.label, board.task.label)
-        return board._replace(metric=self.metric(term.label)) if term else board
+
+    @cached_property
+    def _links(self) -> dict[tuple[str, str], list[str]]:
+        links: dict[tuple[str, str], list[str]] = {}
+        for kind in KINDS:
+            for name, iris in self._rules.links.get(kind, {}).items():
+                links.setdefault((kind, self.thing(kind, name).id), []).extend(iris)
+        return links
 
     def _method(self, name: str, paper: str = "") -> Method:
         """`paper` is the id of the paper that uses the name, or whatever stands in for one."""
@@ -95,9 +149,10 @@ class Names:
         name, chosen = self._alias("metric", _undecorated(written))
         stated = _stated_direction(written)
         spelt_out = _NEGATED.sub("negative ", name)
-        if term := listed_metric(spelt_out):
+        is_error = stated == "lower" and re.fullmatch(r"(?i)top[ -]?\d+", name)
+        if term := listed_metric(f"{name} error" if is_error else spelt_out):
             if stated in (None, term.direction):
-                return Metric(*term.named, term.direction, False, term.percentage)
+                return Metric(*term.named, term.direction, term.assumed and not stated, term.percentage)
             # An attack's "Accuracy ↓" can't be ranked with accuracy.
             label = f"{term.label} {'↓' if stated == 'lower' else '↑'}"
             return Metric(f"{term.named.id}-{stated}", label, True, stated, False, term.percentage)
@@ -130,19 +185,6 @@ def alias_key(kind: Kind, name: str) -> str:
     name = _NEGATED.sub("negative ", _undecorated(name)) if kind == "metric" else name
     term = find_term(kind, name)
     return key_function(kind)(term.label if term else without_acronym(name))
-
-
-def _in_context(board: Board) -> Board:
-    """Some names mean one thing only beside another: in chunking, the Penn Treebank is CoNLL-2000."""
-    family, train = board.test.family, board.train
-    if family is None or board.task is None:
-        return board
-    if dataset := term_within("dataset", family.label, board.task.label):
-        if train and train.family and train.family.id == family.id:
-            train = train._replace(family=dataset.named)
-        return board._replace(train=train, test=board.test._replace(family=dataset.named))
-    task = term_within("task", board.task.label, family.label)
-    return board._replace(task=task.named) if task else board
 
 
 def _stated_direction(metric: str) -> Direction | None:

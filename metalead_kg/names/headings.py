@@ -1,4 +1,4 @@
-"""Reads the heading of a column of scores, which may name a metric, a split, a dataset or no score at all."""
+"""The one reader of headings, which may name a metric, a split, a dataset, conditions or no score at all."""
 
 import re
 from collections.abc import Iterator
@@ -10,19 +10,31 @@ from metalead_kg.names.conditions import only_conditions, take_conditions
 from metalead_kg.names.datasets import take_split
 from metalead_kg.names.folding import Names, listed_metric
 from metalead_kg.names.keys import dataset_tokens, split_bracket, tokens
+from metalead_kg.names.transfers import ARROW, read_transfer
 from metalead_kg.names.vocabulary import find_term
+from metalead_kg.names.words import is_plain
 
 UNNAMED_METRIC = "Score"
 _BUILT_IN = Names()  # records keep clear of the user's aliases, which are a layer above them
 _MOST_WORDS = 16
-_AMOUNT = r"(?:(?:#|n|no|nr|num|number|total|trainable|active|model|train|training|of|max) )*"
-_UNIT = r"(?: (?:in|count|[kmgbt]|[kmg]b|millions?|billions?|[smh]|sec|seconds|min|minutes|hours|days|#))*"
+_AMOUNT = (
+    r"(?:(?:#|n|no|nr|num|number|total|trainable|active|activated|model|train|training|test|of|max|peak|avg|"
+    r"img|image|input|crop|inf|infer|inference|embedding|vocab|context|sequence|seq|weight|[gct]pu) )*"
+)
+_UNIT = (
+    r"(?: (?:in|per|count|[kmgbt]|[kmg]i?b|millions?|billions?|[smh]|ms|sec|seconds|min|minutes|hours|days|#|%|"
+    r"fps|px|pixels|im|img|images?|epoch|iter|tokens))*"
+)
 _NOT_A_SCORE = re.compile(
     rf"{_AMOUNT}(?:param(?:eter)?s?|size|[kmgt]?(?:flop|mac|madd)s?|layers|depth|heads|hidden size|dim|epochs?|"
-    r"steps?|iterations?|seeds?|random seed|folds?|runs?|trials?|lr|learning rate|batch(?: size)?|dropout|"
-    r"weight decay|beam(?: size)?|temperature|shots?|samples|examples|support|tokens|gpus?|memory|vram|"
-    r"resolution|time|runtime|duration|timestamp|version|citations|stars|rank|position|row|index|id|page|table|"
-    rf"unnamed \d+|#|n|no|nr){_UNIT}"
+    r"steps?|iterations?|seeds?|random seed|folds?|runs?|trials?|lr(?: sche?d(?:ule)?)?|learning rate|batch(?: size)?|"
+    r"dropout|weight decay|momentum|warm ?up(?: \w+)?|beam(?: size)?|temperature|shots?|samples|examples|support|"
+    r"tokens|gpus?|mem|memory|vram|[kmg]b|bits|length|len|crop pct|resolution|time|runtime|duration|timestamp|year|"
+    rf"version|citations|stars|rank|position|row|index|id|page|table|unnamed \d+|p val(?:ue)?|#|n|no|nr){_UNIT}"
+    r"|(?:#|num|n|number of) [^\W\d]{3}.*|(?:.* )?(?:speed|speedup|latency|throughput|fps|gpu (?:h|hours|days))(?: .*)?"
+)
+_DIFFERENCE = re.compile(
+    r"(?:.* )?(?:[δ∆](?! <| \d$)|δ\w+|delta(?! <| \d$)|diff|difference|gains?|impr|improv|improvements?)(?: .*)?"
 )
 _VAGUE = re.compile(r"%?\s*(?:scores?|results?|values?|performance)?\s*(?:\(?%\)?)?", re.IGNORECASE)
 # Headings that give only the kind of measure, which a table's title may make exact.
@@ -52,13 +64,20 @@ class Heading(NamedTuple):
 
 
 def is_not_a_score(heading: str) -> bool:
-    """Sizes, settings and counters: numbers that describe a system or a row, and measure no result."""
-    return bool(_NOT_A_SCORE.fullmatch(" ".join(tokens(heading[:200]))))
+    """Sizes, settings, speeds and differences: numbers that measure no result of their own."""
+    words = " ".join(tokens(heading[:200]))
+    if not (_NOT_A_SCORE.fullmatch(words) or _DIFFERENCE.fullmatch(words)):
+        return False
+    return not (listed_metric(heading) or is_listed_dataset(heading))
 
 
 def is_listed_dataset(name: str) -> bool:
-    dataset = _BUILT_IN.dataset(name)
-    return bool(dataset.family and dataset.family.listed and (not dataset.subset or dataset.subset.listed))
+    if read_transfer(name, _BUILT_IN.dataset):
+        return True
+    family, _, subset, *_ = _BUILT_IN.dataset(name)
+    if family is None or not family.listed or (subset and not subset.listed):
+        return False
+    return not is_plain(name) or name == family.label or name.isupper()  # "Quality" is not QuALITY
 
 
 @lru_cache(maxsize=4096)
@@ -67,11 +86,22 @@ def read_heading(text: str, *, any_dataset: bool = False) -> Heading:
     if conditions := only_conditions(text):
         return Heading(conditions=tuple(sorted(conditions.items())))
     text, conditions = take_conditions(text)
-    if transfer := re.fullmatch(r"(.+?) ?(?:→|->) ?(.+)", text):
-        said = Heading(transfer=(transfer[1], transfer[2]))
-    else:
-        said = _read(text, any_dataset)
+    said = _transfer(text) or _read(text, any_dataset)
     return said._replace(conditions=tuple(sorted(conditions.items())))
+
+
+def _transfer(text: str) -> Heading | None:
+    """A heading with an arrow. One that names its data in full, as "Office-31 A→W" does, is a dataset too."""
+    if len(ARROW.findall(text)) != 1 or len(tokens(text)) > _MOST_WORDS:
+        return None
+    beside_metric = (cut for cut in _cuts(text) if listed_metric(cut[0]) and all(ARROW.split(cut[1])[:2]))
+    metric, rest = next((cut for cut in beside_metric if ARROW.search(cut[1])), (None, text))
+    source, target = (side.strip("() ") for side in ARROW.split(rest))
+    if not (source and target):
+        return None
+    if is_listed_dataset(rest):
+        return Heading(metric, rest, transfer=(re.sub(r".*\(", "", source), target))
+    return Heading(metric, transfer=(source, target))
 
 
 def _read(text: str, any_dataset: bool) -> Heading:
@@ -91,6 +121,12 @@ def _read(text: str, any_dataset: bool) -> Heading:
             may_be_dataset = any_dataset and not listed_metric(other) and other.casefold() not in _QUALIFIERS
             if listed_metric(metric) and (may_be_dataset or is_listed_dataset(other)):
                 return Heading(metric, other, split)
+        for metric, other in _cuts(rest):  # short forms, which bear each other out: "XSum R-1", "Wino acc"
+            board = _BUILT_IN.board(None, None, other, metric)
+            if board.metric.listed and board.test != _BUILT_IN.dataset(other):
+                return Heading(metric, other, split)
+            if board.metric.listed and not listed_metric(metric) and is_listed_dataset(other):
+                return Heading(metric, other, split)
     return Heading(rest, None, split)
 
 
@@ -107,7 +143,7 @@ def board_names(table: str, heading: str, default_metric: str | None = None) -> 
     if dataset and is_listed_dataset(table):
         dataset = with_subset(table, dataset)  # "SVHN" in a table of CIFAR-10 is not SVHN's own board
     test = with_split(dataset or table, split)
-    if said.transfer:
+    if said.transfer and not said.dataset:
         test = with_subset(test, "→".join(said.transfer))
     return test, metric or default_metric or only_metric(test) or UNNAMED_METRIC
 

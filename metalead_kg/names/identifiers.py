@@ -3,7 +3,16 @@
 import re
 from urllib.parse import parse_qs, unquote, urlsplit
 
-_ARXIV = r"(\d\d(?:0[1-9]|1[0-2])\.\d{4,5}|[a-z-]+(?:\.[a-z]{2})?/\d\d(?:0[1-9]|1[0-2])\d{3})(?:v\d+)?"
+# Old-style ids exist for these archives alone, from 1991 to 2007.
+_ARCHIVES = (
+    "acc-phys|adap-org|alg-geom|ao-sci|astro-ph|atom-ph|bayes-an|chao-dyn|chem-ph|cmp-lg|comp-gas|cond-mat|cs|dg-ga|"
+    "funct-an|gr-qc|hep-(?:ex|lat|ph|th)|math|math-ph|mtrl-th|nlin|nucl-(?:ex|th)|patt-sol|physics|plasm-ph|q-alg|"
+    "q-bio|quant-ph|solv-int|supr-con"
+)
+_MONTH = "(?:0[1-9]|1[0-2])"
+_ARXIV = (
+    rf"(\d\d{_MONTH}\.\d{{4,5}}|(?:{_ARCHIVES})(?:\.[a-z]{{2}})?/(?:9[1-9]|0[0-7]){_MONTH}\d{{3}})(?:v\d+)?"
+)
 _ANTHOLOGY = r"([a-z]\d\d-\d{4}|(?:19|20)\d\d\.[a-z0-9]+-[a-z0-9]+\.\d+)(?:v\d+)?"
 _END = r"(?:\.pdf)?/?(?:[?#].*)?"
 _ARXIV_FORMS = re.compile(

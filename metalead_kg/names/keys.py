@@ -5,23 +5,13 @@ import unicodedata
 from functools import lru_cache
 
 from metalead_kg.model.text import digest
+from metalead_kg.names.words import language_codes, word_list
 
 # Signs such as + @ # * < stay: chrF++ is not chrF, and R@1 is not R-1.
 _TOKEN = re.compile(r"\d+(?:\.\d+)*|[^\W\d_]+|[^\w\s\-‐‑‒–—−/\\()\[\]{},:;.'’‘`´\"“”|→]")
 _BARE_POINT = re.compile(r"(?<=[@=:\[(])\.(?=\d)")  # AP@.5 is AP@0.5, and not AP@5
 _BRACKETED_END = re.compile(r"(?P<before>.*\S)\s*\((?P<inside>[^()]+)\)")
-# Shared tasks are named after their year, written either way: CoNLL-03 and CoNLL-2003.
-_CAMPAIGNS = frozenset(
-    {"conll", "wmt", "iwslt", "semeval", "wnut", "ace", "duc", "tac", "voc", "icdar", "ilsvrc"}
-)
 _GENERIC_ENDINGS = (("dataset",), ("data", "set"), ("corpus",), ("benchmark",))
-_LANGUAGE_NAMES = (
-    "ar arabic,bn bengali,cs czech,da danish,de german,el greek,en english,es spanish,et estonian,fa persian,"
-    "fi finnish,fr french,he hebrew,hi hindi,hu hungarian,id indonesian,it italian,ja japanese,ko korean,"
-    "lv latvian,ne nepali,nl dutch,no norwegian,pl polish,pt portuguese,ro romanian,ru russian,sv swedish,"
-    "sw swahili,th thai,tr turkish,uk ukrainian,ur urdu,vi vietnamese,zh chinese"
-)
-_LANGUAGES = {name: pair[:2] for pair in _LANGUAGE_NAMES.split(",") for name in pair.split()}
 
 
 @lru_cache(maxsize=65536)
@@ -38,7 +28,7 @@ def name_key(name: str) -> str:
 @lru_cache(maxsize=65536)
 def dataset_tokens(name: str) -> tuple[str, ...]:
     """As `tokens`, with one spelling for versions, years and languages."""
-    words = list(tokens(name))
+    words, languages = list(tokens(name)), language_codes()
     if len(words) > 1 and words[0] == "the":
         del words[0]
     for ending in _GENERIC_ENDINGS:
@@ -49,11 +39,11 @@ def dataset_tokens(name: str) -> tuple[str, ...]:
         previous = kept[-1] if kept else ""
         if kept and word in ("v", "version") and following[:1].isdigit():
             continue
-        if word in ("to", "2", ">") and previous in _LANGUAGES and following in _LANGUAGES:
+        if word in ("to", "2", ">") and previous in languages and following in languages:
             continue
-        if previous in _CAMPAIGNS and re.fullmatch(r"[0-3]\d", word):
+        if previous in word_list("campaigns") and re.fullmatch(r"[0-3]\d", word):
             word = f"20{word}"
-        kept.append(_LANGUAGES.get(word, word.removesuffix(".0")))
+        kept.append(languages.get(word, word.removesuffix(".0")))
     return tuple(kept)
 
 
@@ -63,7 +53,7 @@ def dataset_key(name: str) -> str:
 
 def is_language_or_version(text: str) -> bool:
     words = dataset_tokens(f"x {text}")[1:]
-    return all(word in _LANGUAGES or word[0].isdigit() for word in words)
+    return all(word in language_codes() or word[0].isdigit() for word in words)
 
 
 def split_bracket(name: str) -> tuple[str, str] | None:

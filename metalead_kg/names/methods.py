@@ -7,6 +7,8 @@ from metalead_kg.model.text import digest
 from metalead_kg.model.things import Method, Named
 from metalead_kg.names.conditions import method_conditions
 from metalead_kg.names.keys import name_key, slug_of_key, tokens
+from metalead_kg.names.vocabulary import Term, find_term
+from metalead_kg.names.words import is_plain, word_list
 
 _YEAR = r"(?:19[5-9]\d|20[0-3]\d)[a-h]?"
 _SURNAME = (
@@ -45,6 +47,7 @@ _ADDITION = re.compile(r" ?[(\[,]| ?\+(?= ?\w)| (?:w/|with(?:out)? |[−–-] )"
 _ENDING = re.compile(rf"(?:(?:[ _-]+|(?<=[A-Z]{{2}})(?=(?i:base|large)))(?i:{_VARIANT}))+$")
 _MINUS = re.compile(rf" [−–-](?! ?(?:{_VARIANT})\b) ?(?=\w)|−", re.IGNORECASE)
 _LONGEST_NAME = 300
+_MOST_FAMILY_WORDS = 6
 
 
 def strip_citation(name: str) -> str:
@@ -62,9 +65,16 @@ def strip_citation(name: str) -> str:
 
 @lru_cache(maxsize=65536)
 def bare_method(name: str) -> str:
-    """The name without what only its table adds: a citation, footnote marks, "(ours)" and shots."""
-    bare = strip_citation(" ".join(_MARKS.sub("", name).split()))
+    """The name without what only its table adds: a citation, marks, "(ours)", shots and its maker."""
+    bare = strip_citation(" ".join(_MARKS.sub("", _without_maker(name)).split()))
     return method_conditions(_SAID_TO_BE_OURS.sub("", bare).strip() or bare)[0] or name
+
+
+def _without_maker(name: str) -> str:
+    """ "meta-llama/Llama-2-7b-hf" is Llama 2 7B, but someone else's copy may be another model."""
+    *owners, model = name.split("/")
+    is_makers = owners and model and all(owner.casefold() in word_list("makers") for owner in owners)
+    return model.removesuffix("-hf") if is_makers else name
 
 
 def method_key(name: str) -> str:
@@ -80,6 +90,8 @@ def is_own_name(name: str) -> bool:
 def read_method(name: str, paper: str, chosen: bool = False) -> Method:
     """`chosen` says that the user gave this spelling."""
     label = name if chosen else bare_method(name)
+    if (term := _listed_method(label)) and name_key(term.label) != name_key(label):
+        label, chosen = term.label, True
     key = "ours" if is_own_name(label) else method_key(bare_method(label))
     if _needs_its_paper(label[:_LONGEST_NAME]):
         sign = "minus" if label[0] in "–—-" else ""
@@ -97,4 +109,15 @@ def _family(name: str) -> Named | None:
     if _AUTHORS_FIRST.match(name) or _CITATION.fullmatch(name):
         return None
     stem = _ENDING.sub("", _ADDITION.split(name)[0]) or name
+    for text in (stem, stem.rpartition("/")[2]):
+        ends = [word.end() for word in re.finditer(r"\d+(?:\.\d+)*|[^\W\d_]+?(?=v\d|[\W\d_]|$)|\++", text)]
+        for end in reversed(ends[:_MOST_FAMILY_WORDS]):
+            if term := _listed_method(text[:end]):
+                return ((term.family and find_term("method", term.family)) or term).named
     return Named(slug_of_key(name_key(stem)), stem)
+
+
+def _listed_method(name: str) -> Term | None:
+    """Where a name is also a word, its case must be the system's: a simple baseline is not SimPLe."""
+    term = find_term("method", name)
+    return None if term and is_plain(name) and name != term.label and not term.label.istitle() else term
