@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from metalead_kg.model.things import Dataset, Metric, Named
-from metalead_kg.names.keys import dataset_tokens, is_language_or_version, name_key, tokens
+from metalead_kg.names.keys import dataset_key, dataset_tokens, is_language_or_version, name_key, tokens
 from metalead_kg.names.vocabulary import Term, find_term, short_for
 from metalead_kg.names.words import is_plain, language_codes, word_list
 
@@ -67,7 +67,9 @@ class Context:
 
     def _may_be_its_task(self, benchmark: Term, written: str) -> bool:
         measured, tasks = self._is_measured(benchmark), _tasks(benchmark)
-        is_word = is_plain(benchmark.label) and (benchmark.label.istitle() or benchmark.label not in written)
+        is_word = is_plain(dataset_key(benchmark.label)) and (
+            benchmark.label.istitle() or benchmark.label not in written
+        )
         if is_word and not measured:
             return False  # anyone may call their data Weather
         if self.task is None:

@@ -13,7 +13,9 @@ from metalead_kg.names.words import is_plain, language_codes
 _WORD = re.compile(r"[^\W_]+(?:\.\d[^\W_]*)*(?:\++(?!\w))?")
 _JOINS = re.compile(r" ?[-‐‑–_/@&+→] ?|[ \n'’*.]|[!.,] | ?\(")
 _NOT_OUTLINE = re.compile(r"[\W\d_v]|at(?=\d)")
+_STOP = re.compile(r"(?<!\d)[.,]|[.,] ")
 _MOST_WORDS = 9
+_LONGEST_CODE = 3
 
 
 class Mention(NamedTuple):
@@ -63,6 +65,8 @@ def find_mentions(text: str) -> list[Mention]:
 @lru_cache(maxsize=65536)
 def _outline(word: str) -> str:
     """A word's letters, without any that keys may drop. Outlines only choose the spans that are worth matching."""
+    if word.isascii() and word.isalpha():
+        return language_codes().get(lower := word.lower(), lower).replace("v", "")
     return _NOT_OUTLINE.sub("", "".join(language_codes().get(token, token) for token in tokens(word)))
 
 
@@ -91,24 +95,32 @@ def _readings(span: str) -> Iterator[tuple[Term, bool]]:
     for kind, role in _outlines()[1].get(_NOT_OUTLINE.sub("", index_key(span)), ()):
         for term in matching(kind, role, span):
             spellings = {"short": term.short, "phrase": term.phrases}.get(role) or [*term.spellings]
-            is_short = role == "short" or (kind == "language" and span.casefold() == term.id)
-            is_name = kind not in ("task", "metric") or (is_short and kind == "metric")
-            is_word = (
-                is_name and span.islower() and (is_plain(span) or (role == "short" and span not in spellings))
-            )
-            if not is_word and not _is_cut_up(span, spellings):
+            is_code = kind == "language" and len(span) <= _LONGEST_CODE
+            if is_code:
+                spellings = [term.named.id, term.named.id.title(), *spellings]
+            is_short = role == "short" or is_code
+            if not _is_cut_up(span, spellings) and _has_its_case(span, kind, spellings, is_short):
                 yield term, is_short or is_plain(span)
+
+
+def _has_its_case(span: str, kind: TermKind, spellings: Sequence[str], is_short: bool) -> bool:
+    """Keys ignore case, which everyday words and the shortest forms need: "drop" is not DROP."""
+    if span.isupper() or not (is_plain(index_key(span)) or (is_short and len(span) <= _LONGEST_CODE)):
+        return True
+    if kind == "language" and is_plain(span):
+        return False
+    forms = {span, span.title()} if kind in ("task", "metric") and len(span) > _LONGEST_CODE else {span}
+    return any(
+        form in spelling for form in forms for spelling in spellings if len(form) > 1 or form == spelling
+    )
 
 
 def _is_cut_up(span: str, spellings: Sequence[str]) -> bool:
     """Keys ignore spaces and stops, which prose needs: "as set" is not ASSET."""
     alike = [spelling for spelling in spellings if index_key(spelling) == index_key(span)]
-    if re.search(r"[.,] ", span):
-        return not any(re.search(r"[.,] ", spelling) for spelling in alike) and not re.search(
-            r"\. [a-z]", span
-        )
-    words = span.split()
-    has_small_word = len(words) > 1 and any(
-        word.isalpha() and word.islower() and len(word) < 4 for word in words
+    if _STOP.search(span):
+        return not any(map(_STOP.search, alike))
+    is_apart = " " in span and any(
+        word.isalpha() and (word.islower() or len(word) == 1) for word in span.split()
     )
-    return has_small_word and bool(alike) and all(len(tokens(span)) > len(tokens(one)) for one in alike)
+    return is_apart and bool(alike) and all(len(tokens(span)) > len(tokens(one)) for one in alike)

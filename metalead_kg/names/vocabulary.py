@@ -84,7 +84,7 @@ def key_function(kind: TermKind) -> Callable[[str], str]:
 @lru_cache(maxsize=65536)
 def index_key(name: str) -> str:
     """What spellings are matched by. VQAv2 is VQA v2."""
-    return re.sub(r"v(?=\d)", "", dataset_key(name))
+    return re.sub(r"(?<=[a-z]{2})v(?=\d)", "", dataset_key(name))
 
 
 def find_term(kind: TermKind, name: str) -> Term | None:
