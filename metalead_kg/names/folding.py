@@ -8,7 +8,7 @@ from metalead_kg.names.conditions import fold_conditions, take_conditions
 from metalead_kg.names.context import Context
 from metalead_kg.names.datasets import DatasetReader, as_training_data, take_split
 from metalead_kg.names.keys import name_key, slug_of_key, without_acronym
-from metalead_kg.names.links import listed_links
+from metalead_kg.names.links import links_of, listed_links
 from metalead_kg.names.methods import bare_method, method_key, read_method
 from metalead_kg.names.rules import Rules
 from metalead_kg.names.transfers import read_transfer
@@ -124,9 +124,8 @@ class Names:
     @cached_property
     def _links(self) -> dict[tuple[str, str], list[str]]:
         links: dict[tuple[str, str], list[str]] = {}
-        for kind in KINDS:
-            for name, iris in self._rules.links.get(kind, {}).items():
-                links.setdefault((kind, self.thing(kind, name).id), []).extend(iris)
+        for kind, name, iri in links_of(self._rules):
+            links.setdefault((kind, self.thing(kind, name).id), []).append(iri)
         return links
 
     def _method(self, name: str, paper: str = "") -> Method:

@@ -1,11 +1,13 @@
+from pathlib import Path
 from typing import Any
 
 import click
 
 from metalead_kg.cli.shared import format_option, graph, reading_options, say, show
+from metalead_kg.model.text import counted
 from metalead_kg.model.things import Direction, Kind
 
-_KINDS = click.Choice(["task", "dataset", "metric"], case_sensitive=False)
+_KINDS = click.Choice(["task", "dataset", "metric", "method"], case_sensitive=False)
 
 
 class _ListsByDefault(click.Group):
@@ -16,14 +18,14 @@ class _ListsByDefault(click.Group):
 
 @click.group("names", cls=_ListsByDefault)
 def command() -> None:
-    """Show how names are folded, and set your own aliases and directions.
+    """Show how names are folded, and set your own aliases, directions and links.
 
     What you set applies at once to everything stored, and to all that you ingest later.
 
     \b
     Example:
       metalead-kg names rouge
-      metalead-kg names alias dataset "CoNLL03" "CoNLL-2003 English"
+      metalead-kg names alias method "BERT-L" "BERT-large"
       metalead-kg names direction "Word Mover" lower
     """
 
@@ -48,7 +50,7 @@ def list_names(words: tuple[str, ...], format: str, sources: Any, names: str) ->
 @command.command("rules")
 @format_option()
 def rules(format: str) -> None:
-    """List your own aliases and directions.
+    """List your own aliases, directions and links.
 
     \b
     Example:
@@ -106,6 +108,48 @@ def direction(metric: str, direction: Direction | str) -> None:
         if direction == "default"
         else f"For '{metric}', {direction} is better."
     )
+
+
+@command.command("link")
+@click.argument("words", nargs=-1, required=True, metavar="KIND NAME IRI | FILE")
+def link(words: tuple[str, ...]) -> None:
+    """Tie a task, dataset, metric or method to the same thing in another graph.
+
+    FILE is a CSV with the columns kind, name and iri. Links are exported, and `publish orkg` reuses the ORKG
+    resources among them.
+
+    \b
+    Example:
+      metalead-kg names link method "GPT-2" https://huggingface.co/openai-community/gpt2
+      metalead-kg names link links.csv
+    """
+    from metalead_kg.names.links import checked_link
+
+    if len(words) == 1:
+        say(f"Added {counted(graph().link_file(Path(words[0])), 'link')}.")
+    elif len(words) == 3:
+        kind, name, iri = checked_link(*words)
+        _warn_if_unused(kind, name)
+        graph().link(kind, name, iri)
+        say(f"The {kind} '{name}' is now linked to {iri}")
+    else:
+        raise click.UsageError(
+            "Give KIND NAME IRI, with quotes around a name of several words, or one CSV file."
+        )
+
+
+@command.command("unlink")
+@click.argument("kind", type=_KINDS)
+@click.argument("name")
+@click.argument("iri", required=False)
+def unlink(kind: Kind, name: str, iri: str | None) -> None:
+    """Remove your link from NAME to IRI, or all of your links of NAME.
+
+    \b
+    Example:
+      metalead-kg names unlink method "GPT-2"
+    """
+    say(f"Removed {counted(graph().unlink(kind, name, iri), 'link')} of the {kind} '{name}'.")
 
 
 def _warn_if_unused(kind: Kind, name: str) -> None:
