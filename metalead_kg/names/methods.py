@@ -38,7 +38,7 @@ _VARIANT = rf"(?:{_SIZES}|instruct|chat|(?:un)?cased|single|ensemble|(?:\d+ ?[x�
 # Names that say how a row differs from another, or nothing but its role, mean nothing outside their paper.
 _RELATIVE = re.compile(
     rf"[+−–—-]|w/|with(?:out)? |no |\W*\d[\d.]*\W*$|\W*\w\W*$|.*\b(?:ours?|proposed|this (?:work|paper|study))\b"
-    rf"|(?:(?:the|full|final|best|complete|previous|prior|published|our|single|{_VARIANT}|baselines?|models?|"
+    rf"|(?>(?:the|full|final|best|complete|previous|prior|published|our|single|{_VARIANT}|baselines?|models?|"
     r"methods?|systems?|approach|default|original|vanilla|all|none|teacher|student|sota|state.of.the.art|"
     r"variant|run|\d+|[a-e])(?:\W+|$))+(?:$|(?<=\()|(?<=\+ ))",
     re.IGNORECASE,

@@ -12,7 +12,7 @@ ZORK = "https://example.org/zork"
 
 
 def links(kg):
-    return {(found["label"], found["link"]) for found in kg.sparql(LINKS)}
+    return {(found["label"], found["link"]) for found in kg.query(LINKS)}
 
 
 @pytest.fixture
@@ -43,8 +43,8 @@ def test_a_link_holds_for_every_spelling_and_can_be_taken_back(stored):
 
 
 def test_links_and_the_vocabularys_hub_ids_are_exported(kg, cli, write):
-    kg.link("dataset", "MMLU", "https://www.wikidata.org/wiki/Q1")
     kg.ingest(write("a.json", [row(50, test="MMLU", metric="Accuracy")]))
+    kg.link("dataset", "MMLU", "https://www.wikidata.org/wiki/Q1")
     exported = cli("export", "--format", "ntriples").stdout
     assert "closeMatch> <http://www.wikidata.org/entity/Q1>" in exported
     assert "closeMatch> <https://huggingface.co/datasets/cais/mmlu>" in exported

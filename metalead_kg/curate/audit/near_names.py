@@ -6,6 +6,7 @@ Names meet through an index of their variants, not pair by pair, so the time gro
 import shlex
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from os.path import commonprefix
 from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
@@ -33,7 +34,7 @@ class _Name(NamedTuple):
 class _Likeness(NamedTuple):
     reason: str
     variants: Callable[[Words], Iterator[Words]]  # two names that are alike share one of these
-    holds: Callable[[Words, Words], bool]
+    holds: Callable[[_Name, _Name], bool]
 
 
 def near_names(view: View) -> Iterator[Row]:
@@ -74,7 +75,7 @@ def _suspects(names: list[_Name]) -> Iterator[tuple[_Name, _Name, str]]:
             (name, other, likeness.reason)
             for likeness, variant in variants
             for other in index.get((likeness.reason, variant), ())
-            if likeness.holds(name.words, other.words)
+            if likeness.holds(name, other)
         )
         if not name.listed and (suspect := next(alike, None)):
             yield suspect
@@ -91,19 +92,28 @@ def _with_a_letter_less(words: Words) -> Iterator[Words]:
             )
 
 
-def _is_misspelt(words: Words, other: Words) -> bool:
-    differing = [{a, b} for a, b in zip(words, other, strict=True) if a != b]
-    return len(differing) == 1 and differing[0] not in _ONE_LETTER_APART and OSA.distance(*differing[0]) == 1
+def _is_misspelt(name: _Name, other: _Name) -> bool:
+    """A letter that starts a word, or is or follows an inner capital, makes a new name: CMMLU, mGSM, RefCOCOg."""
+    differing = [(a, b) for a, b in zip(name.words, other.words, strict=True) if a != b]
+    if len(differing) != 1 or set(differing[0]) in _ONE_LETTER_APART or OSA.distance(*differing[0]) != 1:
+        return False
+    first, second = differing[0]
+    if sorted(first) == sorted(second):
+        return True  # two letters have changed places
+    place = len(commonprefix((first, second)))
+    label, word = (name.label, first) if len(first) >= len(second) else (other.label, second)
+    written = label[max(label.lower().find(word), 0) :]
+    return place > 0 and not any(letter.isupper() for letter in written[max(place - 1, 1) : place + 1])
 
 
 def _in_order(words: Words) -> Iterator[Words]:
     yield tuple(sorted(words))
 
 
-def _is_reordered(words: Words, other: Words) -> bool:
+def _is_reordered(name: _Name, other: _Name) -> bool:
     """Order matters in EN-DE, in Text to Image and in 1 of 5."""
-    ordered = [[word for word in name if is_language_or_version(word)] for name in (words, other)]
-    return "to" not in words and ordered[0] == ordered[1]
+    ordered = [[word for word in one.words if is_language_or_version(word)] for one in (name, other)]
+    return "to" not in name.words and ordered[0] == ordered[1]
 
 
 def _initials(words: Words) -> Iterator[Words]:
@@ -119,14 +129,18 @@ def _without_english(words: Words) -> Iterator[Words]:
     yield tuple(word for word in words if word != "en")
 
 
-def _omits_english(words: Words, other: Words) -> bool:
-    languages = [word for word in (*words, *other) if word.isalpha() and is_language_or_version(word)]
+def _omits_english(name: _Name, other: _Name) -> bool:
+    languages = [
+        word for word in (*name.words, *other.words) if word.isalpha() and is_language_or_version(word)
+    ]
     return languages == ["en"]
 
 
 _LIKENESSES = (
     _Likeness("they differ by one letter", _with_a_letter_less, _is_misspelt),
     _Likeness("they have the same words", _in_order, _is_reordered),
-    _Likeness("one is the other's initials", _initials, lambda a, b: (len(a) == 1) != (len(b) == 1)),
+    _Likeness(
+        "one is the other's initials", _initials, lambda a, b: (len(a.words) == 1) != (len(b.words) == 1)
+    ),
     _Likeness("only one names its language", _without_english, _omits_english),
 )
