@@ -130,6 +130,8 @@ class JsonStream:
                 parser.send((_TOKEN.sub(_guarded, piece) if _MAY_NEED_CARE.search(piece) else piece).encode())
             except (ijson.JSONError, ValueError) as error:
                 cause = tidy(str(error).partition("\n")[0]).rstrip(".")
+                if re.search(r"^[\]}]|,\s*[\]}]", piece) and re.search("object key|unallowed token", cause):
+                    cause = "a comma, or a value that is missing, before a closing bracket"
                 raise InputError(f"not valid JSON at line {self.line:,} ({cause}). Mend it there.") from None
             self._values += len(events)
             yield events

@@ -9,6 +9,7 @@ from typing import Any
 
 from metalead_kg.errors import InputError
 from metalead_kg.model.text import plain, shorten
+from metalead_kg.names.keys import name_key
 from metalead_kg.read.fields import plain_json
 from metalead_kg.read.files import suffix_of
 from metalead_kg.read.harness.naming import benchmark_of, metric_of, number_in, scale_of
@@ -137,5 +138,5 @@ def _doubt(log: Mapping[str, Any]) -> str | None:
     if log.get("invalidated"):
         return "its log has samples that were marked invalid; run them again with `inspect eval-retry`"
     status = text_of(log.get("status"))
-    finished = status in ("", "success")
+    finished = name_key(status) in ("", "success")
     return None if finished else f"its run ended as '{shorten(status)}'; finish it with `inspect eval-retry`"

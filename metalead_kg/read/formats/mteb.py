@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from metalead_kg.names.headings import is_listed_dataset, with_split
+from metalead_kg.names.keys import name_key
 from metalead_kg.read.harness.naming import metric_of, number_in, with_part
 from metalead_kg.read.harness.runs import RunValue, run_items
 from metalead_kg.read.json_stream import objects_in
@@ -53,7 +54,9 @@ def _values(result: Mapping[str, Any]) -> Iterator[RunValue]:
     task = text_of(result.get("task_name") or result.get("mteb_dataset_name"))
     for split, given in (object_in(result, "scores") or result).items():
         for subset, scores in _subsets(given):
-            test = task and with_split(with_part(task, "" if subset == "default" else subset), split)
+            test = task and with_split(
+                with_part(task, "" if name_key(subset) == "default" else subset), split
+            )
             yield from _subset_values(", ".join(filter(None, (task, split, subset))), test, _flat(scores))
 
 

@@ -39,8 +39,8 @@ def lm_eval_fields(
     test, said = benchmark_of(name)
     conditions = dict(said)
     # Older tasks that hold their examples in the prompt's text count them as 0.
-    if number_in(shots := shots.strip()) or (shots == "0" and "shots" not in said):
-        conditions["shots"] = shots
+    if (count := number_in(shots.strip())) or (count == 0 and "shots" not in said):
+        conditions["shots"] = shots.strip()
     if not _PLAIN_FILTER.fullmatch(filter):
         conditions["filter"] = filter
     label = metric_of(key, test, higher_is_better)
