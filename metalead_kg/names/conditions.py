@@ -50,7 +50,11 @@ def _prompting(value: str) -> str:
 
 def _share(value: str) -> str:
     """A share is a percentage, however it is written; a whole number counts labels."""
-    value = _without(rf" ?{_LABELS}$")(value)
+    value = _without(rf" ?(?:{_LABELS}|examples|samples|data(?:set)?)$")(value)
+    if value in ("full", "all"):
+        return "100%"
+    if thousands := re.fullmatch(rf"({_NUMBER})k", value):
+        return plain(1000 * Decimal(thousands[1]))
     if ratio := re.fullmatch(r"(\d{1,6})/([1-9]\d{0,5})", value):
         return f"{plain(round(100 * Decimal(ratio[1]) / Decimal(ratio[2]), 4))}%"
     return f"{plain(100 * Decimal(value))}%" if re.fullmatch(r"0\.\d{1,9}", value) else value
@@ -133,6 +137,7 @@ def fold_conditions(conditions: Mapping[str, object]) -> Conditions:
     folded: dict[str, set[str]] = {}
     for key, written in conditions.items():
         value = "" if written is None else tidy(str(written)).casefold()
+        value = "average" if value in ("avg", "avg.") else re.sub(r" ?([=×]) ?", r"\1", value)
         for name, read in _fold(tidy(key), value):
             folded.setdefault(name, set()).add(read)
     return tuple((name, ", ".join(sorted(values))) for name, values in sorted(folded.items()))

@@ -57,13 +57,19 @@ class Context:
         if benchmark is None or (self._task and self._task.label in benchmark.tasks):
             return self.task
         tasks = _tasks(benchmark)
-        named = [task for task in tasks if task.label in self._short_tasks]
+        named = [task for task in tasks if task.label in self._short_tasks or self._is_part_of(task)]
         if not named and not self._may_be_its_task(benchmark, written):
             return self.task
         tasks = named or tasks
         if len(tasks) > 1:
             tasks = [task for task in tasks if self._is_measured(task)]
         return tasks[0].named if len(tasks) == 1 else self.task
+
+    def _is_part_of(self, joint: Term) -> bool:
+        """On ATIS, F1 is that of slot filling, so the F1 of intent detection must stay apart."""
+        if not (self._task and self._metric and self._task.part_of == joint.label):
+            return False
+        return self._metric.label == self._task.metrics[0] or not self._metric.broad
 
     def _may_be_its_task(self, benchmark: Term, written: str) -> bool:
         measured, tasks = self._is_measured(benchmark), _tasks(benchmark)
@@ -78,14 +84,15 @@ class Context:
         has_parts = benchmark.umbrella or any(task.umbrella for task in tasks)
         if is_part or has_parts or self._is_other_problem(benchmark.tasks):
             return False
-        if self._task is None:
-            # The task may be all that tells FLORES from English to German from FLORES to French.
-            return len(tasks) == 1 and (tasks[0].broad or _languages(self.task.label) <= _languages(written))
         is_broad = len(tasks) == 1 and tasks[0].broad
-        if self._task.broad and is_broad:
-            return True
+        if self._task is None:
+            # The task may be all that tells FLORES into German from FLORES into French.
+            fits = (measured or not self._metric) and _languages(self.task.label) <= _languages(written)
+            return is_broad or (len(tasks) == 1 and fits)
         # Perplexity on XSum is language modelling, whatever XSum is for.
         is_borne_out = self._is_measured(self._task) and not measured
+        if self._task.broad and is_broad:
+            return not (is_borne_out and self._metric and not self._metric.broad)
         return (self._task.broad or is_broad) and not is_borne_out and not is_word
 
     def _is_other_problem(self, tasks: Sequence[str]) -> bool:

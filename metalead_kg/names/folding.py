@@ -4,6 +4,7 @@ import re
 from functools import cache, cached_property
 
 from metalead_kg.model.things import Board, Conditions, Dataset, Direction, Kind, Method, Metric, Named
+from metalead_kg.names.citations import strip_references
 from metalead_kg.names.conditions import fold_conditions, take_conditions
 from metalead_kg.names.context import Context
 from metalead_kg.names.datasets import DatasetReader, as_training_data, take_split
@@ -17,7 +18,7 @@ from metalead_kg.names.words import word_list
 
 KINDS: tuple[Kind, ...] = ("task", "dataset", "metric", "method")
 _METRIC_DECORATION = re.compile(
-    r"\(\s*(?:in )?[%↑↓\s]+\)|[↑↓]|^%|%$|\((?:lower|higher) is better\)", re.IGNORECASE
+    r"\(\s*(?:in )?(?:[%↑↓\s]|dB)+\)|[↑↓]|^%|%$|\((?:lower|higher) is better\)", re.IGNORECASE
 )
 _SAYS_LOWER = re.compile(r"↓|lower is better", re.IGNORECASE)
 _SAYS_HIGHER = re.compile(r"↑|higher is better", re.IGNORECASE)
@@ -44,11 +45,11 @@ class Names:
         self._directions = {self._plain_metric(name).id: way for name, way in self._rules.directions.items()}
 
     def train(self, name: str) -> Dataset:
-        return as_training_data(self._datasets.read(name))
+        return as_training_data(self._datasets.read(strip_references(name)))
 
     def _test_data(self, name: str) -> Dataset:
         """Scores on "Zork (5-shot)" are on its test split, though as training data the name is a train subset."""
-        dataset = self._datasets.read(name)
+        dataset = self._datasets.read(strip_references(name))
         if (
             dataset.split == "train"
             and dataset.subset
@@ -182,6 +183,7 @@ def alias_key(kind: Kind, name: str) -> str:
     if kind == "method":
         return method_key(bare_method(name))
     name = _NEGATED.sub("negative ", _undecorated(name)) if kind == "metric" else name
+    name = strip_references(name) if kind == "dataset" else name
     term = find_term(kind, name)
     return key_function(kind)(term.label if term else without_acronym(name))
 

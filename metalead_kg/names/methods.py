@@ -5,29 +5,12 @@ from functools import lru_cache
 
 from metalead_kg.model.text import digest
 from metalead_kg.model.things import Method, Named
+from metalead_kg.names.citations import has_year, is_citation, strip_citation
 from metalead_kg.names.conditions import method_conditions
 from metalead_kg.names.keys import name_key, slug_of_key, tokens
 from metalead_kg.names.vocabulary import Term, find_term
 from metalead_kg.names.words import is_plain, word_list
 
-_YEAR = r"(?:19[5-9]\d|20[0-3]\d)[a-h]?"
-_SURNAME = (
-    r"(?:(?:van|von|de|den|der|di|le) ){0,2}[A-ZÀ-ÞŁŠŞŽČ](?:[^\W\d_A-Z]|['’´-][^\W\d_]|(?<=Mc)[A-Z]){1,25}"
-)
-_AUTHORS = rf"{_SURNAME}(?:,? et\.? ?al\.?|(?:, {_SURNAME}){{0,3}},? (?:and|&) {_SURNAME})"
-_DATED = rf"(?:{_AUTHORS},? ?|{_SURNAME}, |[A-Z]\w{{1,20}}(?: [A-Z]\w{{0,20}})?, ){_YEAR}(?:[,;] ?(?:{_YEAR}|[a-h]))*"
-_REFERENCE = r"(?:\d{1,3}|[A-Z][A-Za-z]{1,4} ?\+? ?\d\d[a-h]?|\?)"
-_NUMBERED = rf"\[ ?{_REFERENCE}(?: ?[,;–-] ?{_REFERENCE})* ?\]"
-_AUTHORS_FIRST = re.compile(
-    rf"{_AUTHORS},? ?(?:[(\[]{_YEAR}[)\]]|{_YEAR}|{_NUMBERED})|{_SURNAME},? et\.? ?al\.?"
-)
-_CITATION = re.compile(
-    rf"~?\\cite[a-z]*\*?(?:\[[^\]]*\])*\{{[^}}]*\}}|{_NUMBERED}"
-    rf"|[(\[] ?(?:{_DATED}(?:; ?{_DATED})*|{_AUTHORS_FIRST.pattern}|{_YEAR}) ?[)\]]"
-    rf"|[(\[](?:CVPR|ICCV|ECCV|ICML|ICLR|NeurIPS|NIPS|AAAI|IJCAI|ACL|EMNLP|NAACL|KDD|SIGIR|WWW|TPAMI|arXiv)"
-    rf"[ ,'’-]{{0,2}}(?:20)?\d\d[)\]]|[,;] ?{_DATED}(?=\))|(?<=\(){_DATED}[,;] ?"
-    rf"|(?<=\S)(?: by|,)? (?:{_AUTHORS_FIRST.pattern})"
-)
 _OURS = r"(?:ours?|proposed|(?:our|(?:the )?proposed|this|present) (?:work|paper|study|model|method|approach|system)s?)"
 _SAID_TO_BE_OURS = re.compile(
     rf" ?[(\[]{_OURS}[)\]]|[,;] ?{_OURS}(?=\)|$)|(?<=\(){_OURS}[,;] ?", re.IGNORECASE
@@ -40,7 +23,7 @@ _RELATIVE = re.compile(
     rf"[+−–—-]|w/|with(?:out)? |no |\W*\d[\d.]*\W*$|\W*\w\W*$|.*\b(?:ours?|proposed|this (?:work|paper|study))\b"
     rf"|(?>(?:the|full|final|best|complete|previous|prior|published|our|single|{_VARIANT}|baselines?|models?|"
     r"methods?|systems?|approach|default|original|vanilla|all|none|teacher|student|sota|state.of.the.art|"
-    r"variant|run|\d+|[a-e])(?:\W+|$))+(?:$|(?<=\()|(?<=\+ ))",
+    r"variant|run|oracle|random|source|only|supervised|\d+|[a-e])(?:\W+|$))+(?:$|(?<=\()|(?<=\+ ))",
     re.IGNORECASE,
 )
 _ADDITION = re.compile(r" ?[(\[,]| ?\+(?= ?\w)| (?:w/|with(?:out)? |[−–-] )", re.IGNORECASE)
@@ -48,19 +31,6 @@ _ENDING = re.compile(rf"(?:(?:[ _-]+|(?<=[A-Z]{{2}})(?=(?i:base|large)))(?i:{_VA
 _MINUS = re.compile(rf" [−–-](?! ?(?:{_VARIANT})\b) ?(?=\w)|−", re.IGNORECASE)
 _LONGEST_NAME = 300
 _MOST_FAMILY_WORDS = 6
-
-
-def strip_citation(name: str) -> str:
-    """ "BERT" for "BERT (Devlin et al., 2019)" or "BERT [12]". A name that is only a citation is kept."""
-    if len(name) > _LONGEST_NAME:
-        return name
-    if authors := _AUTHORS_FIRST.match(name):
-        rest = name[authors.end() :].strip(" :,")
-        is_a_name = rest[:1].isalpha() and not rest.islower() and not _RELATIVE.match(rest)
-        return rest if is_a_name else name
-    rest = " ".join(_CITATION.sub(" ", name).split())
-    rest = re.sub(r"(?<=\() | (?=[),])|\(\s*\)", "", rest).strip(" ,;:")
-    return rest if any(character.isalnum() for character in rest) else name
 
 
 @lru_cache(maxsize=65536)
@@ -100,13 +70,13 @@ def read_method(name: str, paper: str, chosen: bool = False) -> Method:
 
 
 def _needs_its_paper(name: str) -> bool:
-    if authors := _AUTHORS_FIRST.match(name):
-        return not re.search(_YEAR, authors[0])  # "Wang et al. [12]" is another Wang in the next paper
-    return bool(_RELATIVE.match(name) or re.fullmatch(_NUMBERED, name)) and name != "A*"
+    if is_citation(name):
+        return not has_year(name)  # "Wang et al. [12]" is another Wang in the next paper
+    return bool(_RELATIVE.match(name)) and name != "A*"
 
 
 def _family(name: str) -> Named | None:
-    if _AUTHORS_FIRST.match(name) or _CITATION.fullmatch(name):
+    if is_citation(name):
         return None
     stem = _ENDING.sub("", _ADDITION.split(name)[0]) or name
     for text in (stem, stem.rpartition("/")[2]):

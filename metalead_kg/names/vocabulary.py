@@ -37,6 +37,7 @@ class Term:
     tasks: Sequence[str] = ()
     metrics: Sequence[str] = ()
     training: bool | None = None
+    part_of: str | None = None
     broad: bool = False
     umbrella: bool = False
     direction: Direction = "higher"

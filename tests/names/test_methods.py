@@ -3,9 +3,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pyoxigraph import NamedNode
 
+from metalead_kg.names.citations import strip_citation
 from metalead_kg.names.folding import Names
 from metalead_kg.names.identifiers import arxiv_id
-from metalead_kg.names.methods import strip_citation
 from metalead_kg.names.rules import Rules
 
 NAMES = Names()
@@ -22,7 +22,7 @@ NAMES = Names()
             "BERT (large) (Devlin et al., 2019)",
         ),
         ("LLaMA2 7B", "Llama-2-7B", "meta-llama/Llama-2-7b-hf", "Llama 2 7B (5-shot)"),
-        ("Zork", "Zork (ours)", "Zork*", "Smith et al. (2020) Zork"),
+        ("Zork", "Zork (ours)", "Zork*", "Zork Smith et al. (2020)"),
         ("XLM-R", "XLM-RoBERTa"),
     ],
 )
@@ -43,7 +43,14 @@ def test_sizes_and_variants_stay_apart():
             "A*",
             "GPT-4 (0613)",
         ),
-        *("GPT-4", "Peters et al. (2017)", "Peters et al. (2018)", "Peters et al. (2018) + CRF"),
+        *(
+            "Gu et al. (2020) ResNet-50",
+            "Hu et al. (2020) ResNet-50",
+            "GPT-4",
+            "Peters et al. (2017)",
+            "Peters et al. (2018)",
+            "Peters et al. (2018) + CRF",
+        ),
     ]
     assert len({NAMES.method(name).id for name in names}) == len(names)
 
@@ -92,7 +99,14 @@ def test_an_alias_holds_for_every_spelling():
         ("Zork (CVPR'21)", "Zork"),
         *(
             (name, name)
-            for name in ("Ma and Hovy (2016)", "Zork (2048)", "Zork (7B)", "Zork [CLS]", "Wide & Deep")
+            for name in (
+                "Ma and Hovy (2016)",
+                "Zork (2048)",
+                "Zork (7B)",
+                "Zork [CLS]",
+                "Zork [2, 2, 6, 2]",
+                "Wide & Deep",
+            )
         ),
     ],
 )
