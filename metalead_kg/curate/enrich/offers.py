@@ -12,9 +12,9 @@ from metalead_kg.model.records import PaperRef
 from metalead_kg.read.fields import PAPER_KEYS, paper_from, squash
 from metalead_kg.read.files import open_bytes
 from metalead_kg.read.formats import workbook
+from metalead_kg.read.grids.delimited import open_delimited
+from metalead_kg.read.grids.model import Sheet, SheetRow
 from metalead_kg.read.sheets.dates import iso_date
-from metalead_kg.read.sheets.delimited import open_delimited
-from metalead_kg.read.sheets.sheets import Sheet, SheetRow
 
 Notify = Callable[[str], None]
 ORIGINS = ("pdf", "arxiv", "table")  # from the least to the most trusted
@@ -68,7 +68,7 @@ def _table_offers(path: Path, notify: Notify) -> Iterator[Offer]:
         if stream.read(5) == b"%PDF-":
             raise InputError("it is a PDF. Give it a name that ends in .pdf.")
     if workbook.matches(path, ""):
-        from metalead_kg.read.sheets.workbook import open_workbook
+        from metalead_kg.read.grids.workbook import open_workbook
 
         sheets = open_workbook(path)
     else:

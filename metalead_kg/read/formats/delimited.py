@@ -30,10 +30,10 @@ def matches(path: Path, head: str) -> bool:
 
 def read(path: Path, options: ReadOptions) -> Iterator[Reading]:
     from metalead_kg.names.headings import is_listed_dataset
-    from metalead_kg.read.sheets.delimited import open_delimited
+    from metalead_kg.read.grids.delimited import open_delimited
+    from metalead_kg.read.grids.model import TableTitle
     from metalead_kg.read.sheets.header_names import HeaderNames
     from metalead_kg.read.sheets.reading import read_sheets
-    from metalead_kg.read.sheets.sheets import TableTitle
 
     sheet = open_delimited(path, HeaderNames(options).count, options.encoding)
     if is_listed_dataset(name := _RESULTS.sub("", stem_of(path))):  # as in results-imagenet-a.csv

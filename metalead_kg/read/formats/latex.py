@@ -20,8 +20,8 @@ def matches(path: Path, head: str) -> bool:
 
 
 def read(path: Path, options: ReadOptions) -> Iterator[Reading]:
-    from metalead_kg.read.pages.latex import MAX_CHARACTERS, latex_sheets
-    from metalead_kg.read.pages.tables import page_text
+    from metalead_kg.read.grids.latex import MAX_CHARACTERS, latex_sheets
+    from metalead_kg.read.grids.page_tables import page_text
     from metalead_kg.read.sheets.reading import read_sheets
 
     sheets, title = latex_sheets(page_text(path, options.encoding, MAX_CHARACTERS))

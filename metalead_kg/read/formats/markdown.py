@@ -21,9 +21,9 @@ def matches(path: Path, head: str) -> bool:
 
 
 def read(path: Path, options: ReadOptions) -> Iterator[Reading]:
+    from metalead_kg.read.grids.markdown import MAX_CHARACTERS, markdown_sheets
+    from metalead_kg.read.grids.page_tables import page_text
     from metalead_kg.read.harness.lm_eval_table import harness_items, is_harness_table
-    from metalead_kg.read.pages.markdown import MAX_CHARACTERS, markdown_sheets
-    from metalead_kg.read.pages.tables import page_text
     from metalead_kg.read.sheets.reading import read_sheets, unread_rows
 
     sheets = markdown_sheets(page_text(path, options.encoding, MAX_CHARACTERS))

@@ -16,7 +16,7 @@ def matches(path: Path, head: str) -> bool:
 
 
 def read(path: Path, options: ReadOptions) -> Iterator[Reading]:
+    from metalead_kg.read.grids.workbook import open_workbook
     from metalead_kg.read.sheets.reading import read_sheets
-    from metalead_kg.read.sheets.workbook import open_workbook
 
     return read_sheets("workbook", open_workbook(path), options)

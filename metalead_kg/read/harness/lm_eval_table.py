@@ -8,10 +8,10 @@ from typing import Any
 
 from metalead_kg.model.text import plain
 from metalead_kg.read.fields import squash
+from metalead_kg.read.grids.model import Sheet
 from metalead_kg.read.harness.lm_eval_names import lm_eval_fields
 from metalead_kg.read.harness.runs import RunValue, run_items
 from metalead_kg.read.model import Item, ReadOptions
-from metalead_kg.read.sheets.sheets import Sheet
 from metalead_kg.read.sheets.titles import read_titles
 
 _HEADERS = {"version", "metric", "value", "stderr"}

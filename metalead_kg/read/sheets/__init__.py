@@ -1,1 +1,1 @@
-"""Tables as people keep them: from a file's cells, by way of its headers and columns, to records."""
+"""Grids to records, by one set of rules for every kind of table."""

@@ -5,9 +5,9 @@ from collections.abc import Generator, Iterator
 from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
+from metalead_kg.read.grids.model import Sheet, SheetRow, rich
 from metalead_kg.read.sheets.header_names import HeaderNames, names_scores
 from metalead_kg.read.sheets.numbers import is_blank, is_number
-from metalead_kg.read.sheets.sheets import Sheet, SheetRow, rich
 
 MAX_ROWS_ABOVE = 100
 _MOST_HEADER_ROWS = 3

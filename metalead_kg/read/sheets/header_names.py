@@ -11,9 +11,9 @@ from metalead_kg.names.datasets import take_split
 from metalead_kg.names.folding import listed_metric
 from metalead_kg.names.headings import is_listed_dataset, read_heading
 from metalead_kg.read.fields import PAPER_KEYS, RECORD_KEYS, squash
+from metalead_kg.read.grids.model import SheetRow
 from metalead_kg.read.model import ReadOptions
 from metalead_kg.read.sheets.numbers import is_number
-from metalead_kg.read.sheets.sheets import SheetRow
 
 IGNORE = "ignore"
 SUMMARY = re.compile(

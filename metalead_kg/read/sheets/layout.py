@@ -11,12 +11,12 @@ from metalead_kg.names.folding import listed_metric
 from metalead_kg.names.headings import is_listed_dataset, is_not_a_score, read_heading, with_subset
 from metalead_kg.read.experiment_types import type_spelt
 from metalead_kg.read.fields import is_web_link, squash
+from metalead_kg.read.grids.model import Sheet, SheetRow, TableTitle, rich
 from metalead_kg.read.sheets.blocks import Header
 from metalead_kg.read.sheets.columns import SheetColumn, columns_of, listing
 from metalead_kg.read.sheets.header_names import FIELDS, IGNORE, HeaderNames, names_scores
 from metalead_kg.read.sheets.numbers import DecimalMarks
 from metalead_kg.read.sheets.score_columns import ScoreColumns, has_metric
-from metalead_kg.read.sheets.sheets import Sheet, SheetRow, TableTitle, rich
 from metalead_kg.read.sheets.titles import read_titles
 
 _RANK = {name: rank for rank, name in enumerate(FIELDS)}

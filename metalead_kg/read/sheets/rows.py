@@ -22,15 +22,15 @@ from metalead_kg.names.headings import (
     with_subset,
 )
 from metalead_kg.read.fields import DITTO, record_from, squash
+from metalead_kg.read.grids.model import RichText, Sheet, SheetRow
 from metalead_kg.read.model import Entry, Item, Notice, SetAside
 from metalead_kg.read.settings import conditions_from
 from metalead_kg.read.sheets.columns import SheetColumn
 from metalead_kg.read.sheets.header_names import FIELDS, KEYS, PAPER_FIELDS, SUMMARY
 from metalead_kg.read.sheets.layout import SheetLayout
 from metalead_kg.read.sheets.numbers import DecimalMarks, is_blank, is_number
+from metalead_kg.read.sheets.papers import IDENTIFYING, code_links, follow_links, links_of, paper_of
 from metalead_kg.read.sheets.score_columns import ScoreColumn
-from metalead_kg.read.sheets.sheets import RichText, Sheet, SheetRow
-from metalead_kg.read.sheets.sources import IDENTIFYING, code_links, follow_links, links_of, paper_of
 from metalead_kg.read.sheets.twins import tell_twins_apart
 
 _NAMES = ("task", "test", "metric", "train", "split", "experiment_type")

@@ -152,7 +152,7 @@ class ScoreColumns:
             header = header if is_metric or names_scores(header) else ""
         labels = [header, *reversed(column.groups)]
         for level, (value, name) in enumerate(pairwise(labels)):
-            if condition_name(name):  # "Horizon" over "96"
+            if condition_name(name) and is_number(value):  # "Horizon" over "96"
                 labels[level : level + 2] = f"{condition_name(name)}={value}", ""
         if self._condition:  # the caption says what bare numbers count
             labels = [f"{self._condition}={label}" if is_number(label) else label for label in labels]

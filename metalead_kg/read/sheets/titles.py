@@ -11,7 +11,7 @@ from metalead_kg.names.folding import listed_metric
 from metalead_kg.names.headings import is_listed_dataset
 from metalead_kg.names.vocabulary import find_term
 from metalead_kg.read.fields import squash
-from metalead_kg.read.sheets.sheets import TableTitle
+from metalead_kg.read.grids.model import TableTitle
 
 _MOST_CHARACTERS = 1500
 _SENTENCES = ("caption", "sentence")

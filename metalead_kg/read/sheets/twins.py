@@ -5,10 +5,10 @@ from collections import Counter
 
 from metalead_kg.names.headings import is_not_a_score
 from metalead_kg.read.fields import is_web_link
+from metalead_kg.read.grids.model import SheetRow, rich
 from metalead_kg.read.sheets.columns import SheetColumn
 from metalead_kg.read.sheets.header_names import SUMMARY
 from metalead_kg.read.sheets.layout import SheetLayout
-from metalead_kg.read.sheets.sheets import SheetRow, rich
 
 _SYSTEM = re.compile(
     r"backbone|arch|network|model|method|name|variant|[en|de]{2}coder|pre-?train|init|sch(?:e)?d|resol|size|"

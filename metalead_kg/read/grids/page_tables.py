@@ -5,8 +5,8 @@ from pathlib import Path
 
 from metalead_kg.errors import InputError
 from metalead_kg.read.files import open_text
-from metalead_kg.read.sheets.cells import Budget, Grid, too_large
-from metalead_kg.read.sheets.sheets import MAX_COLUMNS, Sheet, TableTitle
+from metalead_kg.read.grids.cells import Budget, Grid, too_large
+from metalead_kg.read.grids.model import MAX_COLUMNS, Sheet, TableTitle
 
 
 def page_text(path: Path, encoding: str | None, limit: int) -> str:

@@ -9,8 +9,8 @@ from typing import Any
 
 from metalead_kg.errors import InputError
 from metalead_kg.model.text import shorten, tidy
+from metalead_kg.read.grids.model import Sheet, SheetRow, rich
 from metalead_kg.read.model import Notice
-from metalead_kg.read.sheets.sheets import Sheet, SheetRow, rich
 
 MAX_UNPACKED_BYTES = 256 * 2**20
 MAX_CELLS = 5_000_000  # blank ones count too, up to each row's last

@@ -11,7 +11,7 @@ from pathlib import Path
 from metalead_kg.errors import InputError
 from metalead_kg.model.text import tidy
 from metalead_kg.read.files import open_text
-from metalead_kg.read.sheets.sheets import MAX_COLUMNS, Link, Sheet, SheetRow, rich
+from metalead_kg.read.grids.model import MAX_COLUMNS, Link, Sheet, SheetRow, rich
 
 MAX_LINE_CHARACTERS = 2**20
 SEPARATORS = ",;\t|"

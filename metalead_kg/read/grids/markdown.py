@@ -7,9 +7,9 @@ from typing import Literal
 from markdown_it import MarkdownIt
 
 from metalead_kg.model.text import tidy
-from metalead_kg.read.pages.tables import PageTable
-from metalead_kg.read.sheets.cells import Budget
-from metalead_kg.read.sheets.sheets import Link, Sheet, TableTitle, rich
+from metalead_kg.read.grids.cells import Budget
+from metalead_kg.read.grids.model import Link, Sheet, TableTitle, rich
+from metalead_kg.read.grids.page_tables import PageTable
 
 MAX_CHARACTERS = 2**22
 _FRONT_MATTER = re.compile(r"---\n.*?\n---\n", re.DOTALL)
@@ -182,7 +182,7 @@ def _plain(text: str) -> str:
         text = re.sub(r"(?<=\d) ?<su[bp]>(?:<su[bp]>)*([-+−↑↓]?[\d.]+%?)</>", r" (\1)", text)
         text = re.sub(r"<su[bp]>(?=[^\W\d]{3})", " ", text)
     if "$" in text and "\\" in text:
-        from metalead_kg.read.pages.latex import latex_text
+        from metalead_kg.read.grids.latex import latex_text
 
         text = re.sub(r"\$[^$]{1,200}\$", lambda math: latex_text(math[0]), text)
     return tidy(re.sub(r"<su[bp]>|</>", "", text))

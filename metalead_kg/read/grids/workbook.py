@@ -11,8 +11,8 @@ from typing import Any
 from metalead_kg.errors import InputError
 from metalead_kg.model.text import counted
 from metalead_kg.read.files import MAX_EXPANSION, open_bytes
-from metalead_kg.read.sheets.binary_workbooks import binary_grids
-from metalead_kg.read.sheets.cells import (
+from metalead_kg.read.grids.binary_workbooks import binary_grids
+from metalead_kg.read.grids.cells import (
     HIDDEN_SHEET,
     MAX_UNPACKED_BYTES,
     Budget,
@@ -21,8 +21,8 @@ from metalead_kg.read.sheets.cells import (
     damaged,
     too_large,
 )
-from metalead_kg.read.sheets.ods import ods_grids
-from metalead_kg.read.sheets.sheets import MAX_COLUMNS, Sheet
+from metalead_kg.read.grids.model import MAX_COLUMNS, Sheet
+from metalead_kg.read.grids.ods import ods_grids
 
 _FREE_BYTES = 16 * 2**20
 _MOST_TAGS_A_CELL = 8

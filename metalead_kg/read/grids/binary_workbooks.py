@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from metalead_kg.errors import InputError
-from metalead_kg.read.sheets.cells import HIDDEN_SHEET, Budget, Grid, cell_text, damaged, too_large
+from metalead_kg.read.grids.cells import HIDDEN_SHEET, Budget, Grid, cell_text, damaged, too_large
 
 MAX_MEMORY_BYTES = 2**30
 MAX_SECONDS = 120

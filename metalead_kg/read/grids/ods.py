@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import IO
 from xml.etree.ElementTree import Element, iterparse
 
-from metalead_kg.read.sheets.cells import HIDDEN_SHEET, Budget, Grid, cell_text
+from metalead_kg.read.grids.cells import HIDDEN_SHEET, Budget, Grid, cell_text
 
 _TABLE, _OFFICE, _TEXT, _STYLE = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("table", "office", "text", "style")

@@ -12,9 +12,9 @@ from pylatexenc.latexwalker import LatexEnvironmentNode, LatexMacroNode, LatexSp
 
 from metalead_kg.errors import InputError
 from metalead_kg.model.text import tidy
-from metalead_kg.read.pages.tables import PageTable
-from metalead_kg.read.sheets.cells import Budget
-from metalead_kg.read.sheets.sheets import Link, Sheet, TableTitle, rich
+from metalead_kg.read.grids.cells import Budget
+from metalead_kg.read.grids.model import Link, Sheet, TableTitle, rich
+from metalead_kg.read.grids.page_tables import PageTable
 
 MAX_CHARACTERS = 2**20
 # A macro's arguments, in pylatexenc's notation. These print their last one.

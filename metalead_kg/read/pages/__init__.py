@@ -1,1 +1,0 @@
-"""Markdown and LaTeX to tables, each with the titles that it stands under."""
