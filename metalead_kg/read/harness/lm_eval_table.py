@@ -32,7 +32,7 @@ def harness_items(sheets: list[Sheet], options: ReadOptions) -> Iterator[Item]:
         line = " ".join(f"{title.prose[-1000:]} {title.text}" for title in first.titles[-2:])
         model = _stated("peft", line) or _stated("pretrained", line) or _stated("model", line)
         if not model and "method" not in map(squash, options.defaults):
-            model = read_titles(list(first.titles), (), needs={"method"}).fields.get("method", "")
+            model = read_titles(list(first.titles), (), needs={"method"}).hints.get("method", "")
         yield from run_items(model, _values([first, *groups], line), options)
 
 

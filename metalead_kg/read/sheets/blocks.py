@@ -63,16 +63,11 @@ def _parts(sheet: Sheet, names: HeaderNames) -> Iterator[Header | SheetRow]:
 
 
 def _subdivides(row: SheetRow, above: SheetRow) -> bool:
-    """Numbers that label columns, as horizons do under a dataset that spans them."""
-    spans = any(left and not right for left, right in pairwise(above.cells[1:]))
-    spans = spans or any(rich(cell).width > 1 for cell in above.cells[1:])
-    is_round = not any(re.search(r"\d[.,]\d", cell) for cell in row.cells)
-    return (
-        spans
-        and is_round
-        and (row.cells[0] in ("", above.cells[0]) or not above.cells[0])
-        and len(set(row.filled)) < len(row.filled) + (not row.cells[0] or row.cells[0] == above.cells[0])
-    )
+    """Whole numbers that label columns, as horizons do under a dataset that spans them."""
+    spans = any(rich(left).width > 1 or (left and not right) for left, right in pairwise(above.cells[1:]))
+    repeats = not above.cells[0] and len(set(row.filled)) < len(row.filled)
+    is_unnamed = row.cells[0] in ("", above.cells[0])
+    return spans and (is_unnamed or repeats) and not re.search(r"\d[.,]\d", " ".join(row.cells))
 
 
 def _has_content(row: SheetRow) -> bool:
@@ -133,7 +128,12 @@ def _continues(row: SheetRow, main: SheetRow, names: HeaderNames) -> bool:
     ]
     if not all(is_blank(cell) or names.labels_rows(cell) for cell in map(row.cell, labelling)):
         return False
-    return not all(map(is_blank, row.cells))
+    own = [cell for index, cell in enumerate(row.cells) if index not in labelling and not is_blank(cell)]
+    is_labelled = any(
+        row.cell(index) not in ("", main.cells[index]) for index in labelling if not is_blank(row.cell(index))
+    )
+    # "Metric, MSE, MAE" goes on with the header, and "Architecture, MoE, Dense" is a row.
+    return any(map(names_scores, own)) or not own if is_labelled else not all(map(is_blank, row.cells))
 
 
 def _groups(row: SheetRow, below: SheetRow, names: HeaderNames) -> bool:

@@ -8,7 +8,13 @@ from metalead_kg.model.text import digest, shorten
 from metalead_kg.names.conditions import condition_name, only_conditions
 from metalead_kg.names.datasets import take_split
 from metalead_kg.names.folding import listed_metric
-from metalead_kg.names.headings import is_listed_dataset, is_not_a_score, read_heading, with_subset
+from metalead_kg.names.headings import (
+    is_listed_dataset,
+    is_not_a_score,
+    only_metric,
+    read_heading,
+    with_subset,
+)
 from metalead_kg.read.experiment_types import type_spelt
 from metalead_kg.read.fields import is_web_link, squash
 from metalead_kg.read.grids.model import Sheet, SheetRow, TableTitle, rich
@@ -122,7 +128,7 @@ class SheetLayout:
         return "url" if is_link else field
 
     def _may_hold_scores(self, column: SheetColumn) -> bool:
-        if self._names.is_chosen(column.header):
+        if self._names.is_chosen(column.header) or self._names.is_kept(column.header):
             return True
         if not column.header or squash(column.header) == "scale" or any(map(is_not_a_score, column.groups)):
             return False
@@ -184,8 +190,6 @@ class SheetLayout:
             ]  # a bare name is the test split already, and a row that says "dev" stays so
         if not has_own and "test" not in self.defaults and "test" in said.hints:
             said.fields.setdefault("test", said.hints["test"])
-        if "method" in said.fields:
-            said.hints["method"] = said.fields.pop("method")
         for field, value in said.fields.items():
             # A page's own headings outrank what is given for the rows that have none.
             if field not in self.fields and (field not in self.defaults or (sheet.line and field != "task")):
@@ -196,8 +200,14 @@ class SheetLayout:
                     )
         if "test" in self.defaults and not has_own:
             for variant in said.variants:
-                self.defaults["test"] = with_subset(self.defaults["test"], variant)
+                joined = f"{self.defaults['test']} {variant}"  # as "COCO 2017" is
+                self.defaults["test"] = (
+                    joined if is_listed_dataset(joined) else with_subset(self.defaults["test"], variant)
+                )
         self.has_own_datasets = has_own
+        said.conditions |= {
+            name: self.defaults.pop(name) for name in list(self.defaults) if condition_name(name)
+        }
         return said.hints
 
     def _check(self, sheet: Sheet, sample: list[SheetRow]) -> None:
@@ -215,7 +225,8 @@ class SheetLayout:
         metrics = [score.says.metric for score in self.scores]
         is_measured = "metric" in given or any(map(has_metric, filter(None, metrics)))
         datasets = [score.says.dataset or self.defaults.get("test") for score in self.scores]
-        is_known = self.has_own_datasets or all(name and is_listed_dataset(name) for name in datasets)
+        named = [*filter(None, datasets), *(self.fields["test"].values[:50] if "test" in self.fields else ())]
+        is_known = any(map(is_listed_dataset if sheet.line else only_metric, named))
         if not is_measured and not self._names.keeps:
             around = " ".join((self.columns[0].header, *(title.text for title in self.titles[-1:])))
             counts = (
@@ -226,7 +237,11 @@ class SheetLayout:
             if counts or _NO_RESULTS.search(around) or self.columns[0].mostly(is_not_a_score):
                 raise InputError("the numbers are counts or settings, as no header names a metric")
             stated = "test" in self._names.defaults or "key" in given
-            if not (is_known or (stated and all(metrics)) or (self.metric and all(datasets))):
+            if not (
+                is_known
+                or ((stated or "test" in self.fields) and all(metrics))
+                or (self.metric and all(datasets))
+            ):
                 raise InputError(
                     f"no column gives the metric, among {headers}."
                     " Give --default metric=NAME, or name its column with --column HEADER=metric"

@@ -9,23 +9,15 @@ from typing import Any
 from metalead_kg.errors import InputError
 from metalead_kg.model.records import PaperRef
 from metalead_kg.model.text import shorten
-from metalead_kg.names.conditions import condition_name
 from metalead_kg.names.headings import (
-    UNNAMED_METRIC,
-    Heading,
     is_not_a_score,
-    only_metric,
     paired,
-    read_heading,
     value_parts,
-    with_split,
-    with_subset,
 )
 from metalead_kg.read.fields import DITTO, record_from, squash
 from metalead_kg.read.grids.model import RichText, Sheet, SheetRow
 from metalead_kg.read.model import Entry, Item, Notice, SetAside
-from metalead_kg.read.settings import conditions_from
-from metalead_kg.read.sheets.columns import SheetColumn
+from metalead_kg.read.sheets.boards import said_in_full, with_board
 from metalead_kg.read.sheets.header_names import FIELDS, KEYS, PAPER_FIELDS, SUMMARY
 from metalead_kg.read.sheets.layout import SheetLayout
 from metalead_kg.read.sheets.numbers import DecimalMarks, is_blank, is_number
@@ -96,7 +88,7 @@ class RowReader:
         for score in scored or layout.scores[:1]:
             where = f"{place}, {shorten(score.column.label)}" if len(layout.scores) > 1 and scored else place
             try:
-                shared = others | self._record_fields(dict(fields), row, score)
+                shared = others | self._record_fields(fields, row, score)
             except InputError as error:
                 yield SetAside(self._paper, where, str(error), {"Cells": row.cells})
             else:
@@ -157,17 +149,13 @@ class RowReader:
             with suppress(ValueError, RecursionError):
                 fields["evidence"] = json.loads(fields["evidence"])
         method = fields.get("method", "")
-        details = [_said_in_full(c, row) for c, names in self._completing.items() if method in names]
+        details = [said_in_full(c, row) for c, names in self._completing.items() if method in names]
         if name := method or self.layout.said.hints.get("method"):
             name = _STANDING.sub("", name) if self._sheet.line else name
             fields["method"] = f"{name} ({', '.join(filter(None, details))})" if any(details) else name
         has_paper = any(fields.get(field) for field in IDENTIFYING)
         for field, value in self.layout.defaults.items():
-            if (
-                not fields.get(field)
-                and not (has_paper and field in PAPER_FIELDS)
-                and not condition_name(field)
-            ):
+            if not fields.get(field) and not (has_paper and field in PAPER_FIELDS):
                 fields[field] = value
         return fields
 
@@ -185,53 +173,9 @@ class RowReader:
                 yield Notice(place, "it names no paper; it is kept with its paper unknown")
 
     def _record_fields(self, fields: dict[str, Any], row: SheetRow, score: ScoreColumn) -> dict[str, Any]:
-        """A row's fields with what its column, its section and the titles add, under the record parser's keys."""
-        layout, says = self.layout, score.says
-        section = read_heading(row.section) if row.section else Heading()
-        section = Heading() if section.metric and not section.conditions else section
-        test, subset = says.dataset or fields.get("test", ""), fields.pop("subset", None)
-        if "test" not in layout.fields and not says.dataset:
-            test = section.dataset or test
-        metric = says.metric or fields.get("metric")
-        if (
-            not says.metric
-            and "metric" not in layout.fields
-            and (inside := read_heading(test, any_dataset=test.endswith(")"))).dataset
-            and inside.metric
-        ):
-            test, metric = (
-                with_split(inside.dataset, inside.whole_split),
-                inside.metric,
-            )  # "DROP (3-shot, F1)"
-            section = section._replace(conditions=(*section.conditions, *inside.conditions))
-        metric = (
-            metric
-            or layout.metric
-            or only_metric(test)
-            or ("" if "metric" in layout.fields else UNNAMED_METRIC)
-        )
-        if says.transfer:
-            fields["train"], test = (with_subset(test, domain) for domain in says.transfer)
-        for column in layout.subsets if test else ():
-            if column.index >= 0 or section == Heading():
-                test = with_subset(test, _said_in_full(column, row))
-        split = fields.pop("split", None)
-        if test:
-            test = with_subset(with_subset(test, subset), layout.variant)
-            if score.subset and squash(score.subset) != squash(test):  # "CNN" is a part of "CNN / Daily Mail"
-                test = (
-                    f"{test} ({score.subset})" if (part := with_subset(test, score.subset)) == test else part
-                )
-            fields["test"] = with_split(test, says.whole_split or section.whole_split or split)
-        conditions = layout.said.conditions | {
-            k: v for k, v in layout.defaults.items() if k == condition_name(k)
-        }
-        conditions |= dict(section.conditions) | conditions_from(fields.get("conditions") or None, {}, {})
-        conditions |= {
-            name: cell for name, c in layout.conditions.items() if not is_blank(cell := row.cell(c.index))
-        }
-        fields |= {"metric": metric, "conditions": conditions | dict(says.conditions)}
-        fields["method"] = score.method or fields.get("method")
+        """A cell's fields, under the keys that the record parser takes."""
+        layout = self.layout
+        fields = with_board(fields, layout, row, score)
         if score.spread is not None and not is_blank(spread := row.cell(score.spread)):
             fields["uncertainty"] = self._settle(spread)[0]
         if self._sheet.line and layout.titles:
@@ -288,13 +232,3 @@ class RowReader:
         if message not in self._said:
             self._said.add(message)
             yield Notice(f"from {place}", message)
-
-
-def _said_in_full(column: SheetColumn, row: SheetRow) -> str:
-    """A bare 10 or "yes" says nothing without its header, and may pass for a part of a name."""
-    cell = row.cell(column.index)
-    is_bare = (
-        re.fullmatch(r"[\d.,%×e-]+|yes|no|true|false|\W", cell, re.IGNORECASE)
-        and squash(column.header) not in FIELDS
-    )
-    return "" if is_blank(cell) else f"{column.header} {cell}".strip() if is_bare else cell

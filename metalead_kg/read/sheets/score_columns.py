@@ -10,6 +10,7 @@ from metalead_kg.model.text import shorten
 from metalead_kg.names.conditions import condition_name
 from metalead_kg.names.folding import listed_metric
 from metalead_kg.names.headings import Heading, heading_parts, only_metric, read_heading, value_parts
+from metalead_kg.names.vocabulary import short_for
 from metalead_kg.read.fields import squash
 from metalead_kg.read.sheets.columns import SheetColumn, listing
 from metalead_kg.read.sheets.header_names import (
@@ -153,7 +154,7 @@ class ScoreColumns:
         labels = [header, *reversed(column.groups)]
         for level, (value, name) in enumerate(pairwise(labels)):
             if condition_name(name) and is_number(value):  # "Horizon" over "96"
-                labels[level : level + 2] = f"{condition_name(name)}={value}", ""
+                labels[level : level + 2] = f"{name}={value}", ""
         if self._condition:  # the caption says what bare numbers count
             labels = [f"{self._condition}={label}" if is_number(label) else label for label in labels]
         score, unknown = ScoreColumn(column, Heading()), []
@@ -227,6 +228,7 @@ class ScoreColumns:
 
 
 def has_metric(label: str) -> bool:
-    metric = read_heading(_MEAN.sub("", label), any_dataset=True).metric
-    words = [word for word in re.split(r"[ _/]", metric or "")[:8] if len(word) > 1]
-    return any(listed_metric(name) and not SUMMARY.fullmatch(name) for name in filter(None, (metric, *words)))
+    metric = read_heading(_MEAN.sub("", label), any_dataset=True).metric or ""
+    words = [word for word in re.split(r"[ _/]", metric)[:8] if len(word) > 1 and word != "per"]
+    is_short = len(metric) > 1 and bool(short_for("metric", metric))
+    return (is_short or any(map(listed_metric, (metric, *words)))) and not SUMMARY.fullmatch(metric)

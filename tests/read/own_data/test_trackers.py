@@ -1,0 +1,75 @@
+"""Exports of experiment trackers and model zoos: settings, counts and differences are no scores."""
+
+import json
+
+import pytest
+
+from metalead_kg.errors import InputError
+from tests.read.own_data.reading import read
+from tests.support import columns
+
+
+def test_a_trackers_settings_are_no_scores(write):
+    text = (
+        "Name,State,Created,gamma,num_workers,model_mb,test_acc\n"
+        "a,finished,2026-03-01,0.9,4,1.05,88.12\nb,crashed,2026-03-01,0.8,4,2.10,92.40\n"
+    )
+    found = read(write("runs.csv", text), dataset="Toy")
+    assert found.values("method", "metric", "score", "doubt") == [
+        ("a", "acc", 88.12, None),
+        ("b", "acc", 92.4, "its run didn't finish (crashed)"),
+    ]
+
+
+def test_mlflows_prefixes_say_what_a_column_is(write):
+    text = "run_id,status,metrics.zork,metrics.f1,params.loss,params.dataset,tags.mlflow.runName\n"
+    text += "1,FINISHED,0.4,0.5,0.1,Toy,a\n"
+    found = read(write("runs.csv", text))
+    assert found.values("method", "test", "metric") == [("a", "Toy", "zork"), ("a", "Toy", "f1")]
+
+
+def test_a_zoos_table_meets_the_literature(write, kg):
+    zoo = "model,top1,img_size,crop_pct,top1_diff\nheron,81.25,448,0.875,-12.4\n"
+    other = "Task,Dataset,Method,Metric,Score\nImage Classification,ImageNet-A,owl,Top-1 Accuracy,60.0\n"
+    kg.ingest(write("results-imagenet-a.csv", zoo))
+    kg.ingest(write("other.csv", other))
+    assert len(kg.leaderboards()) == 1
+    assert columns(kg.leaderboard(test="ImageNet-A"), "method", "score") == [("heron", 81.25), ("owl", 60)]
+
+
+def test_an_average_does_not_hide_the_datasets_beside_it(write):
+    found = read(write("t.csv", "name,Average score,North R@1,South R@1\nA,0.7,0.8,0.6\n"))
+    assert found.values("test", "score") == [("North", 0.8), ("South", 0.6)]
+
+
+def test_only_the_kept_columns_are_scores(write):
+    path = write("t.csv", "Model,Dataset,F1,EM,Params\nA,Toy,1.5,2.5,110\n")
+    assert read(path, keep=("em", "Params")).values("metric") == ["EM", "Params"]
+    with pytest.raises(InputError, match="--keep: No header matches 'F2'"):
+        read(path, keep=("F2",))
+
+
+def test_each_horizon_has_its_own_ranking(write, kg):
+    kg.ingest(
+        write("t.csv", "dataset,metric,method,horizon,score\nETTh1,MSE,A,720,0.45\nETTh1,MSE,B,96,0.40\n")
+    )
+    assert sorted(columns(kg.leaderboard(test="ETTh1"), "method", "rank")) == [("A", 1), ("B", 1)]
+
+
+@pytest.mark.parametrize(
+    ("metric", "printed", "ranked"),
+    [
+        ("WER", ["2.1", "+0.4", "−0.2"], ["2.1"]),
+        ("F1", ["91.2", "-0.4"], ["91.2"]),
+        ("Zork", ["7.0", "+0.4", "-0.2"], ["7.0"]),
+        ("Reward", ["+21", "-3"], ["+21", "-3"]),
+        ("Pearson correlation", ["0.5", "-0.1"], ["0.5", "-0.1"]),
+    ],
+)
+@pytest.mark.parametrize("suffix", ["csv", "json"])
+def test_a_difference_is_not_ranked(write, suffix, metric, printed, ranked):
+    rows = [{"Dataset": "Toy", "Metric": metric, "Score": score} for score in printed]
+    text = "\n".join(map(",".join, [rows[0], *(row.values() for row in rows)]))
+    found = read(write(f"t.{suffix}", text if suffix == "csv" else json.dumps(rows)))
+    assert [score for score, doubt in found.values("printed", "doubt") if not doubt] == ranked
+    assert len(found.entries) == len(printed)
