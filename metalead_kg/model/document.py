@@ -117,10 +117,12 @@ class PaperTable:
     """Small print between its last rule and its caption."""
     rotation: int = 0
     """How far to turn the page, clockwise, to read it: 90 for most sideways tables."""
+    kind: str = "Table"
+    """What its caption calls it: some tables are captioned `Figure`."""
 
     @property
     def label(self) -> str:
-        return f"Table {self.number}"
+        return f"{self.kind} {self.number}"
 
     def cells(self) -> Iterator[tuple[Row, Cell]]:
         """Every data cell that holds a number, with its row."""

@@ -53,7 +53,7 @@ def _whole_caption(table: PaperTable, earlier: list[PaperTable | UnreadTable]) -
     """`Table 3 (continued)` says what the first part said."""
     if not re.fullmatch(r"\W*(cont(inued|'?d)?( from.*)?)?\W*", table.caption, re.I):
         return table.caption
-    return next((other.caption for other in earlier if other.number == table.number), table.caption)
+    return next((other.caption for other in earlier if other.label == table.label), table.caption)
 
 
 class _DocumentReader:
@@ -134,8 +134,8 @@ class _DocumentReader:
         tables: list[PaperTable | UnreadTable] = []
         for floats in self.floats:
             placed = {area.caption for area in floats.areas}
-            captions = [c for c in floats.captions if c.is_table and (c.certain or c in placed)]
-            for caption in sorted(captions, key=lambda caption: number_order(caption.number)):
+            captions = [c for c in floats.captions if (c.is_table and c.certain) or c in placed]
+            for caption in sorted(captions, key=lambda c: (not c.is_table, number_order(c.number))):
                 draft = self._draft_at(floats.page, caption)
                 in_appendix = self._is_in_appendix(floats.page, caption, draft)
                 if in_appendix and not self.appendix:

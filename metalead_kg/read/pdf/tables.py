@@ -8,7 +8,8 @@ from itertools import pairwise
 
 from metalead_kg.model.document import Box, PaperTable, UnreadTable
 from metalead_kg.read.pdf.floats.areas import DOWN, UP, FloatArea, choose, clash
-from metalead_kg.read.pdf.floats.captions import Caption, find_captions
+from metalead_kg.read.pdf.floats.captions import Caption, find_captions, mentions
+from metalead_kg.read.pdf.floats.figures import has_scores_near, table_in_figure
 from metalead_kg.read.pdf.floats.frames import nearest_frame
 from metalead_kg.read.pdf.floats.regions import Surroundings
 from metalead_kg.read.pdf.grid.building import Grid
@@ -28,12 +29,12 @@ class Floats:
     captions: list[Caption]
     options: list[list[FloatArea]] = field(default_factory=list)
     areas: list[FloatArea] = field(default_factory=list)
-    carried_over: FloatArea | None = None
-    """The rest of a table from the page before."""
+    carried_over: list[FloatArea] = field(default_factory=list)
+    """The rest of a table from the page or the column before."""
 
     @property
     def lines(self) -> set[Line]:
-        boxes = [area.box for area in (*self.areas, self.carried_over) if area]
+        boxes = [area.box for area in (*self.areas, *self.carried_over)]
         inside = {line for line in self.page.lines if any(holds(box, line, 1) for box in boxes)}
         return (
             inside
@@ -43,13 +44,15 @@ class Floats:
 
 
 def find_floats(pages: list[Page], layout: PageLayout, ignored: set[Line]) -> list[Floats]:
-    found = []
-    for view in (view for page in pages for view in (page, *page.other_views)):
-        floats = Floats(view, find_captions(view, layout))
+    found = [
+        Floats(view, find_captions(view, layout)) for page in pages for view in (page, *page.other_views)
+    ]
+    in_text = mentions([caption for floats in found for caption in floats.captions])
+    for floats in found:
+        floats.captions = [caption for caption in floats.captions if caption not in in_text]
         if captions := [caption for caption in floats.captions if caption.is_table]:
-            surroundings = Surroundings(view, layout, floats.captions, ignored)
+            surroundings = Surroundings(floats.page, layout, floats.captions, ignored)
             floats.options = [surroundings.areas(caption) for caption in captions]
-        found.append(floats)
     # A paper keeps its captions on one side, so those with one choice settle the others.
     sides = Counter(areas[0].side for floats in found for areas in floats.options if len(areas) == 1)
     usual = max(sides, key=sides.__getitem__, default=UP)
@@ -59,24 +62,41 @@ def find_floats(pages: list[Page], layout: PageLayout, ignored: set[Line]) -> li
             if caption.is_table and caption.certain and all(a.caption is not caption for a in floats.areas):
                 surroundings = Surroundings(floats.page, layout, floats.captions, ignored)
                 floats.areas += filter(None, [nearest_frame(caption, surroundings, floats.areas)])
-    for before, floats in pairwise(floats for floats in found if floats.page in pages):
-        if last := _left_open(before, ignored):
-            rest = Surroundings(floats.page, layout, floats.captions, ignored).continuation(
-                last.caption, last.box
-            )
-            if rest and not any(clash(rest, area) for area in floats.areas):
-                floats.carried_over = rest
+            elif caption.kind == "Figure" and caption.certain and has_scores_near(caption, floats.page):
+                surroundings = Surroundings(floats.page, layout, floats.captions, ignored)
+                floats.areas += filter(None, [table_in_figure(caption, surroundings, floats.areas)])
+    upright = [floats for floats in found if floats.page in pages]
+    for floats, following in zip(upright, [*upright[1:], None], strict=True):
+        for is_left in (True, False):
+            _carry_over(floats, following, layout, ignored, is_left=is_left)
     return found
 
 
-def _left_open(floats: Floats, ignored: set[Line]) -> FloatArea | None:
-    """A table under its caption that has nothing after it on its page."""
-    for area in (*floats.areas, floats.carried_over):
-        if area and area.side == DOWN:
-            box = area.box
-            if not any(line.y0 > box.y1 + line.size and line not in ignored for line in floats.page.lines):
-                return area
-    return None
+def _carry_over(
+    floats: Floats, following: Floats | None, layout: PageLayout, ignored: set[Line], *, is_left: bool
+) -> None:
+    """Looks for the rest of a table that ends its column: in the right-hand column, or on the next page."""
+    gutter = layout.gutter_of(floats.page) if layout.centres else None
+    for area in (*floats.areas, *floats.carried_over):
+        box = area.box
+        if (gutter is not None and box.x1 < gutter) != is_left or not _is_left_open(
+            area, floats.page, ignored
+        ):
+            continue
+        if gutter is not None and not box.x0 < gutter < box.x1:
+            shift = (layout.centres[1] - layout.centres[0]) * (1 if is_left else -1)
+            box = box._replace(x0=box.x0 + shift, x1=box.x1 + shift)
+        if target := floats if is_left else following:
+            rest = Surroundings(target.page, layout, target.captions, ignored).continuation(area.caption, box)
+            if rest and not any(clash(rest, other) for other in target.areas):
+                target.carried_over.append(rest)
+
+
+def _is_left_open(area: FloatArea, page: Page, ignored: set[Line]) -> bool:
+    """Whether it is a table under its caption that has nothing under it."""
+    box = area.box
+    below = (line for line in page.lines if line.y0 > box.y1 + line.size and overlap(line, box) > -30)
+    return area.side == DOWN and area.caption.is_table and all(line in ignored for line in below)
 
 
 def read_table(
@@ -93,25 +113,26 @@ def read_table(
                 caption.number, text, page.number, page.shown(caption.box), _why_unread(page, caption)
             )
         ]
-    parts = [(grid, box, page.shown(caption.box))]
-    for other in later:
-        if (rest := other.carried_over) and rest.caption is caption:
+    parts = [(grid, page.shown(caption.box))]
+    for other, rest in ((each, rest) for each in later for rest in each.carried_over):
+        if rest.caption is caption:
             grid = Grid.read(other.page, rest.box, grid)
-            parts.append((grid, rest.box, other.page.shown(rest.box._replace(y1=rest.box.y0))))
+            parts.append((grid, other.page.shown(rest.box._replace(y1=rest.box.y0))))
     return [
         PaperTable(
             number=caption.number,
             caption=text,
             page=grid.page.number,
-            box=grid.page.shown(box),
+            box=grid.page.shown(grid.box),
             caption_box=caption_box,
             grid=grid.padded,
             header_rows=grid.header_rows,
             rows=tuple(grid.rows),
             notes=unwrapper.join(grid.notes),
             rotation=grid.page.rotation,
+            kind=caption.kind,
         )
-        for grid, box, caption_box in parts
+        for grid, caption_box in parts
     ]
 
 
@@ -136,7 +157,8 @@ def _why_unread(page: Page, caption: Caption) -> str:
 def skipped_numbers(tables: list[PaperTable | UnreadTable], floats: list[Floats]) -> Iterator[UnreadTable]:
     """A gap in the numbering is a table whose caption was missed, as on a page that is one picture."""
     captioned = {caption.number for each in floats for caption in each.captions if caption.is_table}
-    numbered = sorted((table for table in tables if table.number.isdecimal()), key=lambda t: int(t.number))
+    numbered = [table for table in tables if re.fullmatch(r"Table \d+", table.label)]
+    numbered.sort(key=lambda table: int(table.number))
     for before, after in pairwise(numbered):
         gap = range(int(before.number) + 1, int(after.number))
         pages = [each.page for each in floats if before.page <= each.page.number <= after.page]

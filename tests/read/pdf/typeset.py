@@ -74,7 +74,7 @@ class Paper:
             self.heading("Abstract").prose(4).heading("1 Introduction").prose(4)
 
     def new_page(self):
-        self._flush()
+        self.flush()
         self.page = self.pdf.new_page(width=WIDTH, height=HEIGHT)
         self._writer = pymupdf.TextWriter(self.page.rect)
         return self.column(0)
@@ -177,13 +177,14 @@ class Paper:
                 self.page.draw_rect((left, self.y, right, self.y + height), width=0.4)
         self.y += height
 
-    def _flush(self):
+    def flush(self, **style):
+        """Puts the text so far on the page, so that more can be painted over it."""
         if self._writer:
-            self._writer.write_text(self.page)
+            self._writer.write_text(self.page, **style)
             self._writer = None
 
     def save(self, path, **options):
-        self._flush()
+        self.flush()
         self.pdf.save(path, **options)
         return path
 

@@ -1,6 +1,7 @@
 """Finds the captions of tables and figures, and tells them from sentences that start with `Table 3`."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 
 from metalead_kg.model.document import Box
@@ -9,6 +10,7 @@ from metalead_kg.read.pdf.page.layout import PageLayout
 from metalead_kg.read.pdf.page.lines import Line, Page
 
 SUBCAPTION = re.compile(r"\(?[a-h]\) +\S|\([a-h]\)$|Panel [A-H]\b")
+_KINDS = {"T": "Table", "F": "Figure", "A": "Algorithm"}
 _OPENING = re.compile(
     r"(?:Supplementary |Extended Data )?"
     r"(?P<kind>T ?(?:able|ABLE|ab\.)|F(?:igure|IGURE|ig\.|IG\.)|Algorithm) ?"
@@ -19,13 +21,20 @@ _OPENING = re.compile(
 
 @dataclass(slots=True, eq=False)
 class Caption:
-    is_table: bool
+    kind: str
+    """`Table`, `Figure` or `Algorithm`."""
     number: str
     lines: list[Line]
     texts: list[str]
     """The lines' text, without the label."""
     certain: bool
     """False where it could be a sentence, so that finding no table is no surprise."""
+    style: tuple[str, bool]
+    """The mark after its number, and whether its label is bold."""
+
+    @property
+    def is_table(self) -> bool:
+        return self.kind == "Table"
 
     @property
     def box(self) -> Box:
@@ -38,8 +47,8 @@ def find_captions(page: Page, layout: PageLayout) -> list[Caption]:
         match = _OPENING.fullmatch(line.text)
         if not match or not _opens_caption(line, match, page, layout):
             continue
-        is_table = match["kind"].startswith("T")
-        lines = _with_following(line, page, layout, bare=not match["rest"], is_table=is_table)
+        kind = _KINDS[match["kind"][0]]
+        lines = _with_following(line, page, layout, bare=not match["rest"], is_table=kind == "Table")
         texts = [match["rest"], *(other.text for other in lines[1:])]
         certain = (
             match["mark"] == ":"
@@ -47,8 +56,24 @@ def find_captions(page: Page, layout: PageLayout) -> list[Caption]:
             or line.text.isupper()
             or not _follows_text(line, page, 2.2)
         )
-        captions.append(Caption(is_table, match["number"], lines, [t for t in texts if t], certain))
+        style = match["mark"], line.opens_bold
+        captions.append(Caption(kind, match["number"], lines, [t for t in texts if t], certain, style))
     return captions
+
+
+def mentions(captions: list[Caption]) -> set[Caption]:
+    """Those that only refer to a table, whose own caption is set as the paper's others are."""
+    tables = [caption for caption in captions if caption.is_table]
+    counts = Counter(caption.style for caption in tables if caption.certain and caption.texts)
+    usual = max(counts, key=lambda style: (counts[style], style[0] == ":", style[1]), default=None)
+    captioned = {caption.number for caption in tables if caption.style == usual}
+    return {
+        caption
+        for caption in tables
+        if caption.style != usual
+        and caption.number in captioned
+        and not re.match(r"\W*cont", "".join(caption.texts), re.I)
+    }
 
 
 def _opens_caption(line: Line, match: re.Match[str], page: Page, layout: PageLayout) -> bool:
@@ -113,7 +138,11 @@ def _next_line(lines: list[Line], page: Page, layout: PageLayout, after_label: b
         return []
     span = around(below)
     centred = abs(centre(span) - centre(box)) < size
-    aligned = (
+    hangs = len(lines) > 1 and abs(span.x0 - last.x0) < 1
+    words = len(re.findall(r"(?<!\S)[a-z]{2,}", below[0].text)) if len(below) == 1 else 0
+    is_sentence = words > (4 if last.text.endswith(".") else 2)
+    hangs = hangs or (is_sentence and len(lines) == 1 and 2 * size < span.x0 - box.x0 < 5 * size)
+    aligned = hangs or (
         centred or -2 * size < span.x0 - box.x0 < 0.5 * size or (len(lines) == 1 and span.x1 < box.x1 + 2)
     )
     ended = last.x1 < box.x1 - 3 * size and not centred and last.text.endswith(".")
@@ -122,6 +151,6 @@ def _next_line(lines: list[Line], page: Page, layout: PageLayout, after_label: b
     ended = ended or (is_header and last.text.endswith(".") and not is_full)
     is_text = sum(map(width, below)) > 0.85 * width(span) and len(below) <= 3
     same_size = abs(below[0].size - size) < (0.25 if last.text.isupper() or after_label else 0.13) * size
-    same_size = same_size and (below[0].bold <= last.bold or after_label)
-    fits = after_label or centred or width(span) < width(box) + 3 * size
+    same_size = same_size and (below[0].bold <= last.bold or after_label or is_sentence)
+    fits = after_label or centred or hangs or width(span) < width(box) + 3 * size
     return below if aligned and is_text and same_size and fits and not ended else []

@@ -25,6 +25,8 @@ class Surroundings:
         self.lines = [line for line in page.lines if line not in ignored]
         self.prose = paragraph_lines(page, layout) - set(self.caption_of)
         self.rules = [rule for rule in page.drawings.across if width(rule) > _SHORTEST_RULE]
+        things: list[Line | Box] = [*self.lines, *self.rules]
+        self._by_height = sorted(((middle(thing), thing) for thing in things), key=lambda pair: pair[0])
         self.turned = [
             word
             for word in page.turned_words
@@ -54,11 +56,11 @@ class Surroundings:
         bands, met = self._grow(caption.box, side, lane)
         if not (bands := _trimmed(bands)):
             return None
-        if self._has_picture(bands) or (met and not met.is_table and side == DOWN):
-            clear = next((n for n in range(len(bands)) if self._has_picture(bands[: n + 1])), len(bands))
+        if self.has_picture(bands) or (met and not met.is_table and side == DOWN):
+            clear = next((n for n in range(len(bands)) if self.has_picture(bands[: n + 1])), len(bands))
             gap, index = widest_gap(bands[: clear + 1])
-            is_figure = sum(band.is_scored for band in bands[index:]) < 2 or self._has_picture(bands[index:])
-            if gap > 0.8 * self.layout.size and is_figure and not self._has_picture(bands[:index]):
+            is_figure = sum(band.is_scored for band in bands[index:]) < 2 or self.has_picture(bands[index:])
+            if gap > 0.8 * self.layout.size and is_figure and not self.has_picture(bands[:index]):
                 bands, met = bands[:index], None
         rows = [band for band in bands if band.lines]
         ruled = sum(bool(band.rules) for band in bands)
@@ -70,7 +72,7 @@ class Surroundings:
         merit = (
             3 + 0.3 * min(ruled, 2) + 0.3 * min(numeric, 2) + vertical_overlap(bands[0].box, caption.box) / 25
         )
-        merit -= bool(met and not met.is_table) + self._has_picture(bands)
+        merit -= bool(met and not met.is_table) + self.has_picture(bands)
         # Numbers with no word among them are more likely a plot's ticks.
         merit -= 1.5 * (not any(re.search(r"[^\W\d]", line.text) for band in rows for line in band.lines))
         self._take_in_turned(bands, lane)
@@ -81,7 +83,7 @@ class Surroundings:
         level = (line for line in self.lines if vertical_overlap(line, caption.box) > -2)
         return overlap(box, caption.box) < 0 and any(overlap(line, box) > 0 for line in level)
 
-    def _has_picture(self, bands: list[Band]) -> bool:
+    def has_picture(self, bands: list[Band]) -> bool:
         box = around(band.box for band in bands)
         return any(overlap(p, box) > 5 and vertical_overlap(p, box) > 5 for p in self.pictures)
 
@@ -148,20 +150,20 @@ class Surroundings:
 
     def _bands(self, box: Box, side: int, lane: Box) -> list[Band]:
         """All that is in the lane on one side of a caption, nearest first."""
-        things: list[Line | Box] = [*self.lines, *self.rules]
+        edge = box.y1 if side == DOWN else box.y0
         things = [
             thing
-            for thing in things
-            if side * (middle(thing) - (box.y1 if side == DOWN else box.y0)) > -1
+            for y, thing in self._by_height[::side]
+            if side * (y - edge) > -1
             and (lane.x0 <= centre(thing) <= lane.x1 or overlap(thing, box) > 0.5 * width(box))
         ]
         bands: list[Band] = []
-        for thing in sorted(things, key=lambda thing: side * middle(thing)):
+        for thing in things:
             alike = bands and isinstance(thing, Line) == bool(bands[-1].lines)
             if not alike or abs(middle(thing) - middle(bands[-1].box)) > 2.5:
                 bands.append(Band(around([thing])))
             band = bands[-1]
-            band.box = around([band.box, thing])
+            band.box = around((band.box, thing))
             if isinstance(thing, Line):
                 band.lines.append(thing)
             else:
@@ -226,7 +228,7 @@ class Surroundings:
             band for band in bands[index : index + 3] if len(band.lines) == 1 and self._is_text(band)
         ]
         scored = [band for band in bands[:index] if band.is_scored and not self._is_text(band)]
-        return bool(bands[index - 1].rules) and len(following) == 3 and len(scored) > 1
+        return len(following) == 3 and len(scored) > 1
 
     def _is_text(self, band: Band) -> bool:
         if band.is_subcaption:
@@ -283,6 +285,10 @@ def _is_edge(last: Band, rest: list[Band]) -> bool:
     if middle(last.box) > box.y0:
         # The end of a wrapped label, in a table with no rule at its foot.
         return gap < 4 and not rest[-1].rules and width(last.box) < 0.5 * width(box)
+    if rest[-1].rules and gap < 5 and 0.8 * width(box) < width(last.box) < width(box):
+        return not re.search(
+            r"[a-z] [a-z]+ [a-z]", last.lines[0].text
+        )  # A tight header, with no rule over it.
     # A header over the numbers, in a table with no rule at its head.
     leading = min(
         (-vertical_overlap(a.box, b.box) for a, b in pairwise(rest) if a.lines and b.lines), default=0

@@ -2,12 +2,13 @@
 
 from bisect import bisect
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from metalead_kg.model.document import Box, Cell, Row
 from metalead_kg.read.pdf.grid.columns import GridColumn
-from metalead_kg.read.pdf.grid.headers import Level, header_path, header_text, read_levels
+from metalead_kg.read.pdf.grid.headers import Level, header_path, read_levels
 from metalead_kg.read.pdf.grid.justified import with_labels_whole
+from metalead_kg.read.pdf.grid.marks import header_text, label_text
 from metalead_kg.read.pdf.grid.multirow import PlacedLabel
 from metalead_kg.read.pdf.grid.panels import Panel, split_panels
 from metalead_kg.read.pdf.grid.phrases import Phrase, Printed, read_lines, read_turned, with_second_lines
@@ -25,6 +26,7 @@ Path = tuple[str, ...]
 @dataclass(slots=True)
 class Grid:
     page: Page
+    box: Box
     lines: list[list[str]] = field(default_factory=list)
     header_rows: int = 0
     rows: list[Row] = field(default_factory=list)
@@ -36,8 +38,9 @@ class Grid:
 
     @classmethod
     def read(cls, page: Page, box: Box, before: "Grid | None" = None) -> "Grid":
-        """`before` is the table's part on the page before, whose header holds until there is another."""
-        grid = cls(page, _header=before._header if before else [], _is_continued=before is not None)
+        """`before` is the table's part on the page or in the column before, whose header holds until there is another."""
+        header = [_moved(line, centre(box) - centre(before.box)) for line in before._header] if before else []
+        grid = cls(page, box, _header=header, _is_continued=before is not None)
         words = page.words_in(box)
         across = [
             rule for rule in page.drawings.across if holds(box, rule, 1) and not _underlines(rule, words)
@@ -73,12 +76,12 @@ class Grid:
         columns = body.columns
         self._header = _completed(run.header, self._header, columns)
         levels = read_levels(self._header, columns, panel.across, panel.down)
-        paths = [header_path(levels, at) for at in range(len(columns))]
+        paths = [header_path(levels, at, self.page.note_marks) for at in range(len(columns))]
         subcaption = panel.subcaption
         is_first = not self.lines
         if subcaption and not is_first:
             self.lines.append([subcaption])
-        self.lines += _header_lines(levels)
+        self.lines += _header_lines(levels, self.page.note_marks)
         if is_first:
             self.header_rows = len(self.lines)
             self.lines += [[subcaption]] * bool(subcaption)
@@ -112,8 +115,8 @@ class Grid:
         phrase = entry.cells[column]
         parsed = phrase.parsed if is_data else None
         return Cell(
-            text=phrase.bare if parsed else phrase.text,
-            box=self.page.shown(around([phrase])),
+            text=phrase.bare if parsed else label_text(phrase, self.page.note_marks),
+            box=self.page.shown(Box(phrase.x0, phrase.y0, phrase.x1, phrase.y1)),
             row=row,
             column=column,
             header=path,
@@ -123,6 +126,14 @@ class Grid:
             marks=phrase.marks,
             inherited=column in entry.inherited,
         )
+
+
+def _moved(line: Printed, by: float) -> Printed:
+    phrases = [
+        Phrase([replace(word, x0=word.x0 + by, x1=word.x1 + by, chars=()) for word in phrase.words])
+        for phrase in line.phrases
+    ]
+    return Printed(phrases, line.y)
 
 
 def _underlines(rule: Box, words: list[Word]) -> bool:
@@ -141,7 +152,7 @@ def _with_turned_headers(lines: list[Printed], turned: list[Phrase]) -> tuple[li
     return sorted([*lines, line], key=lambda line: line.y), [p for p in turned if p not in heads]
 
 
-def _header_lines(levels: list[Level]) -> Iterator[list[str]]:
+def _header_lines(levels: list[Level], notes: set[str]) -> Iterator[list[str]]:
     """One line of the grid for each level, with a header that is centred on two levels moved to the lower."""
     merged: list[Level] = []
     for level in levels:
@@ -149,7 +160,7 @@ def _header_lines(levels: list[Level]) -> Iterator[list[str]]:
             merged[-1] = [a or b for a, b in zip(merged[-1], level, strict=True)]
         else:
             merged.append(level)
-    return ([header_text(phrase) if phrase else "" for phrase in level] for level in merged)
+    return ([header_text(phrase, notes) if phrase else "" for phrase in level] for level in merged)
 
 
 def _completed(header: list[Printed], earlier: list[Printed], columns: list[GridColumn]) -> list[Printed]:

@@ -19,6 +19,8 @@ class GridColumn:
     rows: set[int] = field(default_factory=set)
     room: tuple[float, float] = (-inf, inf)
     """How far it can grow before it meets the neighbours of its own cells."""
+    is_setting: bool = False
+    """Its numbers name the rows, as horizons and sizes do."""
 
     def absorb(self, other: "GridColumn") -> None:
         self.x0, self.x1 = min(self.x0, other.x0), max(self.x1, other.x1)
@@ -31,10 +33,17 @@ class GridColumn:
 
     @property
     def is_numeric(self) -> bool:
-        numbers = sum(phrase.parsed is not None for phrase in self.phrases)
-        decimals = sum(phrase.has_decimals for phrase in self.phrases)
-        words = sum(not phrase.is_value for phrase in self.phrases)
-        return numbers >= words or (decimals > 0 and 2 * decimals >= words)
+        words = sum([not phrase.is_value for phrase in self.phrases])
+        if self.is_setting or not words:
+            return not self.is_setting
+        numbers = sum([phrase.parsed is not None for phrase in self.phrases])
+        return numbers >= words or 2 * sum([phrase.has_decimals for phrase in self.phrases]) >= words
+
+    @property
+    def is_of_changes(self) -> bool:
+        """Whether it holds only what is printed beside scores: deviations, or gains and losses."""
+        filled = [phrase.text for phrase in self.phrases if not phrase.is_blank]
+        return all(text[0] in "(±+-–↑↓" for text in filled) and any(text[0] not in "-–" for text in filled)
 
 
 def find_columns(rows: list[list[Phrase]], header: list[Printed], down: list[Box]) -> list[GridColumn]:
@@ -42,9 +51,12 @@ def find_columns(rows: list[list[Phrase]], header: list[Printed], down: list[Box
     columns: list[GridColumn] = []
     spanning: list[GridColumn] = []
     cells = [_alone(phrase, number, row) for number, row in enumerate(rows) for phrase in row]
-    for cell in sorted(cells, key=width):
+    # The cells of a short row, such as a count of wins for each pair of columns, may stand between columns.
+    fullest = max(map(len, rows), default=0)
+    for cell in sorted(cells, key=lambda cell: (len(rows[min(cell.rows)]) < 0.6 * fullest, width(cell))):
         touched = [column for column in columns if overlap(column, cell) > _TOUCH]
-        if not all(column.has_room_for(cell) for column in touched):
+        are_apart = any(left.rows & right.rows for left, right in pairwise(touched))
+        if are_apart or not all(column.has_room_for(cell) for column in touched):
             spanning.append(cell)
             continue
         for column in touched:
@@ -79,13 +91,18 @@ def _is_walled(left: GridColumn, right: GridColumn, down: list[Box]) -> bool:
 
 def _is_tail(left: GridColumn, right: GridColumn, heads: list[Phrase], spanning: list[GridColumn]) -> bool:
     """Whether the right column is only the rest of the left one."""
+    if all(phrase.is_turned for phrase in left.phrases) != all(phrase.is_turned for phrase in right.phrases):
+        return False
     if overlap(left, right) > 0.5 * min(width(left), width(right)):
         return True
     own = [any(overlap(h, a) > 0 >= overlap(h, b) for h in heads) for a, b in ((left, right), (right, left))]
     if all(own):
         return False
-    filled = [phrase for phrase in right.phrases if not phrase.is_blank]
-    if left.is_numeric and filled and all(phrase.text.startswith(("(", "±")) for phrase in filled):
+    if (
+        left.is_numeric
+        and right.is_of_changes
+        and not (own[1] and any(p.text[0] not in "(±" for p in right.phrases))
+    ):
         return True
     if not left.is_numeric and right.rows <= left.rows and not any(p.has_decimals for p in right.phrases):
         # A label that is justified in a narrow column falls apart at its wide spaces.

@@ -2,13 +2,15 @@
 
 import re
 from collections import Counter
+from collections.abc import Container
 from functools import cache
 
 from metalead_kg.model.document import Box
 from metalead_kg.read.pdf.grid.columns import GridColumn, borders
+from metalead_kg.read.pdf.grid.marks import header_text
 from metalead_kg.read.pdf.grid.phrases import Phrase, Printed, joined
-from metalead_kg.read.pdf.grid.tight import split_header
-from metalead_kg.read.pdf.page.boxes import centre, overlap, width
+from metalead_kg.read.pdf.grid.tight import split_at, split_header, split_upper_header
+from metalead_kg.read.pdf.page.boxes import Extent, around, centre, overlap, width
 
 Level = list[Phrase | None]
 """For each column, the header over it in one printed line."""
@@ -26,18 +28,18 @@ def read_levels(
     extents = [Box(column.x0, 0, column.x1, 0) for column in columns]
     for index in reversed(range(len(lines))):
         line = lines[index]
-        phrases = [
-            part
-            for phrase in line.phrases
-            for part in split_header(
-                phrase,
-                columns,
-                is_lowest=not any(c and overlap(c, phrase) > 0 for level in levels for c in level),
-            )
-        ]
+        walls = [rule.x0 for rule in down if rule.y0 < line.y < rule.y1]
+        groups = _groups(levels, columns, extents)
+        phrases: list[Phrase] = []
+        for phrase in (part for whole in line.phrases for part in split_at(whole, walls)):
+            if any(head and overlap(head, phrase) > 0 for level in levels for head in level):
+                phrases += split_upper_header(phrase, columns, groups)
+            else:
+                phrases += split_header(
+                    phrase, columns, may_span=_may_span(phrase, lines[: index + 1], columns)
+                )
         floor = next((o.y for o in lines[index + 1 :] if o.y - line.y > 0.8 * phrases[0].size), line.y)
         underlines = [rule for rule in across if line.y < rule.y0 < floor]
-        walls = [rule.x0 for rule in down if rule.y0 < line.y < rule.y1]
         level = _Spans(phrases, columns, extents, levels, underlines, walls).best()
         for at, phrase in enumerate(level):
             if phrase and level.count(phrase) == 1 and not any(lower[at] for lower in levels):
@@ -46,14 +48,23 @@ def read_levels(
     return levels
 
 
-def header_path(levels: list[Level], column: int) -> tuple[str, ...]:
+def _may_span(phrase: Phrase, lines: list[Printed], columns: list[GridColumn]) -> bool:
+    """Whether it is under headers of single columns, and the column next to it has nothing on its line."""
+    touched = [at for at, column in enumerate(columns) if overlap(column, phrase) > 0]
+    if len(lines) < 2 or sum(overlap(other, phrase) > 0 for other in lines[-2].phrases) < 2 or not touched:
+        return False
+    beside = [column for at, column in enumerate(columns) if at in (touched[0] - 1, touched[-1] + 1)]
+    return any(c.is_numeric and not any(overlap(p, c) > 0 for p in lines[-1].phrases) for c in beside)
+
+
+def header_path(levels: list[Level], column: int, notes: Container[str]) -> tuple[str, ...]:
     """The headers over a column, with the lines of a wrapped header made one."""
     path: list[str] = []
     previous: list[bool] = []
     for level in levels:
         if (phrase := level[column]) is None:
             continue
-        span, text = [other is phrase for other in level], header_text(phrase)
+        span, text = [other is phrase for other in level], header_text(phrase, notes)
         if span == previous and re.search(r"[a-z]-$", path[-1]) and text[:1].islower():
             path[-1] = path[-1][:-1] + text
         elif span == previous and path[-1].endswith("-"):
@@ -64,10 +75,30 @@ def header_path(levels: list[Level], column: int) -> tuple[str, ...]:
     return tuple(path)
 
 
-def header_text(phrase: Phrase) -> str:
-    """Without footnote marks, which would turn `F1` into `F12`; `R²` and a raised word stay."""
-    is_name = len(phrase.bare) == 1 or "×10" in phrase.bare or bool(re.search(r"[A-Za-z]{2}", phrase.marks))
-    return phrase.text if is_name else phrase.bare
+def _names_below(levels: list[Level], count: int) -> list[str]:
+    """For each column, the header that the next line stands over, with the rest of it if it is wrapped."""
+    names = []
+    for at in range(count):
+        heads = [(head, level.count(head)) for level in levels if (head := level[at])]
+        names.append(" ".join(head.text for head, span in heads if span == heads[0][1]))
+    return names
+
+
+def _groups(levels: list[Level], columns: list[GridColumn], extents: list[Box]) -> list[Extent]:
+    """The runs of columns whose headers repeat, as in `Dev Test Dev Test`."""
+    names = _names_below(levels, len(columns))
+    groups: list[list[int]] = []
+    for at in (at for at, name in enumerate(names) if names.count(name) > 1 and name):
+        if groups and groups[-1][-1] == at - 1 and all(names[other] != names[at] for other in groups[-1]):
+            groups[-1].append(at)
+        else:
+            groups.append([at])
+    return [around(extents[at] for at in group) for group in groups if len(group) > 1]
+
+
+def _is_below(head: Phrase, phrase: Phrase) -> bool:
+    """A header that is centred on two lines stands beside the lower one, not over it."""
+    return head.y0 > phrase.y1 - 0.25 * phrase.size
 
 
 class _Spans:
@@ -85,6 +116,7 @@ class _Spans:
         self.phrases, self.columns, self.extents, self.below = phrases, columns, extents, below
         self.underlines, self.walls = underlines, walls
         self.under = [next((lv[at] for lv in below if lv[at]), None) for at in range(len(columns))]
+        self.names = _names_below(below, len(columns))
         self.wanted = [self._need(at) for at in range(len(columns))]
 
     def _need(self, at: int) -> float:
@@ -93,10 +125,10 @@ class _Spans:
         if head is None or not self.columns[at].is_numeric:
             return 0.0
         lowest = max(other.y1 for level in self.below for other in level if other)
-        is_raised = (
-            all(level[at] is None or level[at] is head for level in self.below)
-            and head.y1 < lowest - 0.3 * head.size
-        )
+        foot = max(own.y1 for level in self.below if (own := level[at]))
+        is_alone = all(level.count(level[at]) == 1 for level in self.below if level[at])
+        is_single = all(level[at] is None or level[at] is head for level in self.below)
+        is_raised = (is_alone or is_single) and foot < lowest - 0.3 * head.size
         return 0.2 if is_raised or _STANDS_ALONE.match(head.bare) else _UNCOVERED
 
     def best(self) -> Level:
@@ -137,6 +169,8 @@ class _Spans:
             if overlap(box, phrase) > 0.4 * min(width(box), width(phrase))
         ]
         touched = touched or [nearest]
+        if boxed := self._boxed(phrase):
+            return [(boxed, 0.0), (range(nearest, nearest + 1), 20.0)]
         if self.under[nearest] is None or phrase.is_turned:
             return [
                 (range(touched[0], touched[-1] + 1), 0.0),
@@ -153,6 +187,22 @@ class _Spans:
             return [(ruled, 0.0), (range(nearest, nearest + 1), 20.0)]
         spans = [range(a, b + 1) for a in range(low, nearest + 1) for b in range(nearest, high + 1)]
         return [(span, self._cost(phrase, span, touched)) for span in spans]
+
+    def _boxed(self, phrase: Phrase) -> range | None:
+        """The columns between two vertical rules, if the phrase stands alone in the middle of them."""
+        left, right = self._walls_around(phrase)
+        if not abs((left + right) / 2 - centre(phrase)) < 0.5 * phrase.size or phrase.is_turned:
+            return None
+        inside = [at for at, column in enumerate(self.columns) if left < centre(column) < right]
+        is_alone = sum(left < centre(other) < right for other in self.phrases) == 1
+        beside = [head for at in inside if (head := self.under[at]) and not _is_below(head, phrase)]
+        return range(inside[0], inside[-1] + 1) if inside and inside[0] and is_alone and not beside else None
+
+    def _walls_around(self, phrase: Phrase) -> tuple[float, float]:
+        return (
+            max((x for x in self.walls if x < phrase.x0 + 1), default=float("-inf")),
+            min((x for x in self.walls if x > phrase.x1 - 1), default=float("inf")),
+        )
 
     def _between(self, phrase: Phrase) -> list[tuple[range, float]]:
         """A header with nothing under it that is centred between two columns heads both."""
@@ -171,15 +221,13 @@ class _Spans:
         return []
 
     def _limits(self, phrase: Phrase, nearest: int) -> tuple[int, int]:
-        """How far a span may reach: to a vertical rule, or to a column that has no lower header."""
-        left = max((x for x in self.walls if x < phrase.x0 + 1), default=float("-inf"))
-        right = min((x for x in self.walls if x > phrase.x1 - 1), default=float("inf"))
+        """How far a span may reach: to a vertical rule, or to a column that has no header lower than it."""
+        left, right = self._walls_around(phrase)
         low = high = nearest
-        while low > 0 and self.under[low - 1] and centre(self.columns[low - 1]) > left:
+        is_under = [head is not None and _is_below(head, phrase) for head in self.under]
+        while low > 0 and is_under[low - 1] and centre(self.columns[low - 1]) > left:
             low -= 1
-        while (
-            high + 1 < len(self.columns) and self.under[high + 1] and centre(self.columns[high + 1]) < right
-        ):
+        while high + 1 < len(self.columns) and is_under[high + 1] and centre(self.columns[high + 1]) < right:
             high += 1
         return low, high
 
@@ -203,11 +251,10 @@ class _Spans:
         if phrase.x1 < right:
             off_left += 0.4 if abs(left - phrase.x0) < 0.3 else 3.0
         cost = min(off_centre * 1.5, off_left) + 2 * sum(at not in span for at in touched)
-        lower = [self.under[at] for at in span]
         for at, beyond in ((span[0], span[0] - 1), (span[-1], span[-1] + 1)):
             if 0 <= beyond < len(self.under) and self.under[beyond] is self.under[at]:
                 cost += 5  # it would cut a lower header in two
-        repeats = Counter(head.bare for head in set(lower) if head)
+        repeats = Counter({self.under[at]: self.names[at] for at in span if self.under[at]}.values())
         cost += _REPEATED_LEAF * min(2, sum(count - 1 for count in repeats.values()))
         cost += 2 * sum(not self.columns[at].is_numeric for at in span) * (len(span) > 1)
         if len(span) > 1 and len(touched) == 1 and self._wraps(phrase, touched[0]):
@@ -217,10 +264,12 @@ class _Spans:
     def _wraps(self, phrase: Phrase, at: int) -> bool:
         """Whether the phrase reads as the first line of the header under it: `Train` over `time`."""
         head = self.under[at]
+        if phrase.bare.endswith("-"):
+            return True
         if head is None or sum(other is not None and other.bare == head.bare for other in self.under) > 1:
             return False
         others = [other.bare for other in self.under if other and other is not head]
         odd = bool(re.match(r"[a-z(]", head.bare)) and 2 * sum(text[:1].islower() for text in others) < len(
             others
         )
-        return odd or phrase.bare.endswith("-") or phrase.bare == "#"
+        return odd or phrase.bare == "#"

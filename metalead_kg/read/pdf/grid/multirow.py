@@ -2,9 +2,12 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from metalead_kg.read.pdf.grid.phrases import Phrase, joined, stacked
 from metalead_kg.read.pdf.page.boxes import middle
+
+_AVERAGE = re.compile(r"avg|average|mean", re.I)
 
 
 @dataclass(slots=True, eq=False)
@@ -43,8 +46,36 @@ def spread_labels(
         own = [p for p in loose if min(everyone, key=lambda row: abs(row.y - middle(p))) in rows]
         if _gives_each_its_own(rows, column, own):
             continue
-        is_merged = any(rows[0].y < y < rows[-1].y for y in inner_rules)
+        is_merged = any(rows[0].y < y < rows[-1].y for y in inner_rules) or _is_like_a_group(
+            rows, blocks, column
+        )
         _spread(rows, column, _labels(rows, column, own, is_merged), centred=bool(loose) or starts_blank)
+
+
+def _is_like_a_group(rows: list[PlacedLabel], blocks: list[list[PlacedLabel]], column: int) -> bool:
+    """Whether the next column reads as it does in other blocks that have one label, so that this has one too."""
+
+    def following(block: list[PlacedLabel]) -> list[str]:
+        return [row.cells[column + 1].text for row in block if column + 1 in row.cells]
+
+    alike = [block for block in blocks if block is not rows and following(block) == following(rows)]
+    single = [b for b in alike if len({row.cells[column] for row in b if column in row.cells}) <= 1]
+    return len(set(following(rows))) == len(rows) > 1 and 2 * len(single) > len(alike)
+
+
+def label_averages(rows: list[PlacedLabel], column: int) -> None:
+    """Where each group ends in an average that a rule sets apart, the average is that group's."""
+    pairs = [
+        (above, row)
+        for above, row in pairwise(rows)
+        if column in above.inherited
+        and column not in row.cells
+        and column + 1 in row.cells
+        and _AVERAGE.match(row.cells[column + 1].text)
+    ]
+    for above, row in pairs if len(pairs) > 1 else ():
+        row.cells[column] = above.cells[column]
+        row.inherited.add(column)
 
 
 def _gives_each_its_own(rows: list[PlacedLabel], column: int, loose: list[Phrase]) -> bool:
@@ -84,7 +115,9 @@ def _labels(rows: list[PlacedLabel], column: int, loose: list[Phrase], is_merged
 
 
 def _is_wrapped(upper: Phrase, lower: Phrase) -> bool:
-    return is_open(upper.text) or (lower.text.startswith("(") and not upper.text.startswith("("))
+    return is_open(upper.text) or (
+        lower.text.startswith("(") and not upper.text.startswith("(") and upper.text[-1] != ")"
+    )
 
 
 def _is_centred_run(rows: list[PlacedLabel], phrases: list[Phrase]) -> bool:
@@ -94,20 +127,47 @@ def _is_centred_run(rows: list[PlacedLabel], phrases: list[Phrase]) -> bool:
 
 
 def _spread(rows: list[PlacedLabel], column: int, labels: list[Phrase], *, centred: bool) -> None:
+    groups = _evident_groups(rows, column, labels) or _groups_by_position(rows, labels, centred=centred)
+    for label, group in zip(labels, groups, strict=True):
+        for row in group:
+            if len(group) > 1 and (centred or row.cells.get(column) is not label):
+                row.inherited.add(column)
+            row.cells[column] = label
+
+
+def _evident_groups(rows: list[PlacedLabel], column: int, labels: list[Phrase]) -> list[list[PlacedLabel]]:
+    """The rows part where the next column starts over, or at extra space, if that gives each label its own."""
+    following = [row.cells[column + 1].text if column + 1 in row.cells else "" for row in rows]
+    restarts = [at for at, text in enumerate(following) if at and text == following[0] != following[at - 1]]
+    pitches = [lower.y - upper.y for upper, lower in pairwise(rows)]
+    spaces = [at for at, pitch in enumerate(pitches, 1) if pitch > 1.2 * min(pitches)]
+    for starts in (restarts, spaces):
+        groups = [rows[start:end] for start, end in pairwise([0, *starts, len(rows)])]
+        if len(groups) == len(labels) and all(
+            group[0].y - 3 < middle(label) < group[-1].y + 3
+            for label, group in zip(labels, groups, strict=True)
+        ):
+            return groups
+    return []
+
+
+def _groups_by_position(
+    rows: list[PlacedLabel], labels: list[Phrase], *, centred: bool
+) -> list[list[PlacedLabel]]:
     """Gives each label the rows that it is centred on, or else those from its own down to the next."""
+    groups = []
     start = 0
     for label, following in zip(labels, [*labels[1:], None], strict=False):
         ends = [
             end for end in range(start, len(rows)) if not following or rows[end].y < middle(following) - 1
         ]
-        if not ends:
-            continue
-        end = ends[-1]
-        if centred and following:
+        end = last = ends[-1] if ends else start - 1
+        if ends and centred and following:
             reaching = [end for end in ends if rows[end].y > middle(label) - 2] or ends
-            end = min(reaching, key=lambda end: abs((rows[start].y + rows[end].y) / 2 - middle(label)))
-        for row in rows[start : end + 1]:
-            if end > start and (centred or row.cells.get(column) is not label):
-                row.inherited.add(column)
-            row.cells[column] = label
-        start = end + 1
+            fits = sorted((abs((rows[start].y + rows[end].y) / 2 - middle(label)), end) for end in reaching)
+            # A row that fits this label and the next equally well gets neither.
+            tied = [end for misfit, end in fits if misfit < fits[0][0] + 0.05 * label.size]
+            end, last = min(tied), max(tied)
+        groups.append(rows[start : end + 1])
+        start = last + 1
+    return groups

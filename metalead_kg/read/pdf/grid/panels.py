@@ -1,5 +1,6 @@
 """Splits the area of one caption into its sub-tables, each with its sub-caption."""
 
+import re
 from dataclasses import dataclass, replace
 from itertools import combinations, pairwise
 
@@ -68,6 +69,9 @@ def _whole_title(title: Phrase, lines: list[Printed], across: list[Box]) -> Phra
             continue
         rest = joined(under)
         is_text = sum(map(width, under)) > 0.85 * width(rest) and width(rest) < width(title) + 2 * title.size
+        # A tight header fills its line as text does, but each of its cells starts with a capital.
+        is_header = len(rest.words) > 2 and all(p.text[0].isupper() for p in under) and rest.text[-1] != "."
+        is_text = is_text and not (is_header and (len(under) > 1 or not re.search(r" [a-z]", rest.text)))
         is_ruled = any(middle(title) < rule.y0 < line.y and overlap(rule, rest) > 0 for rule in across)
         if not is_text or is_ruled or len(title.words) < 5:
             break

@@ -7,15 +7,18 @@ from itertools import groupby
 from metalead_kg.model.document import Box
 from metalead_kg.read.pdf.page.boxes import around, middle, overlap, vertical_overlap
 from metalead_kg.read.pdf.page.glyphs import clean
-from metalead_kg.read.pdf.page.numbers import MARKS, Parsed, is_blank, parse_numbers
+from metalead_kg.read.pdf.page.numbers import MARKS, SIZE_UNITS, Parsed, is_blank, parse_numbers
 from metalead_kg.read.pdf.page.words import Script, Word
 
 _SPACE = 0.13
+_SCRIPT_SPACE = 0.19
+"""An italic letter leaves a gap before its script."""
 _RAISED_DIGITS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _RAISED_LETTERS = dict(zip("abcdefgh", "ᵃᵇᶜᵈᵉᶠᵍʰ", strict=True))
 _SECOND_LINE = re.compile(
     r"[(\[]? ?± ?[\d.]+%?[)\]]?|\([-+↑↓]? ?\d*\.\d+%?\)|\(?[A-Z][^()]*[ (](19|20)\d\d[a-z]?\)"
 )
+_SCORE = re.compile(r"\d+\.\d+")
 _DECIMAL = re.compile(r"[-+±(↑↓ ]*\d*\.\d+[%) ]*")
 
 
@@ -32,6 +35,11 @@ class Phrase:
     """Without them."""
     marks: str = field(init=False)
     parsed: Parsed | None = field(init=False)
+    size: float = field(init=False)
+    is_value: bool = field(init=False)
+    """A number, or a dash in its place."""
+    has_decimals: bool = field(init=False)
+    """Of a score: those of a size, as in `1.3B`, don't count."""
 
     def __post_init__(self) -> None:
         self.x0, self.y0, self.x1, self.y1 = around(self.words)
@@ -49,15 +57,17 @@ class Phrase:
                 piece = _beside_number(piece.strip())
             bare += piece
             bold += ("b" if is_bold else " ") * len(piece)
-        self.text, self.bare = clean(text).strip(), clean(bare).strip()
-        self.parsed = parse_numbers(clean(bare), bold)
+        bare = clean(bare)
+        self.text, self.bare = clean(text).strip(), bare.strip()
+        self.parsed = parse_numbers(bare, bold)
+        self.size = max([word.size for word in self.words])
+        self.is_value = self.parsed is not None or self.is_blank
+        self.has_decimals = self.parsed is not None and any(
+            "." in number.text and number.unit not in SIZE_UNITS for number in self.parsed.numbers
+        )
         self.marks = marks + (
             self.parsed.marks if self.parsed else "".join(c for c in self.bare if c in MARKS[:-2])
         )
-
-    @property
-    def size(self) -> float:
-        return max(word.size for word in self.words)
 
     @property
     def bold(self) -> bool:
@@ -76,12 +86,8 @@ class Phrase:
         return is_blank(self.bare)
 
     @property
-    def is_value(self) -> bool:
-        return self.parsed is not None or self.is_blank
-
-    @property
-    def has_decimals(self) -> bool:
-        return self.parsed is not None and any("." in number.text for number in self.parsed.numbers)
+    def is_size(self) -> bool:
+        return self.parsed is not None and self.parsed.numbers[0].unit in SIZE_UNITS
 
     @property
     def is_turned(self) -> bool:
@@ -114,10 +120,12 @@ def _beside_number(script: str) -> str:
 
 def _pieces(words: list[Word]) -> list[tuple[Script, str, bool]]:
     """The words with the spaces between them, and each script as one piece."""
+    if len(words) == 1 and words[0].script is Script.NONE:
+        return [(Script.NONE, words[0].text, words[0].bold)]
     spaced: list[tuple[Script, str, bool]] = []
     for before, word in zip([None, *words], words, strict=False):
         apart = before is not None and (
-            word.x0 - before.x1 > _SPACE * word.size
+            word.x0 - before.x1 > (_SPACE if word.script is before.script else _SCRIPT_SPACE) * word.size
             or abs(word.base - before.base) > 0.6 * word.size
             or word.slant
         )
@@ -206,10 +214,7 @@ def _phrases(words: list[Word], down: list[Box]) -> list[Phrase]:
     walls = [rule.x0 for rule in down if rule.y0 < y < rule.y1]
     tokens: list[list[Word]] = []
     for word in sorted(words, key=lambda word: word.x0):
-        if tokens and (
-            word.x0 - tokens[-1][-1].x1 < _SPACE * word.size
-            or (word.script is not Script.NONE and word.x0 - tokens[-1][-1].x1 < 0.45 * word.size)
-        ):
+        if tokens and _touch(tokens[-1][-1], word, walls):
             tokens[-1].append(word)
         else:
             tokens.append([word])
@@ -226,6 +231,16 @@ def _phrases(words: list[Word], down: list[Box]) -> list[Phrase]:
     return phrases
 
 
+def _touch(left: Word, right: Word, walls: list[float]) -> bool:
+    """Whether two words are printed as one."""
+    gap = (right.x0 - left.x1) / right.size
+    if right.script is not Script.NONE:
+        return gap < 0.45
+    if gap >= _SPACE or (_SCORE.fullmatch(left.text) and _SCORE.fullmatch(right.text)):
+        return False
+    return gap < 0.03 or not any(left.x1 - 0.2 < x < right.x0 + 0.2 for x in walls)
+
+
 def _belong(left: Phrase, right: Phrase) -> bool:
     """Whether two neighbours are one cell: a space apart, or tied by a slash or a plus-minus sign."""
     gap = (right.x0 - left.x1) / max(left.size, right.size)
@@ -234,6 +249,10 @@ def _belong(left: Phrase, right: Phrase) -> bool:
         return gap < 2.5 and (left.parsed is not None or gap < 0.62 or left.text[-1:] == "±")
     if (right.text[:1] == "/" and left.is_value) or (left.text[-1:] == "/" and len(left.text) > 1):
         return gap < 1.1
+    if left.text[0] in "([" and left.text[-1] == ",":
+        return gap < 0.62
+    if left.parsed and right.parsed and _awaits_number(left, right):
+        return gap < 1.1
     if left.is_value and right.is_value and right.text[:1] not in "([+↑↓":
         # Two numbers a space apart are two tight columns, unless they are `1 234`.
         is_sign = left.is_blank and right.parsed is not None and gap < 0.3
@@ -241,6 +260,12 @@ def _belong(left: Phrase, right: Phrase) -> bool:
     if right.has_decimals and not left.is_value and right.text[:1] != "(":
         return gap < max(0.39, 1.1 * space) or (gap < 0.62 and left.text[-1:] in "=:.,")
     return gap < max(0.62, 1.15 * space)
+
+
+def _awaits_number(left: Phrase, right: Phrase) -> bool:
+    """The change beside a score: after its opening bracket and sign, or signed and in smaller type."""
+    is_change = right.text[0] in "+-–↑↓" and right.size < 0.9 * left.size
+    return is_change or bool(re.search(r"[(\[] ?[-+–↑↓]?$| \+$", left.text))
 
 
 def stacked(upper: Phrase, lower: Phrase) -> bool:

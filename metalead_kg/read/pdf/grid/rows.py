@@ -9,9 +9,10 @@ from itertools import pairwise
 
 from metalead_kg.model.document import Box
 from metalead_kg.read.pdf.grid.columns import column_of, find_columns
-from metalead_kg.read.pdf.grid.multirow import PlacedLabel, is_open, spread_labels
+from metalead_kg.read.pdf.grid.multirow import PlacedLabel, is_open, label_averages, spread_labels
 from metalead_kg.read.pdf.grid.phrases import Phrase, Printed, stacked
 from metalead_kg.read.pdf.grid.runs import HeadedRun, values_of
+from metalead_kg.read.pdf.grid.settings import is_headed_as_setting, may_be_setting, tells_rows_apart
 from metalead_kg.read.pdf.page.boxes import around, centre, middle, overlap, width
 
 _SQUEEZED = 0.85
@@ -38,8 +39,19 @@ class Body:
         self._around = dict(self._outer_lines())
         for line in self._strays:
             self._place(line)
-        for index in range(len(self.columns)):
-            self._resolve(index)
+        for index, column in enumerate(self.columns):
+            if not column.is_numeric:
+                self._resolve(index)
+        for index, column in enumerate(self.columns):
+            if column.is_numeric:
+                column.is_setting = self._is_setting(index, run.header)
+                self._resolve(index)
+        # A column of settings shows that the sparse labels before it are those of groups.
+        for index, column in enumerate(self.columns):
+            is_placed = any(phrase in self._loose for phrase in column.phrases)
+            is_placed = is_placed or any(index in row.inherited for row in self._rows)
+            if not (column.is_numeric or is_placed) and any(c.is_setting for c in self.columns[index + 1 :]):
+                self._resolve(index)
 
     @property
     def entries(self) -> list[PlacedLabel]:
@@ -168,6 +180,24 @@ class Body:
             self.columns[index]
         )
 
+    def _is_setting(self, index: int, header: list[Printed]) -> bool:
+        if not may_be_setting(index, self.columns):
+            return False
+        column = self.columns[index]
+        is_multirow = 2 * sum(phrase in self._loose for phrase in column.phrases) > len(column.phrases)
+        if is_multirow or is_headed_as_setting(column, header):
+            return True
+        named = [at for at, other in enumerate(self.columns) if not at or not other.is_numeric]
+        labels = [
+            (
+                str(sum(title.y < row.y for title, _ in self._titles)),
+                *(row.cells[at].text if at in row.cells else "" for at in named),
+            )
+            for row in self._rows
+        ]
+        blocks = [number for number, rows in enumerate(self._blocks(0)) for _ in rows]
+        return tells_rows_apart(labels, blocks, [row.cells.get(index) for row in self._rows])
+
     def _resolve(self, index: int) -> None:
         """Gives the rows what is printed between them, or once for several of them, in one column."""
         column = self.columns[index]
@@ -178,13 +208,22 @@ class Body:
                 self._nearest(phrase).put(index, phrase)
         if blank and not (index > 0 and column.is_numeric) and (loose or self._groups_rows(index)):
             spread_labels(self._blocks(index), index, loose, self._inner_rules(index))
+            label_averages(self._rows, index)
 
     def _blocks(self, index: int) -> list[list[PlacedLabel]]:
         x = centre(self.columns[index])
+        # A title that stands among the labels of a later column is under this column's labels.
+        inner = [column for column in self.columns[index + 1 :] if not column.is_numeric]
+        titles = [
+            title.y
+            for title, line in self._titles
+            if line.phrases[0].x0 < self.columns[index].x1
+            or not any(column.x0 < centre(line.phrases[0]) < column.x1 for column in inner)
+        ]
         blocks = [self._rows[:1]]
         for row in self._rows[1:]:
             last = blocks[-1][-1].y
-            if self._is_ruled(x, last, row.y) or any(last < title.y < row.y for title, _ in self._titles):
+            if self._is_ruled(x, last, row.y) or any(last < y < row.y for y in titles):
                 blocks.append([])
             blocks[-1].append(row)
         return blocks

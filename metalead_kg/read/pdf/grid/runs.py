@@ -29,9 +29,11 @@ def split_runs(lines: list[Printed], across: list[Box], *, has_header: bool) -> 
     """`lines` is not empty. With `has_header`, they go on from lines that had one."""
     whole = around(phrase for line in lines for phrase in line.phrases)
     rules = [rule.y0 for rule in across if width(rule) > 0.75 * width(whole)]
+    under_labels = [rule.y0 for rule in across if rule.y0 in rules and rule.x0 < whole.x0 + 2 * lines[0].size]
     runs: list[HeadedRun] = []
     while lines:
-        start = _header_length(lines, rules, first=not (runs or has_header))
+        first = not (runs or has_header)
+        start = _header_length(lines, rules, _ruled_header(lines, under_labels) if first else 0, first=first)
         end = _next_header(lines, start, rules)
         runs.append(HeadedRun(lines[:start], lines[start:end]))
         lines = lines[end:]
@@ -51,16 +53,24 @@ def _over_values(line: Printed, below: list[Printed]) -> list[Phrase]:
     return [phrase for phrase in line.phrases if overlap(phrase, reach) > 0]
 
 
-def _header_length(lines: list[Printed], rules: list[float], *, first: bool) -> int:
+def _header_length(lines: list[Printed], rules: list[float], length: int, *, first: bool) -> int:
+    """`length` lines are known to be of the header."""
     if not any(value.parsed for line in lines for value in values_of(line)):
         ruled = (n for n in range(1, min(4, len(lines))) if _ruled_between(rules, lines[n - 1], lines[n]))
         return next(ruled, min(1, len(lines) - 1))
-    length = 0
     while length < len(lines) - 1 and _is_header_line(lines, length, rules, first):
         length += 1
     # The last lines before the data may be a section's title or the start of a label.
     ends = (end for end in range(1, length) if _ends_early(lines, end, length, rules))
     return next(ends, length - (length > 1 and _is_centred_title(lines, length - 1, rules)))
+
+
+def _ruled_header(lines: list[Printed], rules: list[float]) -> int:
+    """How many lines stand above the first rule, if none has a score and the rows below do."""
+    ruled = (n for n in range(1, min(5, len(lines))) if _ruled_between(rules, lines[n - 1], lines[n]))
+    length = next(ruled, 0)
+    has_scores = [any(value.has_decimals for value in values_of(line)) for line in lines]
+    return length if not any(has_scores[:length]) and 2 * sum(has_scores) > len(lines) - length else 0
 
 
 def _ends_early(lines: list[Printed], end: int, length: int, rules: list[float]) -> bool:

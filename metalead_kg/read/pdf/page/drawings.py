@@ -1,16 +1,12 @@
 """The straight lines of a page, however they were drawn, and where its pictures are."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from metalead_kg.model.document import Box
 from metalead_kg.read.pdf.page.boxes import middle, turn_box, width
-
-if TYPE_CHECKING:
-    import pymupdf
+from metalead_kg.read.pdf.page.paint import Paint
 
 _THICKEST = 2.6
 _DASH = 6.0
@@ -25,29 +21,21 @@ class Drawings:
     """Images, curves and slanted lines."""
 
 
-def read_drawings(page: pymupdf.Page, turn: int) -> Drawings:
+def read_drawings(paint: Paint, turn: int) -> Drawings:
     strokes: list[Box] = []
     pictures: list[Box] = []
-    for path in page.get_cdrawings():
+    for path in paint.paths:
         if any(item[0] == "c" or (item[0] == "l" and not _is_thin(_ends(item))) for item in path["items"]):
             pictures.append(Box(*path["rect"]))
         else:
             strokes += _strokes(path)
     # dvips draws each rule as an image of one pixel.
-    for kind, edges in page.get_bboxlog() if _may_have_images(page) else ():
-        if kind in ("fill-image", "fill-imgmask"):
-            box = Box(*edges)
-            (strokes if _is_thin(box) else pictures).append(box)
+    for box in paint.images:
+        (strokes if _is_thin(box) else pictures).append(box)
     strokes = [turn_box(box, turn) for box in strokes]
     across = _joined([box for box in strokes if width(box) >= box.y1 - box.y0])
     down = _joined([_mirrored(box) for box in strokes if width(box) < box.y1 - box.y0])
     return Drawings(across, [_mirrored(box) for box in down], [turn_box(box, turn) for box in pictures])
-
-
-def _may_have_images(page: pymupdf.Page) -> bool:
-    """Far cheaper than running the page once more. `Do` draws an object, and `BI` an inline image."""
-    contents = page.read_contents()
-    return b"Do" in contents or b"BI" in contents
 
 
 def _strokes(path: Any) -> Iterator[Box]:

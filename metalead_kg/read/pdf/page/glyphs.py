@@ -28,6 +28,12 @@ _PLAIN = str.maketrans(
         "∗": "*",
     }
 )
+# Symbol fonts often have no Unicode map, and give the code of a glyph in the font.
+_SYMBOLS = (
+    (re.compile("dingbats", re.I), str.maketrans("\x13\x14\x17\x183478", "✓✓✗✗✓✓✗✗")),
+    (re.compile("bbding", re.I), str.maketrans('!"#$%', "✓✓✗✗✗")),
+    (re.compile("msam", re.I), str.maketrans("X", "✓")),
+)
 _ACCENTS = dict(
     zip("´`¨ˆ˜ˇ˘˚¸˝", "\u0301\u0300\u0308\u0302\u0303\u030c\u0306\u030a\u0327\u030b", strict=True)
 )
@@ -46,6 +52,12 @@ def clean(text: str) -> str:
 def _accented(match: re.Match[str]) -> str:
     letter, accent = match[1] or match[4], match[2] or match[3]
     return unicodedata.normalize("NFC", letter.replace("ı", "i") + _ACCENTS[accent])
+
+
+@cache
+def symbols_of(font: str) -> dict[int, int] | None:
+    """The ticks and crosses that a font's codes stand for."""
+    return next((symbols for name, symbols in _SYMBOLS if name.search(font)), None)
 
 
 @cache

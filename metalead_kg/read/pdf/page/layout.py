@@ -1,8 +1,10 @@
 """What the pages of a paper share: the size of its text, its columns, and its running heads."""
 
 import re
+from bisect import bisect
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from itertools import islice
 
 from metalead_kg.read.pdf.page.boxes import centre, overlap, width
 from metalead_kg.read.pdf.page.lines import Line, Page
@@ -62,13 +64,11 @@ class PageLayout:
 
 
 def read_layout(pages: list[Page]) -> PageLayout:
-    wordy = [
-        (page, line) for page in pages for line in page.lines if len(_LOWER_WORD.findall(line.text)) >= 5
-    ]
+    lines = ((page, line) for page in pages for line in page.lines)
+    # References and appendices, which may be set otherwise, come last.
+    wordy = list(islice(((page, ln) for page, ln in lines if len(_LOWER_WORD.findall(ln.text)) >= 5), 300))
     if len(wordy) < 3:
         return PageLayout(size=10.0, measure=0.7 * width(pages[0].box), gutter=None)
-    # References and appendices, which may be set otherwise, come last.
-    wordy = wordy[:300]
     size = Counter(round(line.size, 1) for _, line in wordy).most_common(1)[0][0]
     body = [(page, line) for page, line in wordy if abs(line.size - size) < 0.3]
     measure = sorted(width(line) for _, line in body)[len(body) * 2 // 3]
@@ -87,16 +87,23 @@ def paragraph_lines(page: Page, layout: PageLayout) -> set[Line]:
     """The lines of running text: full ones, those beside a float, and the short ones next to them."""
     sized = [line for line in page.lines if abs(line.size - layout.size) < 0.12 * layout.size]
     sized.sort(key=lambda line: line.base)
+    bases = [line.base for line in sized]
     pairs = [
         (above, below)
-        for index, above in enumerate(sized)
-        for below in sized[index + 1 : index + 14]
-        if 0.8 * above.size < below.base - above.base < 1.45 * above.size and overlap(above, below) > 0
+        for above in sized
+        for below in sized[
+            bisect(bases, above.base + 0.8 * above.size) : bisect(bases, above.base + 1.45 * above.size)
+        ]
+        if overlap(above, below) > 0
     ]
     prose = {line for line in sized if layout.is_prose(line)}
     for above, below in pairs:
         justified = abs(above.x0 - below.x0) < 1 and abs(above.x1 - below.x1) < 1
-        if justified and all(len(_LOWER_WORD.findall(line.text)) >= 4 for line in (above, below)):
+        if (
+            justified
+            and not (above in prose and below in prose)
+            and all(len(_LOWER_WORD.findall(line.text)) >= 4 for line in (above, below))
+        ):
             prose |= {above, below}
     ends = {below for above, below in pairs if above in prose and -2 * above.size < below.x0 - above.x0 < 1}
     return (prose | ends) - _long_labels(sized, layout)
@@ -110,13 +117,12 @@ def _long_labels(lines: list[Line], layout: PageLayout) -> set[Line]:
         for end in scored
         if any(0.8 < abs(o.base - end.base) / end.size < 1.9 and abs(o.x1 - end.x1) < 1 for o in scored)
     ]
+    bases = [line.base for line in lines]
     return {
         line
         for end in ends
-        for line in lines
-        if abs(line.base - end.base) < 1
-        and 0 < end.x1 - line.x0 < 1.05 * layout.measure
-        and (line is end or " " not in end.text)
+        for line in lines[bisect(bases, end.base - 1) : bisect(bases, end.base + 1)]
+        if 0 < end.x1 - line.x0 < 1.05 * layout.measure and (line is end or " " not in end.text)
     }
 
 

@@ -7,18 +7,22 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from metalead_kg.model.document import Box
 from metalead_kg.read.pdf.page.boxes import height_of, holds, turn_box
 from metalead_kg.read.pdf.page.drawings import Drawings, read_drawings
 from metalead_kg.read.pdf.page.glyphs import clean, is_bold
+from metalead_kg.read.pdf.page.paint import Paint
+from metalead_kg.read.pdf.page.visible import covered_characters, lines_of, shown_lines, without_characters
 from metalead_kg.read.pdf.page.words import ASCENT, DESCENT, Word, read_turned_words, read_words, turn_of
 
 if TYPE_CHECKING:
     import pymupdf
 
 _FOOTNOTE_MARK = re.compile(r"[\d*†‡§¶⋆♠♣♦♢♡♥◦•♯♮⋄,\s]+")
+_SIZE = itemgetter("size")
 _NEW_CAPTION = re.compile(r"\s*(Table|TABLE|Figure|Fig\.) ?\d+[:.]")
 
 
@@ -48,45 +52,71 @@ class Line:
         return self.base + DESCENT * self.size
 
 
+class _Text:
+    """The text that a page shows, as MuPDF's lines. The views of the page share it."""
+
+    def __init__(self, source: pymupdf.Page) -> None:
+        import pymupdf
+
+        self.paint = Paint(source)
+        self._text = source.get_textpage(flags=pymupdf.TEXT_MEDIABOX_CLIP)
+        self.lines = shown_lines(lines_of(self._text.extractDICT()), self.paint)
+        # Figures are slow to draw, so whether one hides text is asked only where a table is at stake.
+        has_table = any(line["spans"][0]["text"].startswith(("Tab", "TAB")) for line in self.lines)
+        if (has_table or self.paint.has_own_fills) and (
+            covered := covered_characters(self.lines, self.paint)
+        ):
+            self.lines = self.characters = without_characters(self.characters, covered)
+
+    @cached_property
+    def characters(self) -> list[Any]:
+        """The same lines, character by character."""
+        return shown_lines(lines_of(self._text.extractRAWDICT()), self.paint)
+
+
 class Page:
     """One view of a page. A sideways table has a view of its own, with another `turn`."""
 
-    def __init__(self, source: pymupdf.Page, text: pymupdf.TextPage, raw: list[Any], turn: int) -> None:
-        self._source, self._text, self._raw = source, text, raw
+    def __init__(self, source: pymupdf.Page, text: _Text, turn: int) -> None:
+        self._source, self._text = source, text
         self.number: int = source.number + 1
         self.turn = turn
         self.box = turn_box(Box(*(source.rect * source.derotation_matrix)), turn)
-        self.lines = list(_lines(raw, turn))
+        self.rotation = int(turn - source.rotation) % 360
+        """How far to turn the page as shown, clockwise, to get this view."""
+        self.lines = list(_lines(text.lines, turn))
 
     @classmethod
     def read(cls, source: pymupdf.Page) -> Page:
         """The view in which most of the text is upright."""
-        import pymupdf
-
-        text = source.get_textpage(flags=pymupdf.TEXT_MEDIABOX_CLIP)
-        raw = [line for block in text.extractDICT()["blocks"] for line in block.get("lines", ())]
+        text = _Text(source)
         amounts: Counter[int] = Counter()
-        for line in raw:
+        for line in text.lines:
             if (turn := turn_of(line["dir"])) is not None:
-                amounts[turn] += sum(len(span["text"]) for span in line["spans"])
-        return cls(source, text, raw, max(amounts, key=amounts.__getitem__, default=0))
+                amounts[turn] += sum([len(span["text"]) for span in line["spans"]])
+        return cls(source, text, max(amounts, key=amounts.__getitem__, default=0))
 
     @cached_property
     def other_views(self) -> list[Page]:
-        turns = {turn_of(line["dir"]) for line in self._raw}
+        turns = {turn_of(line["dir"]) for line in self._text.lines}
         others = sorted(turn for turn in turns if turn is not None and turn != self.turn)
-        return [Page(self._source, self._text, self._raw, turn) for turn in others]
+        return [Page(self._source, self._text, turn) for turn in others]
+
+    @cached_property
+    def note_marks(self) -> set[str]:
+        """The raised marks that lines start with, as footnotes do."""
+        return {line.opening.strip("() ") for line in self.lines if line.marked.lstrip().startswith(",")}
 
     @cached_property
     def turned_words(self) -> list[Word]:
-        return read_turned_words(self._raw, self.turn)
+        return read_turned_words(self._text.lines, self.turn)
 
     def words_in(self, box: Box) -> list[Word]:
         """Slower than `lines`, so only tables pay for it."""
         x0, y0, x1, y1 = turn_box(box, -self.turn)
         near = (
             line
-            for line in self._characters
+            for line in self._text.characters
             if (edges := line["bbox"])[0] < x1 + 9
             and edges[2] > x0 - 9
             and edges[1] < y1 + 9
@@ -95,17 +125,8 @@ class Page:
         return [word for word in (*read_words(near, self.turn), *self.turned_words) if holds(box, word, 1)]
 
     @cached_property
-    def _characters(self) -> list[Any]:
-        return [line for block in self._text.extractRAWDICT()["blocks"] for line in block.get("lines", ())]
-
-    @cached_property
     def drawings(self) -> Drawings:
-        return read_drawings(self._source, self.turn)
-
-    @property
-    def rotation(self) -> int:
-        """How far to turn the page as shown, clockwise, to get this view."""
-        return int(self.turn - self._source.rotation) % 360
+        return read_drawings(self._text.paint, self.turn)
 
     def shown(self, box: Box) -> Box:
         """A box of this view, on the page as a viewer shows it."""
@@ -120,28 +141,30 @@ def _lines(raw: list[Any], turn: int) -> Iterator[Line]:
     end = base = size = 0.0
     for line in raw:
         spans = line["spans"]
-        if turn_of(line["dir"]) != turn or not any(span["text"].strip() for span in spans):
+        if turn_of(line["dir"]) != turn or not (
+            spans[0]["text"].strip() or any(s["text"].strip() for s in spans)
+        ):
             continue
-        box = turn_box(Box(*line["bbox"]), turn)
-        main = max(spans, key=lambda span: span["size"])
+        x0, _, x1, _ = turn_box(line["bbox"], turn)
+        main = max(spans, key=_SIZE)
         new_base = height_of(main["origin"], turn)
-        near = abs(new_base - base) < 0.45 * size and -size < box.x0 - end < 1.12 * size
+        near = abs(new_base - base) < 0.45 * size and -size < x0 - end < 1.12 * size
         if run and (not near or _NEW_CAPTION.match(spans[0]["text"])):
             yield _line(run, turn)
             run = []
         if not run:
             base, size = new_base, main["size"]
-        elif box.x0 - end > 0.15 * size:
+        elif x0 - end > 0.15 * size:
             run[-1] = {**run[-1], "text": run[-1]["text"] + " "}
         run += spans
-        end = box.x1
+        end = x1
     if run:
         yield _line(run, turn)
 
 
 def _plain_line(span: Any, turn: int) -> Line:
     """Most lines are in one font, and have no marks to look for."""
-    x0, _, x1, _ = turn_box(Box(*span["bbox"]), turn)
+    x0, _, x1, _ = turn_box(span["bbox"], turn)
     marked, bold = clean(span["text"]), is_bold(span["font"], span["flags"])
     base, italic = height_of(span["origin"], turn), bool(span["flags"] & 2)
     return Line(
@@ -153,7 +176,7 @@ def _line(spans: list[Any], turn: int) -> Line:
     if len(spans) == 1:
         return _plain_line(spans[0], turn)
     inked = [span for span in spans if span["text"].strip()]
-    largest = max(span["size"] for span in inked)
+    largest = max(map(_SIZE, inked))
     main = max(inked, key=lambda span: len(span["text"]))
     base = height_of(main["origin"], turn)
     # Small capitals are set as two sizes on one baseline; the larger is the line's.
@@ -166,13 +189,13 @@ def _line(spans: list[Any], turn: int) -> Line:
         marked.append("," if raised else text)
         is_mark = raised and _FOOTNOTE_MARK.fullmatch(clean(text)) and not _is_meant(text, plain)
         plain.append((" " if text.endswith(" ") else "") if is_mark else text)
-    first, last = (turn_box(Box(*span["bbox"]), turn) for span in (inked[0], inked[-1]))
+    first, last = turn_box(inked[0]["bbox"], turn), turn_box(inked[-1]["bbox"], turn)
     lettered = [span for span in inked if len(span["text"].strip()) > 2] or inked
     text = " ".join(clean("".join(plain)).split())
     return Line(
         text=text,
-        x0=first.x0,
-        x1=max(first.x1, last.x1),
+        x0=first[0],
+        x1=max(first[2], last[2]),
         base=base,
         size=size,
         bold=all(is_bold(span["font"], span["flags"]) for span in lettered),

@@ -10,6 +10,7 @@ from metalead_kg.model.document import Number
 MARKS = "*†‡§¶⋆★♠♣♦♢♡♥◦•♯♮⋄◊△▽▲▼✝#\ufffd"
 SCORE = re.compile(r"\d\d\.\d|\d\.\d\d")
 """Digits that are more likely a score than a version or a setting."""
+SIZE_UNITS = frozenset("kKMBTb")
 _DIGITS = r"(?:[1-9]\d{0,2}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+|,\d{1,2}(?![\d,])|(?<=^0),\d+)?|\.\d+)"
 _UNIT = (
     r"(?:[kKMBGTmbxX×hsd](?! ?10)|[KMGT]i?B|[mµμn]s|mins?|secs?|hrs?|hours?|days?|mil|"
@@ -30,6 +31,8 @@ _STATISTIC = r"(?i:avg|mean|median|max|best)\b\.?"
 _REMARK = re.compile(
     rf"\((?=[^()]*([A-Za-z]{{2}}|\w ?[=<]))[^()]*\)|[A-Z][^\d()]+\((19|20)\d\d[a-z]?\)|(?<= ){_STATISTIC}"
 )
+_PLAIN_SCORE = re.compile(r"[0-9]+\.[0-9]+")
+_DIMENSIONS = re.compile(r"\d+(?: ?[×x*] ?\d+)+")
 _LEAD_IN = re.compile(rf"{_STATISTIC}:? (?=\d\d\.\d|\d\.\d\d)")
 
 
@@ -49,6 +52,10 @@ def is_blank(text: str) -> bool:
 @lru_cache(maxsize=4096)
 def parse_numbers(text: str, bold: str = "") -> Parsed | None:
     """The numbers of a cell, or None if it is anything else. `bold` has a `b` for each bold character."""
+    if _PLAIN_SCORE.fullmatch(text):
+        return Parsed((Number(text, bold="b" in bold),), 1, "")
+    if _DIMENSIONS.fullmatch(text):
+        return None
     text = text.replace("+/-", " ± ").replace("+-", "± ")
     numbers: list[Number] = []
     marks = ""
@@ -94,7 +101,7 @@ def parse_numbers(text: str, bold: str = "") -> Parsed | None:
 
 def _is_sign(char: str) -> bool:
     """Authors mark a score with any symbol that they can find."""
-    return char in "+∥‖∘⊕⊗⊙∇∆◁▷′'^" or unicodedata.category(char) in ("So", "Co")
+    return char in "+∥‖∘⊕⊗⊙∇∆◁▷′'^⁰¹²³⁴⁵⁶⁷⁸⁹⁾ᵃᵇᶜᵈ" or unicodedata.category(char) in ("So", "Co")
 
 
 def _number(match: re.Match[str], position: int, bracketed: bool, follows: bool, bold: str) -> Number:
