@@ -38,7 +38,7 @@ class Grid:
 
     @classmethod
     def read(cls, page: Page, box: Box, before: "Grid | None" = None) -> "Grid":
-        """`before` is the table's part on the page or in the column before, whose header holds until there is another."""
+        """`before` is the table's part before a break, whose header holds until there is another."""
         header = [_moved(line, centre(box) - centre(before.box)) for line in before._header] if before else []
         grid = cls(page, box, _header=header, _is_continued=before is not None)
         words = page.words_in(box)

@@ -41,9 +41,9 @@ def read_levels(
         floor = next((o.y for o in lines[index + 1 :] if o.y - line.y > 0.8 * phrases[0].size), line.y)
         underlines = [rule for rule in across if line.y < rule.y0 < floor]
         level = _Spans(phrases, columns, extents, levels, underlines, walls).best()
-        for at, phrase in enumerate(level):
-            if phrase and level.count(phrase) == 1 and not any(lower[at] for lower in levels):
-                extents[at] = Box(min(extents[at].x0, phrase.x0), 0, max(extents[at].x1, phrase.x1), 0)
+        for at, head in enumerate(level):
+            if head and level.count(head) == 1 and not any(lower[at] for lower in levels):
+                extents[at] = Box(min(extents[at].x0, head.x0), 0, max(extents[at].x1, head.x1), 0)
         levels.insert(0, level)
     return levels
 

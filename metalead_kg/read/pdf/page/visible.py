@@ -55,7 +55,7 @@ def _is_watermark(line: Any, lines: list[Any], usual: float) -> bool:
     """It has two of the signs: it is large, it is faint, it runs diagonally, it lies across other text."""
     span = max(line["spans"], key=lambda span: span["size"])
     lightness = min(span["color"].to_bytes(3)) / 255
-    is_large = span["size"] > 2 * usual
+    is_large: bool = span["size"] > 2 * usual
     is_faint = span["alpha"] > 0 and span["color"] != _WHITE and (1 - lightness) * span["alpha"] < 110
     if turn_of(line["dir"]) is None:
         return is_large or is_faint

@@ -117,7 +117,7 @@ def _turned(line: Any, turn: int) -> Word | None:
     if turn_of(line["dir"]) is None:
         box = box._replace(x1=box.x0 + span["size"])
     elif abs(height_of(line["dir"], turn)) > 0.99:
-        base = turn_point(*span["origin"], turn)[0]
+        base = turn_point(span["origin"][0], span["origin"][1], turn)[0]
         left, right = sorted((base - slant * ASCENT * span["size"], base + slant * DESCENT * span["size"]))
         box = box._replace(x0=left, x1=right)
     return Word(text, *box, box.y1, span["size"], is_bold(span["font"], span["flags"]), slant=slant)
