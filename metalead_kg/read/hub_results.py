@@ -7,7 +7,7 @@ from metalead_kg.names import identifiers
 from metalead_kg.names.conditions import condition_name
 from metalead_kg.names.headings import is_listed_dataset, read_heading, with_split, with_subset
 from metalead_kg.names.keys import name_key
-from metalead_kg.names.vocabulary import terms
+from metalead_kg.names.vocabulary import term_on_hub
 from metalead_kg.read.loose import members, text_of
 
 # Under this key of a metric's `args`, an export keeps what model-index has no place for.
@@ -78,4 +78,5 @@ def _test_name(dataset: Mapping[str, Any]) -> str:
 
 
 def _listed_on_hub(hub_id: str) -> str | None:
-    return next((term.label for term in terms("dataset") if hub_id in term.hub), None)
+    term = term_on_hub(hub_id)
+    return term.label if term else None

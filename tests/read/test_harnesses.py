@@ -112,6 +112,8 @@ def test_lighteval_and_the_open_llm_leaderboard(write):
             "BBH (snarks)",
             {"prompting": "chain of thought", "shots": "few"},
         ),
+        ("minerva_math", {}, "MATH", {}),
+        ("hendrycks_math", {}, "MATH", {"prompting": "direct"}),
         ("math_perturbed_full", {}, "math_perturbed_full", {}),
         ("zork_cot", {"filter": "none"}, "zork_cot", {}),
     ],
@@ -137,7 +139,7 @@ def test_scales_and_directions(task, metric, value, higher, scale, direction):
 
 
 def test_two_scores_that_nothing_tells_apart_are_in_doubt(write):
-    results = {"hendrycks_math": {"exact_match,none": 0.1}, "minerva_math": {"exact_match,none": 0.3}}
+    results = {"ifeval": {"acc,none": 0.1}, "leaderboard_ifeval": {"acc,none": 0.3}}
     assert all(read(write("a.json", {"results": results})).values("doubt"))
 
 

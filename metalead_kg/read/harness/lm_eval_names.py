@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from metalead_kg.read.harness.naming import benchmark_of, metric_of, number_in, scale_of
+from metalead_kg.read.harness.naming import benchmark_of, known_ids, metric_of, number_in, scale_of
 
 # These only take the answer out of a reply, in tasks that have no second way to do so.
 _PLAIN_FILTER = re.compile(
@@ -32,12 +32,15 @@ def lm_eval_fields(
     task = name = task.strip().lstrip("- ")
     if group and benchmark_of(task)[0] == task and not task.startswith(group.partition("_")[0]):
         name = f"{group}_{task}"
+    prefixes = known_ids()["lm_eval_prefixes"]
+    usual = next((prefixes[prefix] for prefix in prefixes if name.startswith(prefix)), {})
+    name = known_ids()["lm_eval_names"].get(name, name)
     name = _OPEN_LLM.sub(lambda found: found.expand(r"\1_\3_\2") if found[1] else "", name)
     key = metric
     if (named := _NAMED_BY_METRIC.fullmatch(name)) and metric == "acc":
         name, key = named.groups()
     test, said = benchmark_of(name)
-    conditions = dict(said)
+    conditions = {**usual, **said}
     # Older tasks that hold their examples in the prompt's text count them as 0.
     if (count := number_in(shots.strip())) or (count == 0 and "shots" not in said):
         conditions["shots"] = shots.strip()

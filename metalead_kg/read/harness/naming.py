@@ -20,18 +20,22 @@ _SHARE = re.compile(r"(?<![a-z])(?:acc|accuracy|match|f1|pass|correctness|mc[12]
 
 
 @cache
-def _known() -> dict[str, dict[str, Any]]:
+def known_ids() -> dict[str, dict[str, Any]]:
     return tomllib.loads((ASSETS / "data" / "harness.toml").read_text(encoding="utf-8"))
 
 
 @lru_cache(maxsize=4096)
 def benchmark_of(task: str) -> tuple[str, Mapping[str, str]]:
     """("GSM8K", {"prompting": "chain of thought"}) for gsm8k_cot. No part of an id is dropped unread."""
-    if len(task) > _LONGEST_ID or is_listed_dataset(task):
-        return _listed(_id(task)) if _id(task) in _known()["benchmarks"] else task, {}
+    if len(task) > _LONGEST_ID:
+        return task, {}
+    if is_listed_dataset(
+        task
+    ):  # a tool's id comes first: minerva_math is MATH, not the benchmark Minerva Math
+        return (task.islower() and _listed(_id(task))) or task, {}
     name, conditions = take_conditions(task)
     rest = _id(name)
-    for word, meaning in _known()["words"].items():
+    for word, meaning in known_ids()["words"].items():
         rest, count = re.subn(rf"_{word}(?=_|$)", "", rest)
         for key, value in meaning.items() if count else ():
             conditions[key] = f"{conditions[key]}, {value}" if conditions.get(key, value) != value else value
@@ -44,8 +48,8 @@ def _id(task: str) -> str:
 
 
 def _listed(task: str) -> str:
-    suites = _known()["suites"]
-    if name := _known()["benchmarks"].get(task) or suites.get(task):
+    suites = known_ids()["suites"]
+    if name := known_ids()["benchmarks"].get(task) or suites.get(task):
         return str(name)
     if is_listed_dataset(task):
         return task
@@ -63,7 +67,7 @@ def with_part(benchmark: str, part: str) -> str:
 
 def metric_of(key: str, benchmark: str, higher_is_better: object = None) -> str:
     """A share of right answers has the name that the benchmark's papers give it."""
-    name = str(_known()["metrics"].get(key, key))
+    name = str(known_ids()["metrics"].get(key, key))
     term = listed_metric(name)
     if term and term in (listed_metric("Accuracy"), listed_metric("Exact Match")):
         usual = only_metric(benchmark) or ""

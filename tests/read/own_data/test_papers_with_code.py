@@ -65,7 +65,7 @@ def test_a_task_under_two_parents_counts_once(write):
         ("SWAG", "Test", "SWAG", "Accuracy"),
         ("MultiNLI", "Mismatched", "MultiNLI Mismatched", "Accuracy"),
         ("RACE", "RACE-h", "RACE-h", "Accuracy"),
-        ("Supervised", "Senseval 2", "Senseval 2", "Score"),
+        ("Supervised", "Senseval 2", "Senseval 2", "F1"),
         ("CIFAR-10", "SVHN AUROC", "CIFAR-10 (SVHN)", "AUROC"),
         ("news-test-2014 En-De BLEU", "BLEU score", "news-test-2014 En-De", "BLEU score"),
         ("timit PER", "Percentage error", "timit", "PER"),
@@ -189,7 +189,7 @@ def test_a_misshapen_part_loses_nothing_else(write, odd):
         (("Chunking", "Penn Treebank", "F1 score"), ("Text Chunking", "CoNLL-2000", "F1"), True),
         (("POS Tagging", "Penn Treebank", "F1"), ("POS Tagging", "CoNLL-2000", "F1"), False),
         (("Common Sense", "ReCoRD", "EM"), ("QA", "ReCoRD", "Exact Match"), True),
-        (("Common Sense", "SWAG", "Acc"), ("QA", "SWAG", "Acc"), False),
+        (("Common Sense", "SWAG", "Acc"), ("QA", "SWAG", "Acc"), True),
         (
             ("Dialogue Act Classification", "Switchboard corpus", "Acc"),
             ("Dialogue Act Classification", "SwDA", "Acc"),
