@@ -4,6 +4,7 @@ ONTOLOGY = "https://w3id.org/metalead-kg/ontology"
 MLKG = f"{ONTOLOGY}#"
 BASE = "https://w3id.org/metalead-kg/resource/"
 SHARED_GRAPH = f"{BASE}shared"
+STANDINGS_GRAPH = f"{BASE}standings"
 
 PREFIXES = {
     "mlkg": MLKG,

@@ -1,4 +1,4 @@
-"""The index: what each source adds to the shared things, in one SQLite file.
+"""The index: a row for each result, and what the sources add to the shared things, in one SQLite file.
 
 It is derived from the records, as the graph is. A write looks up here what it touches, so its time doesn't
 grow with the store.
@@ -6,73 +6,76 @@ grow with the store.
 
 import json
 import sqlite3
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from metalead_kg.graph.summary import canonical_values
+from metalead_kg.graph import scales
+from metalead_kg.graph.reports import Report
+from metalead_kg.graph.results import Result
 from metalead_kg.graph.terms import WrittenNames
 from metalead_kg.names.papers import Paper, paper_of
 
 INDEX_FILE = "index"
-SCHEMA = """
+SCHEMA = f"""
 CREATE TABLE sources (id INTEGER PRIMARY KEY, name TEXT UNIQUE);
 CREATE TABLE mentions (id INTEGER PRIMARY KEY, source INTEGER, paper TEXT, clues TEXT);
 CREATE TABLE evidence (key TEXT, mention INTEGER, PRIMARY KEY (key, mention)) WITHOUT ROWID;
+CREATE TABLE dates (paper TEXT PRIMARY KEY, earliest, latest) WITHOUT ROWID;
 CREATE TABLE settings (
-    id INTEGER PRIMARY KEY, source INTEGER, task, train, test, metric, task_id, train_id, test_id, metric_id
+    id INTEGER PRIMARY KEY, path, board, ranking,
+    task, train, test, metric, conditions, task_id, train_id, test_id, metric_id
 );
-CREATE TABLE cells (setting INTEGER, paper TEXT, converted INTEGER, scores TEXT);
-CREATE TABLE things (path TEXT, source INTEGER, votes TEXT, spellings TEXT, PRIMARY KEY (path, source)) WITHOUT ROWID;
-CREATE TABLE methods (name TEXT, source INTEGER, PRIMARY KEY (name, source)) WITHOUT ROWID;
+CREATE TABLE namings (id INTEGER PRIMARY KEY, name, paper);
+CREATE TABLE parts (path TEXT, wording INTEGER, vote, spelling);
+CREATE TABLE uses (wording INTEGER, source INTEGER, count INTEGER, PRIMARY KEY (wording, source)) WITHOUT ROWID;
+CREATE TABLE reports ({", ".join(Report._fields)});
 CREATE TABLE tallies (paper TEXT PRIMARY KEY, baseline, proposed, variation, unknown, written, canonical);
 CREATE INDEX mentions_of_source ON mentions (source);
 CREATE INDEX mentions_of_paper ON mentions (paper);
-CREATE INDEX settings_of_source ON settings (source);
-CREATE INDEX settings_of_board ON settings (test_id, metric_id, task_id, train_id);
-CREATE INDEX cells_of_setting ON cells (setting);
-CREATE INDEX cells_of_paper ON cells (paper);
-CREATE INDEX things_of_source ON things (source);
-CREATE INDEX methods_of_source ON methods (source);
+CREATE INDEX settings_of_board ON settings (board);
+CREATE INDEX settings_of_ranking ON settings (ranking);
+CREATE INDEX parts_of_path ON parts (path, wording);
+CREATE INDEX parts_of_wording ON parts (wording);
+CREATE INDEX reports_of_setting ON reports (setting, paper);
+CREATE INDEX reports_of_paper ON reports (paper, source);
+CREATE INDEX unsure_reports ON reports (setting) WHERE scale = 'unsure';
 """
-WRITTEN_COLUMNS = ("task", "train", "test", "metric")
-CANONICAL_COLUMNS = ("task_id", "train_id", "test_id", "metric_id")
-_CELLS = (
-    "SELECT source, paper, converted, scores, task, train, test, metric,"
-    " task_id || '|' || train_id || '|' || test_id || '|' || metric_id"
-    " FROM cells JOIN settings ON settings.id = setting"
-)
+LISTED = "(SELECT value FROM json_each(?))"  # takes a list, as JSON
+IN_USE = "EXISTS (SELECT 1 FROM uses WHERE uses.wording = {})"
+_NUMBER_OF_SOURCE = "(SELECT id FROM sources WHERE name = ?)"
+
+Months = tuple[int, int]  # the earliest and the latest that a paper's date allows
 
 
-class IndexedCell(NamedTuple):
-    """The results that one source gives for one paper in one setting, each as "p91.2": its type and score."""
-
-    source: int
-    paper: str
+class Setting(NamedTuple):
+    id: int
+    path: str
+    board: str  # its path
+    ranking: str
     names: WrittenNames
-    board: str
-    written: list[str]
-    canonical: list[str]
 
 
 class Index:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
+        self.months = cache(self._months)
 
     @classmethod
     def open(cls, path: Path, sources: Collection[str] | None = None) -> Self:
-        """A stored index, as if it held only `sources`. Papers keep the identity that all sources give them."""
+        """A stored index, as if it held only `sources`. Papers and claims stay as all sources make them."""
         database = sqlite3.connect(f"{path.absolute().as_uri()}?immutable=1", uri=True)
         if sources is not None:
             database.execute("PRAGMA temp_store = MEMORY")
             database.execute(
-                "CREATE TEMP TABLE chosen AS SELECT id FROM sources WHERE name IN (SELECT value FROM json_each(?))",
+                f"CREATE TEMP TABLE chosen AS SELECT id FROM sources WHERE name IN {LISTED}",
                 [json.dumps(list(sources))],
             )
-            for table in ("mentions", "settings", "things", "methods"):
-                # A temporary view hides the table of its name.
+            for table in ("mentions", "uses", "reports"):
+                # A temporary view hides the table of its name. The plus keeps it from choosing the index.
                 database.execute(
-                    f"CREATE TEMP VIEW {table} AS SELECT * FROM main.{table} WHERE source IN chosen"
+                    f"CREATE TEMP VIEW {table} AS SELECT * FROM main.{table} WHERE +source IN chosen"
                 )
         return cls(database)
 
@@ -91,9 +94,13 @@ class Index:
     def papers_of(self, source: str) -> list[str]:
         """The paper id of each of a source's mentions."""
         return self.column(
-            "SELECT paper FROM mentions WHERE source = (SELECT id FROM sources WHERE name = ?) ORDER BY id",
-            source,
+            f"SELECT paper FROM mentions WHERE source = {_NUMBER_OF_SOURCE} ORDER BY id", source
         )
+
+    def papers_with(self, source: str, result_ids: Collection[str]) -> set[str]:
+        """The papers under which a source has any of these results."""
+        sql = f"SELECT paper FROM reports WHERE source = {_NUMBER_OF_SOURCE} AND id IN {LISTED}"
+        return set(self.column(sql, source, json.dumps(list(result_ids))))
 
     def paper(self, paper_id: str) -> Paper | None:
         """None if no source mentions it."""
@@ -102,40 +109,63 @@ class Index:
         clues = self.column("SELECT clues FROM main.mentions WHERE paper = ? ORDER BY source, id", paper_id)
         return paper_of([json.loads(mention) for mention in clues])
 
-    def has_method(self, name: str) -> bool:
-        return bool(self.rows("SELECT 1 FROM methods WHERE name = ? LIMIT 1", name))
-
     def thing_paths(self) -> set[str]:
-        return set(self.column("SELECT path FROM things"))
+        return set(self.column(f"SELECT DISTINCT path FROM parts WHERE {IN_USE.format('parts.wording')}"))
+
+    def parts_of(self, wordings: Collection[int]) -> set[str]:
+        return set(
+            self.column(f"SELECT path FROM parts WHERE wording IN {LISTED}", json.dumps(list(wordings)))
+        )
 
     def votes(self, path: str) -> Iterator[tuple[list[Any], int]]:
         """A thing's fields as each spelling gives them, with that spelling's uses."""
-        for votes in self.column("SELECT votes FROM things WHERE path = ? AND votes IS NOT NULL", path):
-            yield from json.loads(votes)
+        sql = "SELECT vote, SUM(count) FROM parts JOIN uses USING (wording) WHERE path = ? AND vote NOTNULL GROUP BY 1"
+        return ((json.loads(vote), count) for vote, count in self.rows(sql, path))
 
     def spellings(self, path: str) -> list[str] | None:
-        """The names as written of a task, dataset or metric; None if no source uses it."""
-        found = self.column("SELECT spellings FROM things WHERE path = ? AND spellings IS NOT NULL", path)
-        return sorted({name for names in found for name in json.loads(names)}) if found else None
+        """The names as written of a thing; None if no source uses it."""
+        found = self.column(
+            "SELECT DISTINCT spelling FROM parts JOIN uses USING (wording) WHERE path = ?", path
+        )
+        return sorted(filter(None, found)) if found else None
 
-    def settings_naming(self, thing_id: str) -> list[WrittenNames]:
-        """The settings whose boards have this thing in their labels, and maybe a few more."""
-        key = " || '|' || ".join(CANONICAL_COLUMNS)
-        return self.rows(f"SELECT task, train, test, metric FROM settings WHERE instr({key}, ?)", thing_id)
+    def board_paths(self) -> list[str]:
+        return self.column(f"SELECT DISTINCT board FROM settings WHERE {IN_USE.format('id')} ORDER BY board")
 
-    def cells_of_board(self, key: str) -> list[IndexedCell]:
-        condition = " AND ".join(f"{column} = ?" for column in CANONICAL_COLUMNS)
-        return list(_cells(self.rows(f"{_CELLS} WHERE {condition}", *key.split("|"))))
+    def settings(self, condition: str = "TRUE", *parameters: Any) -> list[Setting]:
+        sql = "SELECT id, path, board, ranking, task, train, test, metric, conditions FROM settings"
+        return [
+            Setting(
+                *row[:4], WrittenNames(*row[4:8], tuple(map(tuple, json.loads(row[8]))) if row[8] else ())
+            )
+            for row in self.rows(f"{sql} WHERE {condition} ORDER BY id", *parameters)
+        ]
 
-    def cells_of_paper(self, paper_id: str) -> list[IndexedCell]:
-        return list(_cells(self.rows(f"{_CELLS} WHERE paper = ?", paper_id)))
+    def settings_of_board(self, path: str) -> list[Setting]:
+        return self.settings(f"board = ? AND {IN_USE.format('id')}", path)
 
-    def papers_with_results(self) -> list[str]:
-        return self.column("SELECT DISTINCT paper FROM cells JOIN settings ON settings.id = setting")
+    def a_setting_with(self, path: str) -> Setting:
+        """One of those that use a thing, and the same one whatever the order of ingests."""
+        first = "SELECT wording FROM parts JOIN uses USING (wording) WHERE path = ? ORDER BY wording LIMIT 1"
+        return self.settings(f"id = ({first})", path)[0]
 
+    def reports(self, condition: str, *parameters: Any) -> list[Report]:
+        return list(
+            map(Report._make, self._database.execute(f"SELECT * FROM reports WHERE {condition}", parameters))
+        )
 
-def _cells(rows: Iterable[Any]) -> Iterator[IndexedCell]:
-    for source, paper, converted, scores, task, train, test, metric, board in rows:
-        written = scores.split()
-        canonical = canonical_values(written) if converted else written
-        yield IndexedCell(source, paper, (task, train, test, metric), board, written, canonical)
+    def ranked_on(self, setting: Setting) -> list[Report]:
+        return self.reports("setting = ? AND claim NOTNULL", setting.id)
+
+    def place(self, source: str, paper: str, results: list[Result]) -> list[Result]:
+        """Gives one paper's results in a source their claims, and the doubts that other papers cause."""
+        sql = f"SELECT id, claim, written_claim FROM reports WHERE paper = ? AND source = {_NUMBER_OF_SOURCE}"
+        claims = {row[0]: row[1:] for row in self.rows(sql, paper, source)}
+        for result in results:
+            result.claim, result.written_claim = claims[result.id]
+            if not (result.claim or result.doubt or result.excluded):
+                result.doubt = scales.DOUBT
+        return results
+
+    def _months(self, paper: str) -> Months | None:
+        return next(iter(self.rows("SELECT earliest, latest FROM dates WHERE paper = ?", paper)), None)

@@ -1,11 +1,10 @@
 """Chooses the label of each shared thing among the spellings that the sources use."""
 
-from collections import Counter
 from functools import cache
 from typing import Any, TypeVar
 
 from metalead_kg.graph.index import Index
-from metalead_kg.model.things import Board, Dataset, Metric, Named
+from metalead_kg.model.things import Board, Dataset, Method, Metric, Named
 
 _Thing = TypeVar("_Thing", Named, Metric)
 
@@ -16,12 +15,11 @@ class ThingLabels:
         self.winner = cache(self._winner)
 
     def board(self, board: Board) -> Board:
-        train = board.train and self.dataset(board.train)
-        return Board(
-            self._chosen("task", board.task),
-            train,
-            self.dataset(board.test),
-            self._chosen("metric", board.metric),
+        return board._replace(
+            task=board.task and self._chosen("task", board.task),
+            train=board.train and self.dataset(board.train),
+            test=self.dataset(board.test),
+            metric=self._chosen("metric", board.metric),
         )
 
     def dataset(self, dataset: Dataset) -> Dataset:
@@ -30,22 +28,37 @@ class ThingLabels:
         subset = dataset.subset and self._chosen("subset", dataset.subset, dataset.id)
         return dataset._replace(family=self._chosen("family", dataset.family), subset=subset)
 
+    def method(self, method: Method) -> Method:
+        winner = self.winner(f"method/{method.id}")
+        return winner if isinstance(winner, Method) else method
+
     def _chosen(self, kind: str, thing: _Thing, key: str | None = None) -> _Thing:
-        fields = self.winner(f"{kind}/{key or thing.id}")
-        return type(thing)(*fields) if fields else thing
+        winner = self.winner(f"{kind}/{key or thing.id}")
+        return winner if isinstance(winner, type(thing)) else thing
 
-    def _winner(self, path: str) -> tuple[Any, ...] | None:
+    def _winner(self, path: str) -> Named | Metric | Method | None:
         """A listed label wins, then one that states a direction, then the commonest."""
-        votes: Counter[tuple[Any, ...]] = Counter()
-        for fields, count in self._index.votes(path):
-            votes[tuple(fields)] += count
+        votes = {_thing(path, fields): count for fields, count in self._index.votes(path)}
 
-        def weakness(fields: tuple[Any, ...]) -> tuple[Any, ...]:
-            thing = Metric(*fields)
-            return not thing.listed, thing.direction_assumed, -votes[fields], fields
+        def weakness(thing: Named | Metric | Method) -> tuple[Any, ...]:
+            return (
+                not thing.listed,
+                isinstance(thing, Metric) and thing.direction_assumed,
+                -votes[thing],
+                repr(thing),
+            )
 
         winner = min(votes, key=weakness, default=None)
-        spellings = [Metric(*fields) for fields in votes]
-        if winner and len({metric.direction for metric in spellings if not metric.direction_assumed}) > 1:
-            return Metric(*winner)._replace(direction_assumed=True)  # one says ↑ and another ↓
+        stated = {
+            thing.direction for thing in votes if isinstance(thing, Metric) and not thing.direction_assumed
+        }
+        if isinstance(winner, Metric) and len(stated) > 1:
+            return winner._replace(direction_assumed=True)  # one says ↑ and another ↓
         return winner
+
+
+def _thing(path: str, fields: list[Any]) -> Named | Metric | Method:
+    if path.startswith("method/"):
+        method = Method(*fields)
+        return method._replace(family=method.family and Named(*method.family))
+    return Metric(*fields) if path.startswith("metric/") else Named(*fields)

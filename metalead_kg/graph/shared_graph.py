@@ -1,21 +1,32 @@
 """The triples of the things that sources share: papers, tasks, datasets, metrics, methods, settings, boards."""
 
-from collections import defaultdict
+import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from metalead_kg.graph import terms
-from metalead_kg.graph.counts import board_size
-from metalead_kg.graph.index import Index
+from metalead_kg.graph.index import LISTED, Index, Setting
 from metalead_kg.graph.labels import ThingLabels
+from metalead_kg.graph.results import NO_PAPER
+from metalead_kg.graph.standings import months_of
 from metalead_kg.graph.terms import WrittenNames, iri, optional_text, outside_iri, statement, text
-from metalead_kg.model.things import Board, Dataset, Kind, Metric, Named
+from metalead_kg.model.things import CROSS_DOMAIN, Board, Conditions, Dataset, Kind, Method, Metric, Named
+from metalead_kg.names.conditions import conditions_text
 from metalead_kg.names.folding import Names
 from metalead_kg.names.papers import Paper
 from metalead_kg.names.search import search_keys, search_text
-from metalead_kg.names.vocabulary import find_term
 
 _Pairs = list[tuple[str, str | None]]
+_Thing = Named | Metric | Method | Dataset
+# the start of a path -> its class, and the kind of name by which it is linked to other graphs
+_KINDS: dict[str, tuple[str, Kind | None]] = {
+    "task": ("Task", "task"),
+    "dataset": ("Dataset", "dataset"),
+    "family": ("DatasetFamily", "dataset"),
+    "metric": ("Metric", "metric"),
+    "method": ("Method", "method"),
+    "method-family": ("MethodFamily", None),
+}
 _DATE_TYPES = {4: "gYear", 7: "gYearMonth", 10: "date"}
 _IDENTIFIERS = (
     ("arxiv", "arxivId", "https://arxiv.org/abs/"),
@@ -26,85 +37,123 @@ _IDENTIFIERS = (
 
 @dataclass
 class Scope:
-    """The shared things that some sources use."""
+    """Some shared things: papers by their ids, and the others by their paths."""
 
     papers: set[str] = field(default_factory=set)
-    methods: set[str] = field(default_factory=set)
-    settings: set[WrittenNames] = field(default_factory=set)
-
-    @classmethod
-    def of(cls, index: Index) -> "Scope":
-        return cls(
-            set(index.column("SELECT paper FROM mentions")),
-            set(index.column("SELECT name FROM methods")),
-            set(index.rows("SELECT task, train, test, metric FROM settings")),
-        )
+    things: set[str] = field(default_factory=set)
+    boards: set[str] = field(default_factory=set)  # with their settings
 
 
 class SharedGraph:
-    def __init__(self, index: Index, names: Names) -> None:
+    def __init__(self, index: Index, names: Names, labels: ThingLabels | None = None) -> None:
         self._index = index
         self._names = names
-        self.labels = ThingLabels(index)
+        self._labels = labels or ThingLabels(index)
 
     def statements(self) -> Iterator[str]:
-        return (description for _, description in self.describe(Scope.of(self._index)) if description)
+        index = self._index
+        scope = Scope(
+            set(index.column("SELECT paper FROM mentions")), index.thing_paths(), set(index.board_paths())
+        )
+        return (said for _, said in self.describe(scope))
 
-    def describe(self, scope: Scope) -> Iterator[tuple[str, str | None]]:
-        """The path of each thing in `scope` and what is said of it: nothing where no source uses it any more."""
+    def describe(self, scope: Scope) -> Iterator[tuple[str, str]]:
+        """The path of each thing in `scope` that a source uses, and what is said of it."""
         for paper_id in sorted(scope.papers):
-            paper = self._index.paper(paper_id)
-            yield f"paper/{paper_id}", _paper(paper) if paper else None
-        for name in sorted(scope.methods):
-            path = terms.method_path(name)
-            yield path, _labelled(path, "Method", name) if self._index.has_method(name) else None
-        boards: dict[str, Board] = {}
-        settings: dict[str, list[WrittenNames]] = defaultdict(list)
-        for names in sorted(scope.settings, key=lambda names: [name or "" for name in names]):
-            board = self.labels.board(self._names.board(*names))
-            boards[board.key] = board
-            settings[board.key].append(names)
-        yield from sorted(self._things(boards.values()).items())
-        for key in sorted(boards):
-            yield from self._board_and_settings(boards[key], settings[key])
+            if paper := self._index.paper(paper_id):
+                yield f"paper/{paper_id}", _paper(paper)
+        for path in sorted(path for path in scope.things if not path.startswith("subset/")):
+            if (spellings := self._index.spellings(path)) is not None:
+                yield path, self._thing(path, spellings)
+        for path in sorted(scope.boards):
+            if settings := self._index.settings_of_board(path):
+                yield from self._board_and_settings(path, settings)
 
-    def _board_and_settings(
-        self, board: Board, settings: list[WrittenNames]
-    ) -> Iterator[tuple[str, str | None]]:
-        cells = self._index.cells_of_board(board.key)
-        labels = (board.task.label, board.train and board.train.label, board.test.label, board.metric.label)
-        path = terms.board_path(board.key)
-        size = board_size(cells, exact=False)
-        yield path, _board(path, [("a", "mlkg:Leaderboard")], labels, board, size) if cells else None
-        pairs: _Pairs = [("a", "mlkg:Setting"), ("mlkg:foldsTo", iri(path))]
-        for names in settings:
-            path = terms.setting_path(names)
-            size = board_size((cell for cell in cells if cell.names == names), exact=True)
-            yield path, _board(path, pairs, names, board, size) if size[0] else None
+    def _board_and_settings(self, path: str, settings: list[Setting]) -> Iterator[tuple[str, str]]:
+        board = self._labelled_board(settings[0])
+        labels = WrittenNames(
+            board.task and board.task.label,
+            board.train and board.train.label,
+            board.test.label,
+            board.metric.label,
+            board.conditions,
+        )
+        yield path, _board(path, "Leaderboard", labels, board, self._size(settings, "claim"))
+        for setting in settings:
+            written = setting.names.conditions
+            pairs = (
+                ("mlkg:foldsTo", iri(path)),
+                ("mlkg:writtenConditions", text(json.dumps(dict(written))) if written else None),
+            )
+            size = self._size([setting], "written_claim")
+            yield (
+                setting.path,
+                _board(setting.path, "Setting", setting.names, self._labelled_board(setting), size, *pairs),
+            )
 
-    def _things(self, boards: Iterable[Board]) -> dict[str, str | None]:
-        things: dict[str, Named | Metric | Dataset] = {}
-        for board in boards:
-            things[f"task/{board.task.id}"] = board.task
-            things[f"metric/{board.metric.id}"] = board.metric
-            for whole in filter(None, (board.train, board.test)):
-                things |= {f"dataset/{dataset.id}": dataset for dataset in (whole, *whole.parts)}
-                things |= {f"family/{part.family.id}": part.family for part in whole.members if part.family}
-        return {path: self._thing(path, thing) for path, thing in things.items()}
+    def _labelled_board(self, setting: Setting) -> Board:
+        return self._labels.board(self._names.board(*setting.names))
 
-    def _thing(self, path: str, thing: Named | Metric | Dataset) -> str | None:
-        if path.startswith("family/"):
-            return _labelled(path, "DatasetFamily", thing.label) if self.labels.winner(path) else None
-        spellings = self._index.spellings(path)
-        if spellings is None:
-            return None
-        pairs: _Pairs = [("skos:altLabel", text(name)) for name in spellings if name != thing.label]
-        if isinstance(thing, Dataset):
-            return _labelled(path, "Dataset", thing.label, *pairs, *_dataset_pairs(thing))
-        if isinstance(thing, Metric):
-            pairs += [*_direction_pairs(thing), ("mlkg:isPercentage", _boolean(thing.percentage))]
-            return _labelled(path, "Metric", thing.label, *pairs, _match("metric", thing.label))
-        return _labelled(path, "Task", thing.label, *pairs, _match("task", thing.label))
+    def _size(self, settings: Iterable[Setting], claim: str) -> tuple[int, int]:
+        """(results, papers)"""
+        size: tuple[int, int] = self._index.rows(
+            f"SELECT COUNT(DISTINCT {claim}), COUNT(DISTINCT NULLIF(paper, '{NO_PAPER}')) FROM reports"
+            f" WHERE setting IN {LISTED} AND claim NOTNULL",
+            json.dumps([setting.id for setting in settings]),
+        )[0]
+        return size
+
+    def _thing(self, path: str, spellings: list[str]) -> str:
+        kind, _, identity = path.partition("/")
+        if kind in ("conditions", "condition"):
+            return _conditions(path, self._labelled_board(self._index.a_setting_with(path)).conditions)
+        if kind == "dataset":
+            board = self._labelled_board(self._index.a_setting_with(path))
+            wholes = filter(None, (board.test, board.train))
+            thing: _Thing | None = next(
+                d for whole in wholes for d in (whole, *whole.parts) if d.id == identity
+            )
+        else:
+            thing = self._labels.winner(path)
+        assert thing
+        name, linked_as = _KINDS[kind]
+        links = self._names.links(linked_as, thing) if linked_as else ()
+        return _labelled(
+            path,
+            name,
+            thing.label,
+            *(("skos:altLabel", text(spelling)) for spelling in spellings if spelling != thing.label),
+            *(("skos:closeMatch", f"<{link}>") for link in links),
+            *_own_pairs(thing),
+        )
+
+
+def _own_pairs(thing: _Thing) -> _Pairs:
+    if isinstance(thing, Dataset):
+        return _dataset_pairs(thing)
+    if isinstance(thing, Method):
+        return _method_pairs(thing)
+    return _metric_pairs(thing) if isinstance(thing, Metric) else []
+
+
+def _method_pairs(method: Method) -> _Pairs:
+    has_paper = method.paper and not method.paper.startswith(NO_PAPER)
+    return [
+        ("mlkg:methodFamily", method.family and iri(f"method-family/{method.family.id}")),
+        ("mlkg:methodOf", iri(f"paper/{method.paper}") if has_paper else None),
+    ]
+
+
+def _conditions(path: str, conditions: Conditions) -> str:
+    """A board's set of conditions, or the one of them that has this path."""
+    paths = {terms.condition_path(*condition): condition for condition in conditions}
+    if path not in paths:
+        return _labelled(
+            path, "ConditionSet", conditions_text(conditions), *(("mlkg:condition", iri(p)) for p in paths)
+        )
+    name, value = paths[path]
+    pairs = (("mlkg:conditionName", text(name)), ("mlkg:conditionValue", text(value)))
+    return _labelled(path, "Condition", conditions_text((paths[path],)), *pairs)
 
 
 def _labelled(path: str, kind: str, label: str, *pairs: tuple[str, str | None]) -> str:
@@ -115,15 +164,11 @@ def _boolean(value: bool) -> str:
     return "true" if value else "false"
 
 
-def _match(kind: Kind, label: str) -> tuple[str, str | None]:
-    term = find_term(kind, label)
-    return "skos:closeMatch", f"<{term.match}>" if term and term.match else None
-
-
-def _direction_pairs(metric: Metric) -> _Pairs:
+def _metric_pairs(metric: Metric) -> _Pairs:
     return [
         ("mlkg:direction", text(metric.direction)),
         ("mlkg:directionAssumed", _boolean(metric.direction_assumed)),
+        ("mlkg:isPercentage", _boolean(metric.percentage)),
     ]
 
 
@@ -137,23 +182,39 @@ def _dataset_pairs(dataset: Dataset) -> _Pairs:
     ]
 
 
-def _board(path: str, pairs: _Pairs, names: WrittenNames, board: Board, size: tuple[int, int]) -> str:
-    task, train, test, metric = names
+def _board(
+    path: str,
+    kind: str,
+    names: WrittenNames,
+    board: Board,
+    size: tuple[int, int],
+    *pairs: tuple[str, str | None],
+) -> str:
+    task, train, test, metric, conditions = names
+    stated = conditions_text(conditions)
     trained = "" if train == test else f", trained on {train}" if train else ", training data unknown"
+    label = f"{f'{task}: ' if task else ''}{metric} on {test}{f' ({stated})' if stated else ''}{trained}"
     return statement(
         iri(path),
         [
+            ("a", f"mlkg:{kind if size[0] else 'Board'}"),
             *pairs,
-            ("rdfs:label", text(f"{task}: {metric} on {test}{trained}")),
-            ("mlkg:taskName", text(task)),
+            ("rdfs:label", text(label)),
+            ("mlkg:taskName", optional_text(task)),
             ("mlkg:trainName", optional_text(train)),
             ("mlkg:testName", text(test)),
             ("mlkg:metricName", text(metric)),
-            ("mlkg:boardTask", iri(f"task/{board.task.id}")),
+            ("mlkg:conditionsName", optional_text(stated)),
+            ("mlkg:boardTask", iri(f"task/{board.task.id}") if board.task else "mlkg:UnstatedTask"),
+            (
+                "mlkg:boardConditions",
+                iri(terms.conditions_path(board.conditions)) if board.conditions else "mlkg:NoConditions",
+            ),
             ("mlkg:boardTrain", board.train and iri(f"dataset/{board.train.id}")),
             ("mlkg:boardTest", iri(f"dataset/{board.test.id}")),
             ("mlkg:boardMetric", iri(f"metric/{board.metric.id}")),
             ("mlkg:trainTestRelation", optional_text(board.relation)),
+            ("mlkg:isCrossDomain", "true" if board.relation in CROSS_DOMAIN else None),
             ("mlkg:isMainBoard", _boolean(board.is_main)),
             ("mlkg:searchText", text(search_text(task, test, metric, train))),
             *(("mlkg:searchKey", text(key)) for key in search_keys(task, test, metric, train)),
@@ -178,11 +239,11 @@ def _paper(paper: Paper) -> str:
     names = {mention["name"] for mention in paper.mentions} - {paper.label}
     pairs += [("skos:altLabel", text(name)) for name in sorted(names)]
     if date := paper.date:
-        year, month = int(date[:4]), int(date[5:7] or 0)
+        earliest, latest = months_of(date)
         pairs += [
             ("mlkg:date", f'"{date}"^^xsd:{_DATE_TYPES[len(date)]}'),
-            ("mlkg:year", str(year)),
-            ("mlkg:earliestMonth", str(year * 12 + (month or 1) - 1)),
-            ("mlkg:latestMonth", str(year * 12 + (month or 12) - 1)),
+            ("mlkg:year", str(earliest // 12)),
+            ("mlkg:earliestMonth", str(earliest)),
+            ("mlkg:latestMonth", str(latest)),
         ]
     return _labelled(f"paper/{paper.id}", "Paper", paper.label, *pairs)

@@ -1,23 +1,20 @@
 """The triples of one source's named graph."""
 
 import json
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import cache
 
-from metalead_kg.graph import terms
+from metalead_kg.graph import scales, terms
 from metalead_kg.graph.catalogue import Source
 from metalead_kg.graph.record_file import RecordFile
-from metalead_kg.graph.results import Result, results_by_paper
-from metalead_kg.graph.summary import NO_PAPER, TYPE_LETTERS, BoardTally, Summary
+from metalead_kg.graph.results import NO_PAPER, Result
 from metalead_kg.graph.terms import WrittenNames, decimal, iri, optional_text, statement, text
 from metalead_kg.model.records import Evidence, PaperRef
 from metalead_kg.model.text import digest, plain
-from metalead_kg.model.things import Board
 from metalead_kg.names.folding import Names
 from metalead_kg.names.papers import Clues, clues_of
-from metalead_kg.names.rules import Rules
 from metalead_kg.namespaces import BASE, TYPE_TERMS
 
 _TYPE_PAIRS = {kind: f" ; mlkg:experimentType mlkg:{term}" for kind, term in TYPE_TERMS.items()}
@@ -27,38 +24,52 @@ def mention_clues(records: RecordFile) -> list[Clues]:
     return [clues_of(vars(mention)) for mention in records.mentions]
 
 
-class SourceGraph:
-    """Writes the graph as Turtle statements; once they are all written, `summary` is complete."""
+def result_paths(result_id: str) -> tuple[str, str]:
+    """The subjects that say anything of a result."""
+    return f"result/{result_id}", f"result/{result_id}#evidence"
 
-    def __init__(
-        self, source: Source, records: RecordFile, paper_ids: Sequence[str], names: Names, rules: Rules
-    ) -> None:
+
+class SourceGraph:
+    """Writes the graph as Turtle statements."""
+
+    def __init__(self, source: Source, records: RecordFile, paper_ids: Sequence[str], names: Names) -> None:
         self._source = source
         self._records = records
         self._names = names
-        self._corrections = rules.corrections.get(source.name, {})
         self._path = terms.source_path(source.name)
         self._iri = iri(self._path)
         self._paper_ids = paper_ids
         self._mention_counts = Counter(paper_ids)
-        self._settings: dict[WrittenNames, tuple[int, Board, str]] = {}
-        self._uses: Counter[int] = Counter()
-        self._method_path = cache(terms.method_path)
-        self.summary = Summary()
+        self._shared_pairs = cache(self._pairs_of_setting)
 
-    def statements(self) -> Iterator[str]:
+    def statements(self, by_paper: Iterable[tuple[str, Iterable[Result]]]) -> Iterator[str]:
+        """The source itself, with these of its results."""
         yield from self._about_source()
-        pairs = zip(self._records.mentions, self._paper_ids, strict=True)
-        yield from sorted(self._mention(mention, paper_id) for mention, paper_id in pairs)
-        by_paper = results_by_paper(
-            self._source.name, self._records, self._paper_ids, self._names, self._corrections
-        )
-        for paper_id, results in by_paper:
-            yield from self._paper_results(paper_id, results)
+        yield from (said for _, said in sorted(self.mentions(self._mention_counts)))
+        yield from self.results(by_paper)
         yield from self._set_aside()
-        self.summary.note_things(
-            (names, board, self._uses[index]) for names, (index, board, _) in self._settings.items()
-        )
+
+    def mentions(self, papers: Collection[str]) -> Iterator[tuple[str, str]]:
+        """The path of each mention of these papers, and what is said of it."""
+        for mention, paper_id in zip(self._records.mentions, self._paper_ids, strict=True):
+            if paper_id in papers:
+                yield self._mention_path(mention), self._mention(mention, paper_id)
+
+    def results(self, by_paper: Iterable[tuple[str, Iterable[Result]]]) -> Iterator[str]:
+        for paper_id, results in by_paper:
+            paper = "" if paper_id == NO_PAPER else f" ; mlkg:reportedIn {iri(f'paper/{paper_id}')}"
+            for result in results:
+                if result.excluded:
+                    yield self._excluded(result)
+                    continue
+                record = result.record
+                yield (
+                    f"<{BASE}result/{result.id}> a mlkg:Result{paper} ; {self._place(result)} ; "
+                    f"mlkg:printedScore {text(record.printed)}"
+                    f"{_TYPE_PAIRS.get(record.experiment_type or '', '')}{self._particulars(result, paper_id)} .\n"
+                )
+                if record.evidence:
+                    yield _evidence(result.id, record.evidence)
 
     def _about_source(self) -> Iterator[str]:
         source = self._source
@@ -80,8 +91,11 @@ class SourceGraph:
             )
             yield statement(subject, [("a", "mlkg:Run"), *details])
 
+    def _mention_path(self, mention: PaperRef) -> str:
+        return f"{self._path}#paper-{digest(mention.to_json(), 12)}"
+
     def _mention_iri(self, mention: PaperRef) -> str:
-        return iri(f"{self._path}#paper-{digest(mention.to_json(), 12)}")
+        return iri(self._mention_path(mention))
 
     def _mention(self, mention: PaperRef, paper_id: str) -> str:
         return statement(
@@ -94,65 +108,45 @@ class SourceGraph:
             ],
         )
 
-    def _setting(self, names: WrittenNames, board: Board) -> tuple[int, Board, str]:
-        """The setting's number, and the pairs that all of its results share."""
+    def _pairs_of_setting(self, names: WrittenNames) -> tuple[str, str, str]:
+        """The pairs that all results of a setting share, and the IRIs of its leaderboard and of itself."""
+        board = self._names.board(*names)
         pairs = (
-            f"mlkg:task {iri(f'task/{board.task.id}')} ; mlkg:testedOn {iri(f'dataset/{board.test.id}')} ; "
-            f"mlkg:metric {iri(f'metric/{board.metric.id}')} ; mlkg:source {self._iri} ; "
-            f"mlkg:onLeaderboard {iri(terms.board_path(board.key))} ; mlkg:setting {iri(terms.setting_path(names))}"
+            ("task", board.task and f"task/{board.task.id}"),
+            ("trainedOn", board.train and f"dataset/{board.train.id}"),
+            ("testedOn", f"dataset/{board.test.id}"),
+            ("metric", f"metric/{board.metric.id}"),
+            ("source", self._path),
         )
-        if board.train:
-            pairs += f" ; mlkg:trainedOn {iri(f'dataset/{board.train.id}')}"
-        self._settings[names] = setting = (len(self._settings), board, pairs)
-        self.summary.settings.append(names)
-        self.summary.boards.append(board.key)
-        return setting
+        shared = " ; ".join(f"mlkg:{term} {iri(path)}" for term, path in pairs if path)
+        return shared, iri(terms.board_path(board.key)), iri(terms.setting_path(names))
 
-    def _paper_results(self, paper_id: str, results: list[Result]) -> Iterator[str]:
-        by_setting: dict[WrittenNames, list[Result]] = defaultdict(list)
-        for result in results:
-            if result.excluded:
-                yield self._excluded(result)
-            else:
-                record = result.record
-                by_setting[record.task, record.train, record.test, record.metric].append(result)
-        paper = "" if paper_id.startswith(NO_PAPER) else f" ; mlkg:reportedIn {iri(f'paper/{paper_id}')}"
-        occurrences: dict[str, int] = {}
-
-        def claim(key: str) -> str:
-            occurrences[key] = occurrence = occurrences.get(key, 0) + 1
-            return f"{key}#{occurrence}"
-
-        for names, members in by_setting.items():
-            index, board, shared = self._settings.get(names) or self._setting(names, members[0].board)
-            canonical_cell = digest(f"{paper_id}|{board.key}", 16)
-            written_cell = digest(f"{paper_id}{json.dumps(names)}", 16)
-            values = []
-            for result in members:
-                record = result.record
-                written, letter = plain(record.score), TYPE_LETTERS[record.experiment_type]
-                score = plain(result.score) if result.converted else written
-                values.append(letter + written)
-                yield (
-                    f"<{BASE}result/{result.id}> a mlkg:Result{paper} ; {shared} ; "
-                    f'mlkg:score "{score}"^^xsd:decimal ; mlkg:writtenScore "{written}"^^xsd:decimal ; '
-                    f"mlkg:printedScore {text(record.printed)} ; "
-                    f'mlkg:claimKey "{claim(f"{canonical_cell}:{score}:{letter}")}" ; '
-                    f'mlkg:writtenClaimKey "{claim(f"{written_cell}:{written}:{letter}")}"'
-                    f"{_TYPE_PAIRS.get(record.experiment_type or '', '')}{self._particulars(result, paper_id)} .\n"
-                )
-                if record.evidence:
-                    yield _evidence(result.id, record.evidence)
-            self._uses[index] += len(members)
-            self.summary.cells.append(BoardTally(paper_id, index, members[0].converted, " ".join(values)))
+    def _place(self, result: Result) -> str:
+        """A result in doubt has none of the terms by which results are ranked and counted."""
+        shared, board, setting = self._shared_pairs(result.names)
+        written = f'"{plain(result.record.score)}"^^xsd:decimal'
+        if result.doubt:
+            return (
+                f"{shared} ; mlkg:writtenScore {written} ; mlkg:withheldFrom {board} ; "
+                f"mlkg:writtenWithheldFrom {setting} ; mlkg:doubt {text(result.doubt)} ; "
+                f"mlkg:remedy {text(result.remedy)}{' ; mlkg:scaleInDoubt true' * (result.doubt == scales.DOUBT)}"
+            )
+        return (
+            f"{shared} ; mlkg:onLeaderboard {board} ; mlkg:setting {setting} ; mlkg:writtenScore {written} ; "
+            f"mlkg:score {decimal(result.score) if result.converted else written} ; "
+            f'mlkg:claimKey "{result.claim}" ; mlkg:writtenClaimKey "{result.written_claim}"'
+        )
 
     def _particulars(self, result: Result, paper_id: str) -> str:
         """The pairs that only some results have."""
         record = result.record
         pairs = ""
-        if record.method:
-            self.summary.methods.add(record.method)
-            pairs += f" ; mlkg:method {iri(self._method_path(record.method))}"
+        if record.method and result.method:
+            pairs += (
+                f" ; mlkg:method <{BASE}method/{result.method.id}> ; mlkg:methodName {text(record.method)}"
+            )
+        if record.scale:
+            pairs += f' ; mlkg:statedScale "{record.scale}"'
         if result.converted:
             pairs += " ; mlkg:scaleConverted true"
         if record.uncertainty is not None:
@@ -169,9 +163,10 @@ class SourceGraph:
             pairs += f" ; mlkg:otherFields {text(json.dumps(record.other_fields))}"
         if self._mention_counts.get(paper_id, 0) > 1:
             pairs += f" ; mlkg:underMention {self._mention_iri(self._records.mentions[result.mention])}"
-        if result.correction and result.original:
+        if result.correction:
             pairs += f" ; mlkg:correctionReason {text(result.correction['reason'])}"
-            pairs += f" ; mlkg:asWritten {text(result.original.to_json())}"
+        if result.stored and not _reads_back(result):
+            pairs += f" ; mlkg:asWritten {text(result.stored.to_json())}"
         return pairs
 
     def _excluded(self, result: Result) -> str:
@@ -206,6 +201,16 @@ class SourceGraph:
                 statement(iri(f"{self._path}#aside-{digest(f'{content}{occurrences[content]}', 12)}"), pairs)
             )
         return iter(sorted(statements))
+
+
+def _reads_back(result: Result) -> bool:
+    """Whether its terms, and its setting's, give the record as the source has it."""
+    record = result.record
+    return (
+        record is result.stored
+        and not result.doubt
+        and len(result.names.conditions) == len(record.conditions)
+    )
 
 
 def _evidence(result_id: str, evidence: Evidence) -> str:

@@ -3,9 +3,11 @@
 import json
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
+from typing import NamedTuple
 from urllib.parse import quote
 
 from metalead_kg.model.text import digest, plain
+from metalead_kg.model.things import BoardKey, Conditions
 from metalead_kg.names.keys import slug, slug_of_key
 from metalead_kg.namespaces import BASE, PREFIXES
 
@@ -13,7 +15,15 @@ _HEADER = "".join(f"@prefix {prefix}: <{namespace}> .\n" for prefix, namespace i
 _DOCUMENT_CHARACTERS = 8_000_000  # bounds the memory that loading one document takes
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 
-WrittenNames = tuple[str, str | None, str, str]  # task, train, test, metric
+
+class WrittenNames(NamedTuple):
+    """What makes a setting: a board's names as a source writes them."""
+
+    task: str | None
+    train: str | None
+    test: str
+    metric: str
+    conditions: Conditions = ()
 
 
 def iri(path: str) -> str:
@@ -28,17 +38,25 @@ def source_graph(name: str) -> str:
     return BASE + source_path(name)
 
 
-def board_path(key: str) -> str:
-    _, _, test, metric = key.split("|")
-    return f"leaderboard/{slug(test)[:50]}-{slug(metric)[:20]}-{digest(key, 12)}"
+def board_path(key: BoardKey) -> str:
+    return f"leaderboard/{slug(key.test)[:50]}-{slug(key.metric)[:20]}-{digest(str(key), 12)}"
 
 
 def setting_path(names: WrittenNames) -> str:
-    return f"setting/{digest(_encode(names), 16)}"
+    return f"setting/{digest(_encode(names if names.conditions else names[:-1]), 16)}"
 
 
-def method_path(name: str) -> str:
-    return f"method/{slug(name)[:40].strip('-') or 'method'}-{digest(name, 10)}"
+def conditions_path(conditions: Conditions) -> str:
+    return f"conditions/{_readable(conditions)}"
+
+
+def condition_path(name: str, value: str) -> str:
+    return f"condition/{_readable(((name, value),))}"
+
+
+def _readable(conditions: Conditions) -> str:
+    words = slug(" ".join(word for condition in conditions for word in condition))
+    return f"{words[:40].strip('-')}-{digest(_encode(conditions), 8)}".lstrip("-")
 
 
 def text(value: str) -> str:

@@ -7,21 +7,17 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from metalead_kg.assets import ASSETS
 from metalead_kg.errors import StoreError
 from metalead_kg.graph import terms
 from metalead_kg.graph.catalogue import Catalogue, Source, derivation
 from metalead_kg.graph.counts import stats
-from metalead_kg.graph.index import INDEX_FILE, Index
+from metalead_kg.graph.index import INDEX_FILE
 from metalead_kg.graph.index_writer import IndexWriter
-from metalead_kg.graph.labels import ThingLabels
 from metalead_kg.graph.record_file import RecordFile
-from metalead_kg.graph.shared_graph import SharedGraph
-from metalead_kg.graph.source_graph import SourceGraph, mention_clues
-from metalead_kg.graph.terms import WrittenNames
+from metalead_kg.graph.rewrite import Rewrite
+from metalead_kg.graph.whole import Derivation
 from metalead_kg.names.folding import Names
 from metalead_kg.names.papers import Paper
-from metalead_kg.namespaces import BASE, ONTOLOGY, SHARED_GRAPH
 from metalead_kg.store.base import Store, Transaction
 
 
@@ -45,6 +41,7 @@ class Update:
         self.sources = dict(self.before.sources)
         self.rules = self.before.rules
         self.papers: dict[str, list[Paper]] = {}  # after the commit: the papers of each new source's mentions
+        self.doubts: dict[str, list[tuple[str, str]]] = {}  # and each new source's (result, reason)
         self._added: dict[str, Path] = {}
         self._compacting = False
         self._attached: dict[str, tuple[list[str], list[str]]] = {}
@@ -77,16 +74,32 @@ class Update:
         unchanged = self.sources == before.sources and self.rules == before.rules
         if unchanged and not (self._attached or self._compacting or before.is_stale):
             return
-        path = self._scratch / INDEX_FILE
+        path, names = self._scratch / INDEX_FILE, Names(self.rules)
+        fresh = [name for name in self.sources if name in self._added or before.is_stale]
+        stored = None if len(fresh) == len(self.sources) else self._stored(INDEX_FILE)
+        attachments = self._kept_attachments()
         try:
-            with IndexWriter(path, None if before.is_stale else self._stored(INDEX_FILE)) as index:
-                attachments = self._write_graphs(index)
+            with IndexWriter(path, stored, names) as index:
+                derived = Derivation(index, names, self.rules, list(self.sources.values()), self.records)
+                rewrite = Rewrite(self._transaction, index, derived, before, stored)
+                self.papers = rewrite.plan(fresh)
+                # A saved evaluation names papers, so it goes when one of its sources means another by a mention.
+                attachments = {
+                    g: sources
+                    for g, sources in attachments.items()
+                    if rewrite.moved.keys().isdisjoint(sources)
+                }
+                rewrite.write(dropped=before.attachments.keys() - attachments.keys())
+                self.doubts = rewrite.doubts
                 index.finish()
                 counts = {"canonical": stats(index, exact=False), "exact": stats(index, exact=True)}
         except sqlite3.Error as error:
             raise StoreError(
                 f"Can't write the index in {self._scratch.parent}: {error}. The store is unchanged."
             ) from None
+        for graph, (statements, sources) in self._attached.items():
+            self._transaction.load(graph, terms.documents(statements))
+            attachments[graph] = sources
         self._transaction.put_file(INDEX_FILE, path)
         for name in before.sources.keys() - self.sources.keys():
             self._transaction.put_file(before.sources[name].records_file, None)
@@ -96,87 +109,22 @@ class Update:
             Catalogue(self.sources, self.rules, attachments, counts, derivation()).to_json()
         )
 
-    def _write_graphs(self, index: IndexWriter) -> dict[str, list[str]]:
-        """Gives the attachments that the store then has."""
-        before, names = self.before, Names(self.rules)
-        names_changed = (self.rules.aliases, self.rules.directions) != (
-            before.rules.aliases,
-            before.rules.directions,
-        )
-        outdated = self._identify_papers(index) | self._newly_corrected()
-        if names_changed:
-            old_names = Names(before.rules)
-            outdated.update(
-                n for n in self.sources if _fold_otherwise(index.settings_of(n), names, old_names)
-            )
-        gone = {name for name in before.sources if name in outdated or name not in self.sources}
-        changed = gone
-        if before.is_stale:  # an upgrade derives every source again, and must not cost what was saved on them
-            changed = {*self._added, *self._newly_corrected(), *(before.sources.keys() - self.sources.keys())}
-        attachments = {
-            graph: sources
-            for graph, sources in before.attachments.items()
-            if not (names_changed or graph in self._attached or changed.intersection(sources))
+    def _kept_attachments(self) -> dict[str, list[str]]:
+        """An upgrade derives every source again, and must not cost what was saved on them."""
+        now, before = self.rules, self.before.rules
+        if (now.aliases, now.directions) != (before.aliases, before.directions):
+            return {}
+        unchanged = {
+            name
+            for name in self.sources
+            if name not in self._added and now.corrections.get(name) == before.corrections.get(name)
         }
-        afresh = names_changed or outdated.issuperset(self.sources)
-        dropped = {*map(terms.source_graph, gone), *(before.attachments.keys() - attachments.keys())}
-        self._transaction.drop(dropped | ({SHARED_GRAPH, ONTOLOGY} if afresh else set()))
-        for name in self.sources:
-            if name in outdated:
-                self._derive(self.sources[name], index, names)
-        shared = SharedGraph(index, names)
-        if afresh:
-            self._transaction.load(
-                ONTOLOGY, [(ASSETS / "ontology" / "metalead.ttl").read_text(encoding="utf-8")]
-            )
-            self._transaction.load(SHARED_GRAPH, terms.documents(shared.statements()))
-        else:
-            self._refresh(shared, index)
-        for graph, (statements, sources) in self._attached.items():
-            self._transaction.load(graph, terms.documents(statements))
-            attachments[graph] = sources
-        return attachments
+        return {
+            graph: sources
+            for graph, sources in self.before.attachments.items()
+            if graph not in self._attached and unchanged.issuperset(sources)
+        }
 
     def _stored(self, file: str) -> Path:
         assert self._transaction.base
         return self._transaction.base.file(file)
-
-    def _identify_papers(self, index: IndexWriter) -> set[str]:
-        """Gives the sources that are new to the index, and those whose papers have changed."""
-        if not self.before.is_stale:
-            for name in self.before.sources.keys() - self.sources.keys():
-                index.remove(name)
-        new = [name for name in self.sources if name in self._added or self.before.is_stale]
-        for name in new:
-            with self.records(name) as records:
-                index.set_mentions(name, mention_clues(records))
-        papers, moved = index.identify_papers()
-        self.papers = {name: [papers[paper] for paper in index.papers_of(name)] for name in new}
-        return moved.union(new)
-
-    def _newly_corrected(self) -> set[str]:
-        now, before = self.rules.corrections, self.before.rules.corrections
-        return {name for name in self.sources if now.get(name) != before.get(name)}
-
-    def _derive(self, source: Source, index: IndexWriter, names: Names) -> None:
-        index.drop_results(source.name)
-        with self.records(source.name) as records:
-            graph = SourceGraph(source, records, index.papers_of(source.name), names, self.rules)
-            self._transaction.load(terms.source_graph(source.name), terms.documents(graph.statements()))
-        index.add_results(source.name, graph.summary)
-
-    def _refresh(self, shared: SharedGraph, index: IndexWriter) -> None:
-        """Describes again the shared things that the changed sources use, and the boards that they relabel."""
-        with Index.open(self._stored(INDEX_FILE)) as old:
-            old_labels = ThingLabels(old)
-            for path in index.touched_things:
-                was, now = old_labels.winner(path), shared.labels.winner(path)
-                if was and now and was != now:
-                    index.touched.settings.update(index.settings_naming(path.partition("/")[2]))
-        described = dict(shared.describe(index.touched))
-        self._transaction.forget(SHARED_GRAPH, (BASE + path for path in described))
-        self._transaction.load(SHARED_GRAPH, terms.documents(filter(None, described.values())))
-
-
-def _fold_otherwise(settings: Iterable[WrittenNames], names: Names, old_names: Names) -> bool:
-    return any(names.board(*setting) != old_names.board(*setting) for setting in settings)

@@ -102,11 +102,7 @@ class Board(NamedTuple):
     conditions: Conditions = ()
 
     @property
-    def key(self) -> str:
-        return str(self.typed_key)
-
-    @property
-    def typed_key(self) -> BoardKey:
+    def key(self) -> BoardKey:
         task, train = self.task.id if self.task else "", self.train.id if self.train else ""
         return BoardKey(task, train, self.test.id, self.metric.id, self.conditions)
 

@@ -1,23 +1,27 @@
 """Finds boards by words and by names."""
 
+import json
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import pyoxigraph as ox
 
 from metalead_kg.errors import NotFoundError, not_found
-from metalead_kg.model.text import counted, tidy
+from metalead_kg.model.text import counted, shorten, tidy
+from metalead_kg.model.things import CROSS_DOMAIN
+from metalead_kg.names.conditions import conditions_text, fold_conditions, only_conditions, take_conditions
 from metalead_kg.names.keys import name_key
 from metalead_kg.names.search import FIELDS, word_options
-from metalead_kg.query.lookup import nothing_named, stored_node
+from metalead_kg.query.lookup import NOT_STATED, nothing_named, stored_node
 from metalead_kg.query.view import View
 from metalead_kg.show.formats import Row
 from metalead_kg.show.table import Table
 
 UNKNOWN = "unknown"
 _Word = tuple[str, tuple[str, ...]]  # a word, and the fields in which it may stand
-_LISTING = ("task", "train", "test", "metric", "results", "papers", "cross_domain", "board")
+_LISTING = ("task", "train", "test", "metric", "conditions", "results", "papers", "cross_domain", "board")
 
 
 @dataclass(frozen=True)
@@ -27,13 +31,34 @@ class Selection:
     train: str | None = None
     test: str | None = None
     metric: str | None = None
+    conditions: Mapping[str, str] = field(default_factory=dict)  # a board must have these, and may have more
 
     @property
     def named(self) -> dict[str, str]:
-        return {field: tidy(name) for field in FIELDS if (name := getattr(self, field))}
+        return {role: tidy(name) for role in FIELDS if (name := getattr(self, role))}
+
+    def with_conditions_taken(self) -> "Selection":
+        """ "BoolQ 5-shot" as BoolQ under a condition, as its results are stored."""
+        words = tidy(self.words)
+        words, found = ("", only) if (only := only_conditions(words)) else take_conditions(words)
+        bare = {}
+        for role, name in self.named.items():
+            bare[role], inside = take_conditions(name)
+            found |= inside
+        return replace(self, words=words, conditions=found | dict(self.conditions), **bare)
+
+    def admits(self, conditions: Mapping[str, str]) -> bool:
+        for key, value in dict(self.conditions).items():
+            if str(value).casefold() == NOT_STATED:
+                if any(name in conditions for name, _ in fold_conditions({key: "1"})):
+                    return False
+            elif not conditions.items() >= set(fold_conditions({key: value})):
+                return False
+        return True
 
     def __str__(self) -> str:
-        return " ".join(filter(None, (tidy(self.words), *self.named.values())))
+        conditions = conditions_text(tuple(dict(self.conditions).items()))
+        return " ".join(filter(None, (tidy(self.words), *self.named.values(), conditions)))
 
 
 class Found(NamedTuple):
@@ -70,10 +95,24 @@ def boards_to_rank(view: View, selection: Selection) -> Found:
 
 
 def is_cross_domain(row: Row) -> bool | None:
-    return None if row["relation"] is None else bool(row["relation"] == "other family")
+    return None if row["relation"] is None else row["relation"] in CROSS_DOMAIN
+
+
+def with_conditions(view: View, boards: list[Row]) -> list[Row]:
+    """Gives each board its `conditions`, in the view's layer of names, and its `folded_conditions`."""
+    folded: dict[str, dict[str, str]] = defaultdict(dict)
+    written = {}
+    for row in view.select("board-conditions", board=[board["board"] for board in boards]):
+        folded[row["board"]][row["name"]] = row["value"]
+        written[row["board"]] = row["written"]
+    for board in boards:
+        board["folded_conditions"] = own = dict(sorted(folded[board["board"]].items()))
+        board["conditions"] = json.loads(written.get(board["board"]) or "{}") if view.exact else own
+    return boards
 
 
 def find_boards(view: View, selection: Selection, *, in_train: bool) -> Found:
+    typed, selection = selection, selection.with_conditions_taken()
     named = selection.named
     unknown_train = named.get("train", "").casefold() == UNKNOWN
     nodes = {
@@ -82,28 +121,41 @@ def find_boards(view: View, selection: Selection, *, in_train: bool) -> Found:
     anywhere = FIELDS if in_train else FIELDS[:-1]
     wanted: list[_Word] = [(word, anywhere) for word in selection.words.split()]
     notes = []
-    for field in (field for field, node in nodes.items() if node is None):
-        words: list[_Word] = [(word, (field,)) for word in named[field].split()]
+    for role in (role for role, node in nodes.items() if node is None):
+        words: list[_Word] = [(word, (role,)) for word in named[role].split()]
         # The vocabulary's chrF must not find chrF++, but a name that it doesn't know may be part of one.
-        if _is_listed(view, field, named[field]) or not _search(view, words):
-            raise nothing_named(view, field, named[field])
+        if _is_listed(view, role, named[role]) or not _search(view, words):
+            raise nothing_named(view, role, named[role])
         wanted += words
-        notes.append(f"No {field} is called '{named[field]}'; these boards have it as part of the name.")
+        notes.append(f"No {role} is called '{named[role]}'; these boards have it as part of the name.")
     boards = view.select("boards", nodes, **({"board": _search(view, wanted)} if wanted else {}))
     if unknown_train:
         boards = [board for board in boards if board["train"] is None]
+    unfiltered = with_conditions(view, boards)
+    boards = [board for board in unfiltered if selection.admits(board["folded_conditions"])]
+    if unfiltered and not boards:
+        stated = sorted(
+            {conditions_text(tuple(b["folded_conditions"].items())) or "none stated" for b in unfiltered}
+        )
+        raise NotFoundError(
+            f"No leaderboard matches '{typed}'. The conditions there are: {shorten('; '.join(stated), 300)}."
+        )
     if view.exact:
-        for field in (field for field, node in nodes.items() if node):
-            boards = _spelt_most_like(boards, field, named[field])
+        for role in (role for role, node in nodes.items() if node):
+            boards = _spelt_most_like(boards, role, typed.named[role])
     if not view.is_whole:
         sizes = {row["board"]: row for row in view.select("board-sizes", board=[b["board"] for b in boards])}
         boards = [board | sizes[board["board"]] for board in boards if board["board"] in sizes]
     if not boards and str(selection):
-        known = (f"{board['task']}: {board['metric']} on {board['test']}" for board in view.select("boards"))
+        known = map(_title, view.select("boards"))
         raise not_found(
             "leaderboard" if view.is_whole else "leaderboard of these sources", str(selection), known
         )
     return Found(boards, notes)
+
+
+def _title(board: Row) -> str:
+    return ": ".join(filter(None, (board["task"], f"{board['metric']} on {board['test']}")))
 
 
 def _search(view: View, words: list[_Word]) -> list[str]:
@@ -124,27 +176,27 @@ def _search(view: View, words: list[_Word]) -> list[str]:
     for key in min(choices, key=lambda keys: sum(size[key] for key in keys)):
         for row in view.select("boards-matching", {"key": ox.Literal(key)}):
             names = dict(zip(FIELDS, row["text"].split("|"), strict=True))
-            if all(any(o in names[field] for o in options for field in fields) for options, fields in wanted):
+            if all(any(o in names[role] for o in options for role in fields) for options, fields in wanted):
                 found.add(row["board"])
     return sorted(found)
 
 
-def _is_listed(view: View, field: str, name: str) -> bool:
+def _is_listed(view: View, role: str, name: str) -> bool:
     names = view.names
     thing = (
         names.task(name)
-        if field == "task"
+        if role == "task"
         else names.metric(name)
-        if field == "metric"
+        if role == "metric"
         else names.dataset(name).family
     )
     return bool(thing and thing.listed)
 
 
-def _spelt_most_like(boards: list[Row], field: str, name: str) -> list[Row]:
+def _spelt_most_like(boards: list[Row], role: str, name: str) -> list[Row]:
     """Among names as written: the very name, else those that differ in case and punctuation, else all."""
     return (
-        [board for board in boards if board[field] == name]
-        or [board for board in boards if name_key(board[field]) == name_key(name)]
+        [board for board in boards if board[role] == name]
+        or [board for board in boards if name_key(board[role]) == name_key(name)]
         or boards
     )

@@ -1,42 +1,40 @@
-"""Leaderboards. SPARQL orders the results; here they are filtered, folded and numbered."""
+"""Leaderboards. SPARQL finds the results, and their details are read only for the rows that are shown."""
 
 import os
-from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from decimal import Decimal
-from itertools import groupby
+from itertools import takewhile
 from pathlib import Path
-from typing import Literal
 
-from metalead_kg.errors import UsageError
+import pyoxigraph as ox
+
+from metalead_kg.errors import NotFoundError, UsageError
+from metalead_kg.graph.entries import LEADING, BoardEntry
 from metalead_kg.model.text import counted
-from metalead_kg.query.boards import Selection, boards_to_rank, is_cross_domain
+from metalead_kg.names.methods import is_own_name
+from metalead_kg.namespaces import MLKG, TYPE_TERMS
+from metalead_kg.query.boards import Selection, boards_to_rank, is_cross_domain, with_conditions
 from metalead_kg.query.leaderboard_text import leaderboard_text
-from metalead_kg.query.lookup import experiment_type
+from metalead_kg.query.lines import Claim, Domain, Filters, RankedLine, cut_lines, tie_order
+from metalead_kg.query.listings import DOUBT_COLUMNS
 from metalead_kg.query.ranking import Ranking
-from metalead_kg.query.reports import attribute, show_conditions
+from metalead_kg.query.reports import EVIDENCE, Reports, note_differences
 from metalead_kg.query.view import View
 from metalead_kg.show.formats import Row
 from metalead_kg.show.table import Table
 
-Domain = Literal["in", "cross"]
+__all__ = ["COLUMNS", "Domain", "Filters", "Leaderboard", "leaderboard", "rank_boards"]
 
 COLUMNS = (
     *("rank", "score", "printed", "paper", "method", "experiment_type", "task", "train", "test", "metric"),
-    *("sources", "also_reported_by", "best_proposed", "cross_domain", "converted", "direction"),
-    *("direction_assumed", "title", "date", "result", "notes"),
+    *("conditions", "sources", "also_reported_by", "best_proposed", "cross_domain", "converted", "direction"),
+    *("direction_assumed", "title", "date", "result", "notes", *EVIDENCE, "method_as_written", "method_iri"),
+    *("paper_iri", "board", "reports"),
 )
-_SCALE_GAP = 10
-
-
-@dataclass(frozen=True)
-class Filters:
-    experiment_type: str | None = None
-    domain: Domain | None = None
-    best_per_paper: bool = False
-    top: int | None = None
-    all_rows: bool = False
+_KINDS = {MLKG + term: kind for kind, term in TYPE_TERMS.items()}
+_RANKED_TOGETHER = ("task", "test", "metric", "conditions_name", "task_iri", "test_iri", "conditions_iri")
 
 
 class Leaderboard(Table):
@@ -58,130 +56,190 @@ class Leaderboard(Table):
         plot_rankings([ranking.rows for ranking in self.rankings if ranking.rows], Path(path))
 
 
+@dataclass
+class _Draft:
+    """A ranking whose lines are known, but not yet their details."""
+
+    about: Row  # any of its boards
+    boards: dict[str, Row]  # those that the domain filter leaves
+    claims: list[Claim] = field(default_factory=list)  # best first
+    lines: list[RankedLine] = field(default_factory=list)
+    more: bool = False
+    counts: Counter[str | None] = field(default_factory=Counter)
+    papers: int = 0
+
+    @property
+    def best_proposed(self) -> list[Claim]:
+        proposed = [claim for claim in self.claims if claim.entry.kind == "proposed"]
+        return sorted(
+            takewhile(lambda claim: claim.entry.merit == proposed[0].entry.merit, proposed), key=tie_order
+        )
+
+    @property
+    def best(self) -> list[Claim]:
+        tied = takewhile(lambda claim: claim.entry.merit == self.claims[0].entry.merit, self.claims)
+        return sorted(tied, key=tie_order)[:1]
+
+    @property
+    def shown(self) -> list[Claim]:
+        in_lines = (claim for line in self.lines for claim in (line.claim, *line.quotations))
+        return [*in_lines, *self.best, *self.best_proposed]
+
+
 def leaderboard(view: View, selection: Selection, filters: Filters) -> Leaderboard:
     if filters.domain not in (None, "in", "cross"):
         raise UsageError(f"A domain is 'in' or 'cross', not {filters.domain!r}.")
     if filters.top is not None and filters.top < 1:
         raise UsageError("`top` is 1 or more.")
-    boards, notes = boards_to_rank(view, selection)
+    try:
+        boards, notes = boards_to_rank(view, selection)
+    except NotFoundError as error:
+        if doubts := view.select("doubt-count")[0]["results"]:
+            raise NotFoundError(f"{error}\nThe store has {_in_doubt(doubts)}") from None
+        raise
     return Leaderboard(rank_boards(view, [board["board"] for board in boards], filters), notes)
 
 
 def rank_boards(view: View, boards: list[str], filters: Filters) -> list[Ranking]:
     """The rankings that these boards make up, the one with most papers first."""
-    ordered = view.select("leaderboard", board=boards)
-    attribute(ordered, view.select("board-reports", board=boards))
-    for row in ordered:
-        row["cross_domain"] = is_cross_domain(row)
-    groups = groupby(ordered, lambda row: (row["task"], row["test"], row["metric"]))
-    rankings = [_ranking(view, list(rows), filters) for _, rows in groups]
+    found = with_conditions(view, view.select("board-details", board=boards))
+    by_key: dict[tuple[str, ...], _Draft] = {}
+    for board in found:
+        board["cross_domain"] = is_cross_domain(board)
+        draft = by_key.setdefault(_ranking_key(board), _Draft(board, {}))
+        if not filters.domain or board["cross_domain"] is (filters.domain == "cross"):
+            draft.boards[board["board"]] = board
+    drafts = list(by_key.values())
+    is_cut = view.is_whole and (filters.top or filters.window)
+    _rank_in_full(view, [d for d in drafts if not (is_cut and _rank_the_leading(view, d, filters))], filters)
+    reports = Reports(view, (result for draft in drafts for claim in draft.shown for result in claim.reports))
+    doubts = _doubts(view, {board["test_iri"] for board in found})
+    rankings = [_ranking(view, draft, reports, doubts[key]) for key, draft in sorted(by_key.items())]
     return sorted(rankings, key=lambda ranking: (-ranking.papers, -ranking.results))
 
 
-def _ranking(view: View, everything: list[Row], filters: Filters) -> Ranking:
-    rows = [
-        row for row in everything if not filters.domain or row["cross_domain"] is (filters.domain == "cross")
-    ]
-    best = next((row["score"] for row in rows if row["experiment_type"] == "proposed"), None)
+def _ranking_key(row: Row) -> tuple[str, ...]:
+    return tuple(row[column] or "" for column in _RANKED_TOGETHER)
+
+
+def _doubts(view: View, tests: set[str]) -> dict[tuple[str, ...], list[Row]]:
+    """The results in doubt on these test datasets, by the ranking that they are withheld from."""
+    boards = [row["board"] for row in view.select("doubted-boards", test_iri=tests)]
+    keys = {board["board"]: _ranking_key(board) for board in view.select("board-details", board=boards)}
+    doubts = defaultdict(list)
+    for doubt in view.select("doubts", board=boards):
+        doubts[keys[doubt["board"]]].append(doubt)
+    return doubts
+
+
+def _rank_in_full(view: View, drafts: list[_Draft], filters: Filters) -> None:
+    by_board = defaultdict(list)
+    for row in view.select("board-entries", board=[board for draft in drafts for board in draft.boards]):
+        by_board[row["board"]].append(row)
+    for draft in drafts:
+        draft.claims = _claims(draft, [row for board in draft.boards for row in by_board[board]])
+        draft.lines, draft.more = cut_lines(draft.claims, filters)
+        draft.counts = Counter(claim.entry.kind for claim in draft.claims)
+        draft.papers = len({claim.entry.paper for claim in draft.claims} - {None})
+
+
+def _rank_the_leading(view: View, draft: _Draft, filters: Filters) -> bool:
+    """Ranks from the leading results that large boards list, if those hold all the rows that are asked for."""
+    if all(board["results"] <= LEADING for board in draft.boards.values()):
+        return False
+    summaries = view.select("board-summaries", board=draft.boards)
+    floors = {row["board"]: _merit(draft, row["floor"]) for row in summaries if row["floor"] is not None}
+    rows = view.select("leading-entries", board=floors) + view.select(
+        "board-entries", board=draft.boards.keys() - floors
+    )
+    draft.claims, floor = _claims(draft, rows), max(floors.values())
+    draft.lines, draft.more = cut_lines(
+        takewhile(lambda claim: claim.entry.merit >= floor, draft.claims), filters
+    )
+    if not draft.more:
+        return False
+    draft.counts = Counter({kind: sum(row[kind] or 0 for row in summaries) for kind in TYPE_TERMS})
+    draft.counts[None] = sum(board["results"] for board in draft.boards.values()) - draft.counts.total()
+    largest, *others = sorted(draft.boards.values(), key=lambda board: -board["papers"])
+    elsewhere = view.select(
+        "papers-elsewhere", {"largest": ox.NamedNode(largest["board"])}, board=[b["board"] for b in others]
+    )
+    draft.papers = largest["papers"] + sum(row["papers"] for row in elsewhere)
+    return True
+
+
+def _merit(draft: _Draft, score: Decimal) -> Decimal:
+    return -score if draft.about["direction"] == "lower" else score
+
+
+def _claims(draft: _Draft, rows: list[Row]) -> list[Claim]:
+    reports = defaultdict(list)
     for row in rows:
-        row |= {
-            "best_proposed": row["experiment_type"] == "proposed" and row["score"] == best,
-            "also_reported_by": [],
-        }
-    conditions = show_conditions(rows)
-    shown = rows
-    if filters.experiment_type:
-        kind = experiment_type(filters.experiment_type)
-        shown = [row for row in shown if row["experiment_type"] == kind]
-    if filters.best_per_paper:
-        shown = _best_per_paper(shown)
-    lines: list[Row] = []
-    for _, group in groupby(shown, lambda row: row["score"]):
-        rank = len(lines) + 1
-        if filters.top and rank > filters.top:
-            break
-        lines += [row | {"rank": rank} for row in (group if filters.all_rows else _folded(list(group)))]
-    first = everything[0]
+        reports[row["claim"]].append(row)
+    claims = []
+    for same in reports.values():
+        row = same[0] if len(same) == 1 else min(same, key=_vagueness)
+        merit, kind = _merit(draft, row["score"]), _KINDS.get(row["type"])
+        entry = BoardEntry(
+            row["result"], merit, kind, row["paper"], row["method"], row["earliest"], row["latest"]
+        )
+        claims.append(Claim(entry, row["board"], [report["result"] for report in same]))
+    return sorted(claims, key=lambda claim: claim.entry.merit, reverse=True)
+
+
+def _vagueness(report: Row) -> tuple[bool, bool, str]:
+    return not report["method"], is_own_name(report["method_name"] or ""), report["result"]
+
+
+def _ranking(view: View, draft: _Draft, reports: Reports, doubts: list[Row]) -> Ranking:
+    best_proposed = draft.best_proposed
+    winners = {claim.entry.result for claim in best_proposed}
+
+    def row(claim: Claim, quotations: Sequence[Claim] = ()) -> Row:
+        return (
+            draft.boards[claim.board]
+            | reports.row(claim, quotations)
+            | {"best_proposed": claim.entry.result in winners}
+        )
+
+    rows = [row(line.claim, line.quotations) | {"rank": line.rank} for line in draft.lines]
+    note_differences(rows)
+    about = draft.about
     return Ranking(
-        **{key: first[key] for key in ("task", "test", "metric", "direction", "direction_assumed")},
-        results=len(rows),
-        papers=len({row["paper_iri"] for row in rows} - {None}),
-        best_proposed=Table(COLUMNS, (row for row in rows if row["best_proposed"])),
-        rows=Table(COLUMNS, lines),
-        notes=_warnings(view, rows, conditions) if rows else [],
+        **{
+            key: about[key]
+            for key in ("task", "test", "metric", "conditions", "direction", "direction_assumed")
+        },
+        results=draft.counts.total(),
+        papers=draft.papers,
+        counts={kind: draft.counts[kind] for kind in TYPE_TERMS},
+        best=next(iter(Table(COLUMNS, map(row, draft.best))), None),
+        best_proposed=Table(COLUMNS, map(row, best_proposed)),
+        rows=Table(COLUMNS, rows),
+        more=draft.more,
+        doubts=Table(DOUBT_COLUMNS, doubts),
+        boards=sorted(draft.boards),
+        notes=_notes(view, about, rows, doubts),
     )
 
 
-def _best_per_paper(rows: list[Row]) -> list[Row]:
-    firsts: dict[tuple[str, str | None], Row] = {}
-    for row in rows:
-        firsts.setdefault((row["paper_iri"] or row["result"], row["experiment_type"]), row)
-    return list(firsts.values())
-
-
-def _folded(tied: list[Row]) -> list[Row]:
-    """Rows of one score, with the baselines that several papers repeat as one line.
-
-    The line is the certainly earlier paper's that proposed the value, if there is one, else the earliest baseline.
-    """
-    repeats = defaultdict(list)
-    for row in tied:
-        if row["experiment_type"] == "baseline" and row["paper_iri"]:
-            repeats[row["train"]].append(row)
-    folded: set[str] = set()
-    for train, baselines in repeats.items():
-        proposals = [row for row in tied if row["experiment_type"] == "proposed" and row["train"] == train]
-        for copies in _same_systems(baselines):
-            origin = next(
-                (row for row in proposals if any(_is_earlier(row, copy) for copy in copies)), copies[0]
-            )
-            if others := [copy for copy in copies if copy["paper_iri"] != origin["paper_iri"]]:
-                origin["also_reported_by"] = list(
-                    dict.fromkeys([*origin["also_reported_by"], *(c["paper"] for c in others)])
-                )
-                origin["sources"] = sorted({source for row in (origin, *copies) for source in row["sources"]})
-                folded.update(copy["result"] for copy in copies if copy is not origin)
-    return [row for row in tied if row["result"] not in folded]
-
-
-def _same_systems(baselines: list[Row]) -> list[list[Row]]:
-    """One value is taken for one system, unless a paper gives it to two: then only equal names are one."""
-    named = {(row["paper_iri"], row["method"]) for row in baselines if row["method"]}
-    if len(named) == len({paper for paper, _ in named}):
-        return [baselines]
-    by_name = defaultdict(list)
-    for row in baselines:
-        by_name[row["method"]].append(row)
-    return list(by_name.values())
-
-
-def _is_earlier(row: Row, other: Row) -> bool:
-    return None not in (row["latest"], other["earliest"]) and row["latest"] < other["earliest"]
-
-
-def _has_two_scales(scores: list[Decimal], is_percentage: bool) -> bool:
-    """Of scores some of which are at most 1: are the others far enough above to be on another scale?"""
-    large = [score for score in scores if score > 1]
-    if not large or is_percentage:
-        return bool(large)
-    return max(large) > _SCALE_GAP or min(large) >= _SCALE_GAP * max(score for score in scores if score <= 1)
-
-
-def _warnings(view: View, rows: list[Row], conditions: list[str]) -> list[str]:
-    metric = rows[0]["metric"]
+def _notes(view: View, about: Row, rows: list[Row], doubts: list[Row]) -> list[str]:
     notes = []
-    if conditions:
-        notes.append(f"the rows differ in {' and '.join(conditions)}, and are ranked together all the same.")
-    if rows[0]["direction_assumed"]:
-        way = rows[0]["direction"]
+    if rows and about["direction_assumed"]:
         notes.append(
-            f"{way} is assumed to be better. Settle it with `metalead-kg names direction METRIC higher|lower`."
+            f"{about['direction']} is assumed to be better."
+            " Settle it with `metalead-kg names direction METRIC higher|lower`."
         )
-    if converted := sum(row["converted"] for row in rows):
-        notes.append(f"fractions are converted to percentages in {counted(converted, 'score')}.")
-    small = sum(0 < row["score"] <= 1 and "%" not in row["printed"] and not row["converted"] for row in rows)
-    if small and _has_two_scales([row["score"] for row in rows], view.names.metric(metric).percentage):
+    if fractions := sum(row["is_fraction"] for row in rows):
         notes.append(
-            f"mixed scales? {counted(small, 'score')} of at most 1 may be fractions, and rank as written."
+            f"{counted(fractions, 'fraction')} not converted to percentages, as exact names take scores as written."
+            if view.exact
+            else f"fractions are converted to percentages in {counted(fractions, 'score')}."
         )
+    if doubts:
+        notes.append(_in_doubt(len(doubts)))
     return notes
+
+
+def _in_doubt(results: int) -> str:
+    return f"{counted(results, 'result')} in doubt, and not ranked. `metalead-kg query doubts` says why."

@@ -3,11 +3,16 @@
 from typing import Any
 
 from metalead_kg.names.keys import name_key
+from metalead_kg.names.links import links_of
 from metalead_kg.query.view import View
 from metalead_kg.show.table import Table
 
 _SOURCE_COLUMNS = ("name", "results", "papers", "set_aside", "format", "engine", "model", "licence", "credit")
 _FILE_COLUMNS = ("file", "file_sha256", "checksum", "ingested")
+DOUBT_COLUMNS = (
+    *("paper", "task", "train", "test", "metric", "conditions", "method", "printed", "page", "table"),
+    *("reason", "remedy", "source", "id", "result"),
+)
 
 
 def stats(view: View) -> dict[str, Any]:
@@ -40,8 +45,13 @@ def set_aside(view: View) -> Table:
     return Table(("source", "place", "reason", "record"), rows)
 
 
+def doubts(view: View) -> Table:
+    """The results that are kept but not ranked, each with the reason and the way to settle it."""
+    return Table(DOUBT_COLUMNS, view.select("doubts"))
+
+
 def names(view: View, words: str = "") -> Table:
-    """Each task, dataset and metric in use, with the spellings that fold to it."""
+    """Each task, dataset, metric and method in use, with the spellings that fold to it."""
     rows = view.select("names")
     if not view.is_whole:
         with view.index() as index:
@@ -71,4 +81,7 @@ def name_rules(view: View) -> Table:
         {"rule": "direction", "kind": "metric", "name": n, "value": way}
         for n, way in rules.directions.items()
     ]
-    return Table(("rule", "kind", "name", "value"), [*aliases, *directions])
+    links = [
+        {"rule": "link", "kind": kind, "name": name, "value": iri} for kind, name, iri in links_of(rules)
+    ]
+    return Table(("rule", "kind", "name", "value"), [*aliases, *directions, *links])

@@ -3,11 +3,13 @@
 import pyoxigraph as ox
 
 from metalead_kg.errors import NotFoundError, UsageError, not_found
-from metalead_kg.graph.terms import source_graph
+from metalead_kg.graph.terms import conditions_path, source_graph
 from metalead_kg.model.text import tidy
+from metalead_kg.names.conditions import read_condition, take_conditions
 from metalead_kg.namespaces import BASE, MLKG, TYPE_TERMS
 from metalead_kg.query.view import View
 
+NOT_STATED = "none"  # stands for a condition, or for all conditions
 _CLASSES = {
     "task": "Task",
     "train": "Dataset",
@@ -15,6 +17,8 @@ _CLASSES = {
     "dataset": "Dataset",
     "family": "DatasetFamily",
     "metric": "Metric",
+    "conditions": "ConditionSet",
+    "method": "Method",
     "paper": "Paper",
 }
 _ROLES = {**{kind: kind for kind in (*_CLASSES, "type", "source")}, "gold": "source", "run": "source"}
@@ -32,6 +36,8 @@ def node_for(view: View, role: str, name: str) -> ox.NamedNode:
         return ox.NamedNode(source_graph(view.catalogue.source(name).name))
     if role == "type":
         return ox.NamedNode(MLKG + TYPE_TERMS[experiment_type(name)])
+    if role == "conditions" and name.casefold() == NOT_STATED:
+        return ox.NamedNode(f"{MLKG}NoConditions")
     node = _paper(view, name) if role == "paper" else stored_node(view, role, name)
     if node is None:
         raise nothing_named(view, role, name)
@@ -42,10 +48,17 @@ def stored_node(view: View, role: str, name: str) -> ox.NamedNode | None:
     names = view.names
     if role in ("task", "metric"):
         path = f"{role}/{names.task(name).id if role == 'task' else names.metric(name).id}"
+    elif role == "method":
+        path = f"method/{names.method(name).id}"
+    elif role == "conditions":
+        path = conditions_path(
+            tuple(sorted(pair for part in name.split(",") for pair in read_condition(part.strip())))
+        )
     elif role == "family":
         family = names.dataset(name).family
         path = f"family/{family.id if family else ''}"
     else:
+        name = take_conditions(name)[0]
         path = f"dataset/{(names.train(name) if role == 'train' else names.dataset(name)).id}"
     return ox.NamedNode(BASE + path) if view.select("labels", thing=[BASE + path]) else None
 

@@ -7,11 +7,14 @@ from pathlib import Path
 
 import pyoxigraph as ox
 
-from metalead_kg.errors import QueryError, UsageError, not_found
+from metalead_kg.errors import QueryError, QueryLimitError, UsageError, not_found
+from metalead_kg.names.conditions import conditions_text, take_conditions
 from metalead_kg.namespaces import BASE, MLKG, PREFIXES
 from metalead_kg.query.catalogue import Query, named_query, query_names
 from metalead_kg.query.lookup import node_for, role_of
-from metalead_kg.query.query_notes import guesses_behind
+from metalead_kg.query.mistakes import named_mistake, unknown_terms
+from metalead_kg.query.ordering import sorted_select
+from metalead_kg.query.query_notes import guesses_behind, outcome
 from metalead_kg.query.query_text import brief_text
 from metalead_kg.query.view import View
 from metalead_kg.show.formats import FORMATS
@@ -126,6 +129,9 @@ def bound_text(view: View, query: Query, parameters: Mapping[str, object]) -> st
         **(query.defaults if query.parameters else {}),
         **{k: v for k, v in parameters.items() if v is not None},
     }
+    if "conditions" in query.parameters and "conditions" not in given and "test" in given:
+        given["test"], inside = take_conditions(str(given["test"]))
+        given |= {"conditions": conditions_text(tuple(inside.items()))} if inside else {}
     if missing := [
         name for name, parameter in query.parameters.items() if not parameter.optional and name not in given
     ]:
@@ -145,14 +151,26 @@ def bound_text(view: View, query: Query, parameters: Mapping[str, object]) -> st
 
 def run_query(view: View, query: Query, parameters: Mapping[str, object], limits: Limits) -> QueryResult:
     text = bound_text(view, query, parameters)
-    if query.group:
-        answer = QueryResult(view.snapshot.select(text, view.graphs), query)
-        if parameters.get("boards") == "all":
-            answer.notes = [note for note in answer.notes if "boards=all" not in note]
-        if query.group == "analyses":
-            answer.notes += guesses_behind(view, answer)
-        return answer
-    return QueryResult(view.snapshot.run_limited(with_usual_prefixes(text), view.graphs, limits), query)
+    snapshot, graphs = view.dataset(query)
+    if not query.group:
+        return _users_answer(query, lambda: snapshot.run_limited(with_usual_prefixes(text), graphs, limits))
+    answer = QueryResult(sorted_select(snapshot, text, graphs), query)
+    if parameters.get("boards") == "all":
+        answer.notes = [note for note in answer.notes if "boards=all" not in note]
+    if query.group == "analyses":
+        answer.notes = [*outcome(query, answer), *answer.notes, *guesses_behind(view, answer)]
+    return answer
+
+
+def _users_answer(query: Query, run: Callable[[], Answer]) -> QueryResult:
+    try:
+        answer = QueryResult(run(), query)
+    except QueryLimitError:
+        raise
+    except QueryError as error:
+        raise QueryError(named_mistake(query.text) or str(error)) from None
+    answer.notes += unknown_terms(query.text)
+    return answer
 
 
 def catalogue_answer(view: View, name: str) -> QueryResult:

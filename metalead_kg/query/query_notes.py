@@ -1,8 +1,10 @@
-"""What the store guessed about the scores behind an analysis's rows."""
+"""What an analysis says beside its rows: how many it flags, why it has none, and what the store guessed."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from metalead_kg.model.text import counted, shorten
+from metalead_kg.query.catalogue import Query
 from metalead_kg.query.view import View
 from metalead_kg.show.formats import Row
 from metalead_kg.show.table import Table
@@ -11,7 +13,22 @@ _SCORED = {"better", "slope"}  # an analysis with neither column only counts
 _MOST_NAMED = 3
 
 
+def outcome(query: Query, answer: Table) -> Iterator[str]:
+    if not answer:
+        yield f"No rows. A row needs {query.header['needs']}"
+    elif "verdict" in answer.columns:
+        verdicts = Counter(row["verdict"] for row in answer)
+        yield f"{counted(len(answer), 'row')}: {', '.join(f'{n:,} {verdict}' for verdict, n in verdicts.items())}."
+    elif query.header.get("flags"):
+        papers = len({row["paper"] for row in answer if row.get("paper")})
+        yield f"{counted(len(answer), 'row')} flagged" + (
+            f", in {counted(papers, 'paper')}." if papers else "."
+        )
+
+
 def guesses_behind(view: View, answer: Table) -> Iterator[str]:
+    if doubts := view.select("doubt-count")[0]["results"]:
+        yield f"Left out: {counted(doubts, 'result')} in doubt. `metalead-kg query doubts` says why."
     if not answer or _SCORED.isdisjoint(answer.columns):
         return
     if "better" in answer.columns:
@@ -40,7 +57,7 @@ def _boards(row: Row) -> Iterator[tuple[str | None, ...]]:
         datasets.append((train, row["other_test"]))
     if home := row.get("in_domain_on"):
         datasets.append((home, test) if row["sense"] == "same test set" else (train, home))
-    return ((row["task"], *pair, row["metric"]) for pair in datasets)
+    return ((row["task"], *pair, row["metric"], row["conditions"]) for pair in datasets)
 
 
 def _some(names: set[str]) -> str:

@@ -4,7 +4,7 @@ from metalead_kg.model.text import tidy
 from metalead_kg.show.formats import render
 from metalead_kg.show.table import Table
 
-_PLACES = ("paper", "task", "train", "test", "metric")
+_PLACES = ("paper", "task", "train", "test", "metric", "conditions")
 
 
 def brief_text(table: Table) -> str:

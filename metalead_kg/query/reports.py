@@ -1,84 +1,63 @@
-"""What the sources say of a board's results: which of their reports are one result, and its method and notes."""
+"""A ranking's rows: what the sources say of each of its lines."""
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import groupby
+from collections.abc import Collection, Iterable
 
-from metalead_kg.names.keys import name_key
+from metalead_kg.query.lines import Claim
+from metalead_kg.query.view import View
 from metalead_kg.show.formats import Row
 
-
-def same_results(reports: Iterable[Row]) -> Iterator[list[Row]]:
-    """The reports of each result, each with a `claim`, a `source` and a `method`.
-
-    Claim keys tell how many results tie, but pair the ties of two sources blindly. Here equal names pair first.
-    """
-    ties = defaultdict(list)
-    for report in reports:
-        ties[_tie(report)].append(report)
-    for tied in ties.values():
-        results: list[list[Row]] = [[] for _ in {report["claim"] for report in tied}]
-        for _, own in groupby(sorted(tied, key=lambda report: report["source"]), lambda r: r["source"]):
-            _pair(list(own), results)
-        yield from results
+EVIDENCE = ("page", "table", "row", "column")
+_REPORT_KEYS = ("result", "source", "paper", "paper_iri", "title", *EVIDENCE)
+_AT_ONCE = 1000
 
 
-def attribute(rows: list[Row], reports: Iterable[Row]) -> None:
-    """Gives each row of the leaderboard query the method, sources and notes of its own reports."""
-    by_iri = {report["result"]: report for report in reports}
-    waiting = defaultdict(list)
-    for row in reversed(rows):
-        waiting[_tie(by_iri[row["result"]])].append(row)
-    for same in same_results(by_iri.values()):
-        fullest = min(same, key=lambda report: (not report["method"], report["result"]))
-        waiting[_tie(fullest)].pop().update(
-            result=fullest["result"],
-            printed=max((report["printed"] for report in same), key=len),
-            method=_one_name(report["method"] for report in same if report["method"]),
-            sources=[report["source"] for report in same],
-            notes="; ".join(dict.fromkeys(report["notes"] for report in same if report["notes"])) or None,
-            other_fields=json.loads(fullest["other_fields"] or "{}"),
-        )
+class Reports:
+    """Reads just these results."""
+
+    def __init__(self, view: View, results: Iterable[str]) -> None:
+        self._exact = view.exact
+        wanted = sorted(set(results))
+        self._by_iri = {
+            row["result"]: row
+            for start in range(0, len(wanted), _AT_ONCE)
+            for row in view.select("result-details", result=wanted[start : start + _AT_ONCE])
+        }
+
+    def row(self, claim: Claim, quotations: Collection[Claim] = ()) -> Row:
+        """The report that says most stands for the result, and the others fill in what it lacks."""
+        own = sorted((self._by_iri[result] for result in claim.reports), key=_sparseness)
+        named = min(own, key=lambda report: report["method_iri"] != claim.entry.method)
+        quoting = [self._by_iri[result] for quotation in quotations for result in sorted(quotation.reports)]
+        papers = {report["paper_iri"]: report["paper"] for report in quoting}
+        return own[0] | {
+            "printed": max((report["printed"] for report in own), key=len),
+            "method": named["method_as_written" if self._exact else "method"],
+            "method_as_written": named["method_as_written"],
+            "method_iri": named["method_iri"],
+            "experiment_type": claim.entry.kind,
+            "converted": own[0]["score"] != own[0]["written_score"],
+            "sources": sorted({report["source"] for report in (*own, *quoting)}),
+            "also_reported_by": [name for paper, name in papers.items() if paper != claim.entry.paper],
+            "reports": [{key: report[key] for key in _REPORT_KEYS} for report in (*own, *quoting)],
+            "notes": "; ".join(dict.fromkeys(report["notes"] for report in own if report["notes"])) or None,
+            "other_fields": json.loads(own[0]["other_fields"] or "{}"),
+            "is_fraction": any(report["is_fraction"] for report in own),
+        }
 
 
-def show_conditions(rows: list[Row]) -> list[str]:
-    """Finds the kept fields, such as a scale, in which one system's rows differ, and adds them to the notes."""
+def note_differences(rows: list[Row]) -> None:
+    """Adds to the notes each kept field, such as a seed, in which one system's rows differ."""
     values = defaultdict(set)
     for row in rows:
         for field, value in row["other_fields"].items() if row["method"] else ():
-            values[row["paper_iri"], row["method"], row["train"], *row["sources"], field].add(str(value))
-    conditions = sorted({key[-1] for key, found in values.items() if len(found) > 1})
+            values[row["paper_iri"], row["method"], row["board"], *row["sources"], field].add(str(value))
+    differing = {key[-1] for key, found in values.items() if len(found) > 1}
     for row in rows:
-        said = [f"{field}: {value}" for field, value in row["other_fields"].items() if field in conditions]
+        said = [f"{field}: {value}" for field, value in row["other_fields"].items() if field in differing]
         row["notes"] = "; ".join(filter(None, (*said, row["notes"]))) or None
-    return conditions
 
 
-def _tie(report: Row) -> str:
-    return str(report["claim"]).rpartition("#")[0]
-
-
-def _pair(own: list[Row], results: list[list[Row]]) -> None:
-    """Adds one source's reports, each to another result."""
-    free = defaultdict(list)
-    for result in reversed(results):
-        free[next((name_key(report["method"]) for report in result if report["method"]), None)].append(result)
-    unpaired = []
-    for report in own:
-        if report["method"] and (namesakes := free.get(name_key(report["method"]))):
-            namesakes.pop().append(report)
-        else:
-            unpaired.append(report)
-    left = [*reversed(free.pop(None, [])), *(result for named in free.values() for result in named)]
-    for report, result in zip(sorted(unpaired, key=lambda report: not report["method"]), left, strict=False):
-        result.append(report)
-
-
-def _one_name(names: Iterable[str]) -> str | None:
-    """Sources that name a result's method differently are all quoted, unless one name only adds to another."""
-    kept: list[str] = []
-    for name in sorted(names, key=lambda name: (-len(name), name)):
-        if not any(name_key(name) in name_key(longer) for longer in kept):
-            kept.append(name)
-    return " / ".join(sorted(kept)) or None
+def _sparseness(report: Row) -> tuple[int, bool, str]:
+    return sum(report[key] is None for key in EVIDENCE), not report["method"], report["result"]

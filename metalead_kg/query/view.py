@@ -1,6 +1,7 @@
 """A view: one state of a store, narrowed to some sources and to one layer of names."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
@@ -11,8 +12,8 @@ from metalead_kg.errors import UsageError
 from metalead_kg.graph.catalogue import Catalogue, Source
 from metalead_kg.graph.terms import source_graph
 from metalead_kg.names.folding import Names
-from metalead_kg.namespaces import ONTOLOGY, SHARED_GRAPH
-from metalead_kg.query.catalogue import named_query
+from metalead_kg.namespaces import ONTOLOGY, SHARED_GRAPH, STANDINGS_GRAPH
+from metalead_kg.query.catalogue import Query, named_query
 from metalead_kg.show.formats import Row
 from metalead_kg.store.base import Snapshot, Store
 from metalead_kg.store.binding import Value, bind
@@ -21,9 +22,19 @@ from metalead_kg.store.values import python_rows
 if TYPE_CHECKING:
     from metalead_kg.graph.index import Index
     from metalead_kg.graph.record_file import RecordFile
+    from metalead_kg.graph.whole import ByPaper, Derivation, Graphs
+    from metalead_kg.query.narrowed import TemporaryStore
 
 NamesLayer = Literal["canonical", "exact"]
 SourceNames = str | Iterable[str] | None
+
+# The terms of the standings graph, and those by which a query finds results without it.
+_SUMMARY_TERMS = re.compile(
+    r"[:#](?:Standing|Repeat|(?:written)?(?i:standingOn|repeatOn|duplicateOf)|standingOf|quotedBy|firstQuotation"
+    r"|best(?:Result|Baseline|Proposed|Variation|Own|SoFar)|worstVariation|(?:baseline|proposed|variation)Count"
+    r"|origin|record|leading|leadingDownTo)\b"
+)
+_RESULT_TERMS = re.compile(r"mlkg:(?:onLeaderboard|setting|claimKey)\b")
 
 
 @contextmanager
@@ -50,6 +61,7 @@ class View:
         self.snapshot = snapshot
         self.catalogue = catalogue
         self.exact = exact
+        self._temporary: dict[bool, TemporaryStore] = {}  # by whether it has all results
         chosen = {
             catalogue.source(name).name for name in ([sources] if isinstance(sources, str) else sources or ())
         }
@@ -76,6 +88,7 @@ class View:
         return [
             ONTOLOGY,
             SHARED_GRAPH,
+            *([STANDINGS_GRAPH] if self.is_whole else ()),
             *(source_graph(source.name) for source in self.sources),
             *self.attachments,
         ]
@@ -95,8 +108,49 @@ class View:
         }
         if not all(nodes.values()):
             return []
-        text = bind(named_query(query).text, bound, nodes, exact=self.exact)
-        return python_rows(self.snapshot.select(text, self.graphs))
+        snapshot, graphs = self.dataset(named_query(query))
+        return python_rows(
+            snapshot.select(bind(named_query(query).text, bound, nodes, exact=self.exact), graphs)
+        )
+
+    def dataset(self, query: Query) -> tuple[Snapshot, list[str] | None]:
+        """Where a query must run to see these sources alone, with their own standings if it asks for any."""
+        if self.is_whole or not _SUMMARY_TERMS.search(query.text):
+            return self.snapshot, self.graphs
+        from metalead_kg.graph.index import INDEX_FILE, Index
+        from metalead_kg.graph.labels import ThingLabels
+        from metalead_kg.query.narrowed import TemporaryStore, narrowed_graphs
+
+        all_results = query.group != "analyses" or bool(_RESULT_TERMS.search(query.text))
+        if all_results not in self._temporary:
+            with self.index() as index, Index.open(self.snapshot.file(INDEX_FILE)) as whole:
+                graphs = narrowed_graphs(self._derivation(index), ThingLabels(whole), all_results=all_results)
+                self._temporary[all_results] = TemporaryStore(graphs)
+        return self._temporary[all_results].snapshot, None
+
+    def documents(self) -> "Graphs":
+        """Each graph of these sources as Turtle, derived from their records. Attachments are not among them."""
+        with self.index() as index:
+            derived = self._derivation(index)
+            yield from derived.common_graphs()
+            yield from derived.source_graphs()
+
+    def results(self, source: Source, papers: Collection[str] | None = None) -> "ByPaper":
+        """Each paper's id and its results in a source, as the graph has them; or those of some papers."""
+        with self.index() as index, self.records(source) as records:
+            yield from self._derivation(index).results(source.name, records, papers)
+
+    def _derivation(self, index: "Index") -> "Derivation":
+        from metalead_kg.graph.whole import Derivation
+
+        catalogue = self.catalogue
+        return Derivation(
+            index,
+            self.names,
+            catalogue.rules,
+            self.sources,
+            lambda name: self.records(catalogue.source(name)),
+        )
 
     def records(self, source: Source) -> "RecordFile":
         from metalead_kg.graph.record_file import RecordFile

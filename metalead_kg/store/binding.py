@@ -24,6 +24,10 @@ WRITTEN_TWINS = {
     "onLeaderboard": "setting",
     "score": "writtenScore",
     "claimKey": "writtenClaimKey",
+    "withheldFrom": "writtenWithheldFrom",
+    "standingOn": "writtenStandingOn",
+    "duplicateOf": "writtenDuplicateOf",
+    "repeatOn": "writtenRepeatOn",
 }
 _CANONICAL_ONLY = {"task", "trainedOn", "testedOn", "metric"}
 

@@ -87,13 +87,13 @@ def test_a_direction_turns_a_stored_board(kg, write):
 
 def test_a_store_derived_by_another_release_is_derived_again(kg, write, monkeypatch):
     with monkeypatch.context() as older:
-        older.setattr("metalead_kg.graph.results._on_one_scale", lambda results: results)
+        older.setattr("metalead_kg.graph.scales.verdicts", lambda scores: ["as written"] * len(scores))
         older.setattr(catalogue, "DERIVATION_VERSION", 0)
         catalogue.derivation.cache_clear()
-        kg.ingest(write("run.json", [row(0.9)]))
-        assert columns(kg.leaderboard(), "score") == [0.9]
+        kg.ingest(write("run.json", [row(0.905)]))
+        assert columns(kg.leaderboard(), "score") == [0.905]
     catalogue.derivation.cache_clear()
-    assert columns(kg.leaderboard(), "score") == [90]
+    assert columns(kg.leaderboard(), "score") == [90.5]
 
 
 def test_only_an_alias_of_an_unused_name_gets_a_note(kg, cli, write):

@@ -70,13 +70,7 @@ def test_a_papers_fractions_are_converted_and_a_small_percentage_is_not(kg, writ
     assert "converted" in board.notes[0]
     assert columns(kg.leaderboard(metric="error rate"), "score") == [0.8]
     exact = kg.leaderboard(metric="Accuracy", names="exact")
-    assert (columns(exact, "score")[-1], "mixed scales" in exact.notes[0]) == (0.931, True)
-
-
-@pytest.mark.parametrize(("small", "warned"), [(0.05, True), (0.9, False)])
-def test_a_tenfold_gap_is_taken_for_mixed_scales(kg, write, small, warned):
-    kg.ingest(write("run.json", [row(small, metric="Blip"), row(3.1, "2002.00002", metric="Blip")]))
-    assert any("mixed scales" in note for note in kg.leaderboard().notes) == warned
+    assert (columns(exact, "score")[-1], "1 fraction not converted" in exact.notes[0]) == (0.931, True)
 
 
 def test_a_repeated_baseline_folds_into_the_earlier_proposal(kg, write):
@@ -104,8 +98,10 @@ def test_sources_that_agree_count_once_and_are_named(kg, write):
     ("first", "second", "expected"),
     [
         (["BERT", "XLNet"], ["xlnet"], [("BERT", ["a"]), ("XLNet", ["a", "b"])]),
-        (["BERT"], ["XLNet"], [("BERT / XLNet", ["a", "b"])]),
-        (["LUKE"], ["LUKE (2020)"], [("LUKE (2020)", ["a", "b"])]),
+        (["BERT"], ["XLNet"], [("BERT", ["a"]), ("XLNet", ["b"])]),
+        (["LUKE"], ["LUKE (2020)"], [("LUKE", ["a", "b"])]),
+        (["BERT"], ["RoBERTa"], [("BERT", ["a"]), ("RoBERTa", ["b"])]),
+        (["Ours"], ["LUKE"], [("LUKE", ["a", "b"])]),
         ([None, None], ["BERT", "XLNet"], [("BERT", ["a", "b"]), ("XLNet", ["a", "b"])]),
     ],
 )
@@ -116,11 +112,9 @@ def test_sources_that_share_a_score_lose_no_method(kg, write, first, second, exp
 
 
 def test_a_kept_field_that_tells_a_systems_rows_apart_is_shown(kg, write):
-    scores = [(38, "A", "x2", "red"), (33, "B", "x2", "blue"), (32, "A", "x4", "red")]
-    kg.ingest(write("run.json", [row(s, method=m, Scale=scale, Team=team) for s, m, scale, team in scores]))
-    board = kg.leaderboard()
-    assert columns(board, "notes") == ["Scale: x2", "Scale: x2", "Scale: x4"]
-    assert "the rows differ in Scale" in board.notes[0]
+    scores = [(38, "A", "old", "red"), (33, "B", "old", "blue"), (32, "A", "new", "red")]
+    kg.ingest(write("run.json", [row(s, method=m, Branch=branch, Team=team) for s, m, branch, team in scores]))
+    assert columns(kg.leaderboard(), "notes") == ["Branch: old", "Branch: old", "Branch: new"]
 
 
 def test_arrows_that_disagree_leave_the_direction_in_doubt(kg, write):

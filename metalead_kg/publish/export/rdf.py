@@ -9,11 +9,8 @@ from typing import Any, BinaryIO
 
 import pyoxigraph as ox
 
-from metalead_kg.assets import ASSETS
 from metalead_kg.graph import terms
-from metalead_kg.graph.shared_graph import SharedGraph
-from metalead_kg.graph.source_graph import SourceGraph
-from metalead_kg.namespaces import BASE, ONTOLOGY, PREFIXES, SHARED_GRAPH
+from metalead_kg.namespaces import BASE, PREFIXES, SHARED_GRAPH
 from metalead_kg.publish.export.description import DATASET_PATH, description
 from metalead_kg.publish.export.options import ExportOptions
 from metalead_kg.query.view import View
@@ -50,17 +47,11 @@ def quads(view: View, base: str = BASE, *, named: bool) -> Iterator[ox.Quad]:
 
 def _graphs(view: View, base: str) -> Iterator[tuple[str, Iterable[str]]]:
     yield BASE + DATASET_PATH, terms.documents(description(view, base))
-    yield ONTOLOGY, [(ASSETS / "ontology" / "metalead.ttl").read_text(encoding="utf-8")]
-    with view.index() as index:
-        yield SHARED_GRAPH, terms.documents(SharedGraph(index, view.names).statements())
+    yield from view.documents()
     rules = view.catalogue.rules
     if rules:
         about = [("mlkg:userRules", terms.text(rules.to_json()))]
         yield SHARED_GRAPH, terms.documents([terms.statement(f"<{SHARED_GRAPH}>", about)])
-    for source in sorted(view.sources, key=lambda source: source.name):
-        with view.records(source) as records:
-            graph = SourceGraph(source, records, view.papers_of(source), view.names, rules)
-            yield terms.source_graph(source.name), terms.documents(graph.statements())
     for attachment in view.attachments:
         yield (
             attachment,

@@ -33,10 +33,11 @@ _ANY_RECORD = {"task": "", "test": "", "metric": "", "score": 0, "printed": ""}
 _Node = dict[str, list[Any]]
 
 
-class _Correction(BaseModel, extra="forbid"):
+class _Correction(BaseModel):
     reason: str
     exclude: bool = False
-    set: dict[str, str | None] = {}
+    set: dict[str, Any] = {}
+    paper: str | None = None
 
 
 def matches(path: Path, head: str) -> bool:
@@ -116,10 +117,8 @@ class _Export:
             rules = Rules.from_json(quad.object.value)
             for corrections in rules.corrections.values():
                 for correction in corrections.values():
-                    _Correction.model_validate(correction, strict=True)
-                    Record.model_validate(
-                        _ANY_RECORD | ({} if correction.get("exclude") else correction["set"])
-                    )
+                    rule = _Correction.model_validate(correction, strict=True)
+                    Record.model_validate(correction["add"] if "add" in correction else _ANY_RECORD | rule.set)
         return rules.to_json()
 
     def _items(self, source: Any) -> Iterator[Item]:
@@ -146,6 +145,8 @@ class _Export:
                 yield Entry(paper, self._record(node))
         for result in self._subjects(f"{MLKG}source", source):
             node = self._node(result)
+            if "correctionReason" in node and "asWritten" not in node:  # the correction adds it again
+                continue
             paper = papers[_term(node, "underMention") or _term(node, "reportedIn")]
             yield Entry(paper, self._record(node))
 
@@ -159,7 +160,9 @@ class _Export:
             "score": _value(node, "writtenScore"),
             "printed": _value(node, "printedScore"),
             "experiment_type": _KINDS.get(_value(node, "experimentType") or ""),
-            "method": _value(self._shared_node(node["method"][0]), "label") if "method" in node else None,
+            "method": _value(node, "methodName") or self._label(_term(node, "method")),
+            "conditions": json.loads(_value(setting, "writtenConditions") or "{}"),
+            "scale": _value(node, "statedScale"),
             "uncertainty": uncertainty and Decimal(uncertainty) / (100 if "scaleConverted" in node else 1),
             "notes": _value(node, "notes"),
             "confidence": _value(node, "confidence"),
@@ -168,6 +171,10 @@ class _Export:
             "other_fields": json.loads(_value(node, "otherFields") or "null"),
         }
         return Record.model_validate(fields)
+
+    def _label(self, method: Any) -> str | None:
+        """In an export of format 1, a method's label is its name as written."""
+        return method and _value(self._shared_node(method), "label")
 
     def _evidence(self, node: _Node) -> dict[str, Any]:
         evidence: dict[str, Any] = json.loads(_value(node, "otherFields") or "{}")

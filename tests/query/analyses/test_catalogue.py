@@ -95,6 +95,7 @@ ANSWERS = {
         ("score", "papers", "results", "origin", "reported_by"),
         [(85, 2, 2, None, [JAN, MAR]), (89, 1, 1, MAR, [OCT])],
     ),
+    "disagreeing-scores": (("method", "least", "most"), []),
     "near-best": (
         ("score", "behind", "method"),
         [
@@ -350,10 +351,10 @@ def test_a_terminal_table_puts_what_rows_share_in_a_heading(kg, write, cli):
         "   90.75      91.5  0.75  Oracle",
     ]
     assert cli("query", "negative-results", "-f", "csv").stdout.startswith(
-        "paper,task,train,test,metric,proposed,"
+        "paper,task,train,test,metric,conditions,proposed,"
     )
 
 
 def test_a_board_with_nothing_proposed_is_measured_from_its_best_result(kg, write):
-    kg.ingest(write("a.json", [row(score, type="baseline") for score in (0.25, 0, -0.125, -3)]))
+    kg.ingest(write("a.json", [row(score, type="baseline", metric="Reward") for score in (0.25, 0, -0.125, -3)]))
     assert columns(kg.query("near-best"), "behind") == [0, 0.25, 0.375]
