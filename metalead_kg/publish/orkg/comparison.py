@@ -1,13 +1,13 @@
 """Works out what the server lacks of a paper. It asks the server each time, so an upload keeps no state."""
 
 from collections import defaultdict
-from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from metalead_kg.errors import InputError
 from metalead_kg.model.text import digest, plain
 from metalead_kg.publish.orkg.model import Contribution, OrkgEvaluation, OrkgPaper
+from metalead_kg.publish.orkg.notes import OrkgSelection
 from metalead_kg.publish.orkg.session import PAPER, OrkgSession
 from metalead_kg.publish.orkg.things import SharedThings, label_key, oldest
 from metalead_kg.read.scores import parse_score
@@ -31,8 +31,8 @@ class Difference:
 
 
 class Comparison:
-    def __init__(self, session: OrkgSession, things: SharedThings, types: Collection[str]) -> None:
-        self._session, self._things, self._types = session, things, types
+    def __init__(self, session: OrkgSession, things: SharedThings, selection: OrkgSelection) -> None:
+        self._session, self._things, self._selection = session, things, selection
         self._boards: dict[_Board, dict[str, dict[_Row, str]]] = {}
 
     def forget(self) -> None:
@@ -40,7 +40,7 @@ class Comparison:
 
     def difference(self, paper: OrkgPaper) -> Difference:
         """`paper` has its results of all types, as an earlier upload may have sent others."""
-        wanted = paper.of_types(self._types).contributions
+        wanted = self._selection.chosen(paper).contributions
         there = self._find(paper)
         if there is None:
             return Difference(None, wanted)

@@ -15,10 +15,11 @@ from metalead_kg.publish.orkg.papers import orkg_papers
 from metalead_kg.query.view import View
 
 _PAPER_COLUMNS = ("title", "doi", "authors", "publication_month", "publication_year", "research_field", "url")
-_TEXT_COLUMNS = ("model", EXPERIMENT_TYPE, "source code", "test dataset", TRAINED_ON, "metric")
+_TEXT_COLUMNS = ("task", "model", EXPERIMENT_TYPE, "source code", "test dataset", TRAINED_ON, "metric")
 _HEADER = (
+    "contribution:research_problem",
     *(f"paper:{name}" for name in _PAPER_COLUMNS),
-    *("contribution:research_problem", "contribution:extraction_method"),
+    "contribution:extraction_method",
     *(f"{name}<text>" for name in _TEXT_COLUMNS),
     "score<decimal>",
 )
@@ -31,18 +32,25 @@ def write_orkg_csv(view: View, output: BinaryIO, options: ExportOptions) -> None
     field = research_field(options.research_field)
     selection = OrkgSelection(checked_types(options.types, ALL_TYPES))
     altered: set[str] = set()
+    unlinked: set[str] = set()
     papers = selection.taken(orkg_papers(view), lambda paper: paper.title or paper.detail("doi"))
     text = io.TextIOWrapper(output, encoding="utf-8", newline="")
     writer = csv.writer(text)
     writer.writerow(_HEADER)
     for paper in papers:
-        for *names, score in _rows(paper, field):
+        unlinked.update(c.task.label for c in paper.contributions if c.task and not c.task.orkg_ids)
+        for problem, *names, score in _rows(paper, field):
             cells = [as_text(name) for name in names]
             altered.update(name for name, cell in zip(names, cells, strict=True) if name != cell)
-            writer.writerow([*cells, score])
+            writer.writerow([problem, *cells, score])
     text.detach()
     options.notify("ORKG's CSV import is flat, so it makes no leaderboard. For boards, use `publish orkg`.")
     options.notify(f"The research field is {field.label} ({field.id}); --research-field changes it.")
+    if unlinked:
+        options.notify(
+            f"No research problem is given for {listed(sorted(unlinked))}, as the import would make a new one."
+            " Name ORKG's own with `metalead-kg names link task NAME IRI`."
+        )
     if altered:
         options.notify(f"Written with full-width signs, so that they stay text: {listed(sorted(altered))}.")
     for note in selection.left_out():
@@ -64,11 +72,13 @@ def _rows(paper: OrkgPaper, field: Field) -> Iterator[list[str]]:
     authors = "; ".join(name.replace(";", ",") for name in paper.authors)
     about = (paper.title, paper.detail("doi"), authors, paper.month, paper.year, field.id, paper.url)
     for contribution in paper.contributions:
+        task = contribution.task
         for evaluation in contribution.evaluations:
             cells = (
+                task and task.orkg_ids and f"orkg:{task.orkg_ids[0]}",
                 *about,
-                contribution.task.label,
-                paper.extraction_method,
+                evaluation.extraction_method,
+                task and task.label,
                 contribution.method and contribution.method.label,
                 TYPE_NAMES.get(contribution.type),
                 " ".join(contribution.code_links),

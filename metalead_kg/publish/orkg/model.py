@@ -7,12 +7,14 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from metalead_kg.errors import UsageError
-from metalead_kg.model.things import Direction
+from metalead_kg.model.things import Conditions, Direction
 from metalead_kg.names.papers import Paper, real_title
 
 UNKNOWN = "unknown"
 TYPE_NAMES = {"proposed": "proposed method", "variation": "variation", "baseline": "baseline"}
 ALL_TYPES = frozenset({*TYPE_NAMES, UNKNOWN})
+_EXTRACTION_METHODS = ("AI_GENERATED", "AUTOMATIC", "UNKNOWN")  # of several, ORKG is told the first
+_ORKG_RESOURCE = re.compile(r"https?://[^/]+(?:/orkg|/api)?/(?:resource|problem)s?/(R\d+)(?:[/?#].*)?")
 
 
 class OrkgThing(NamedTuple):
@@ -22,6 +24,13 @@ class OrkgThing(NamedTuple):
     label: str
     spellings: tuple[str, ...] = ()  # the other ones that the sources use
     direction: Direction | None = None  # of a metric, unless it is only assumed
+    links: tuple[str, ...] = ()  # the IRIs of the same thing in other graphs
+    conditions: Conditions = ()  # of a test dataset
+
+    @property
+    def orkg_ids(self) -> list[str]:
+        """Those that its links name."""
+        return [found[1] for link in self.links if (found := _ORKG_RESOURCE.fullmatch(link))]
 
 
 class OrkgEvaluation(NamedTuple):
@@ -31,6 +40,7 @@ class OrkgEvaluation(NamedTuple):
     metric: OrkgThing
     score: str  # in plain notation, as xsd:decimal demands
     cross_domain: bool
+    extraction_method: str
 
     @property
     def label(self) -> str:
@@ -51,7 +61,7 @@ class OrkgBenchmark(NamedTuple):
 class Contribution(NamedTuple):
     """ORKG pairs each score of a contribution with each of its tasks and models, so it has one of each."""
 
-    task: OrkgThing
+    task: OrkgThing | None
     method: OrkgThing | None
     type: str
     evaluations: list[OrkgEvaluation]
@@ -62,8 +72,13 @@ class Contribution(NamedTuple):
     def label(self) -> str:
         """An upload recognises earlier ones by this text, so its form must stay."""
         kind = TYPE_NAMES.get(self.type, "experiment type unknown")
-        named = f"{self.method.label} for {self.task.label}" if self.method else self.task.label
+        named = " for ".join(thing.label for thing in (self.method, self.task) if thing) or "Results"
         return f"{named} ({kind})" + (f", addition {self.addition}" if self.addition else "")
+
+    @property
+    def key(self) -> str:
+        """Tells it from its paper's other contributions."""
+        return f"{self.task and self.task.path} {self.method and self.method.path} {self.type}"
 
     @property
     def benchmarks(self) -> list[OrkgBenchmark]:
@@ -83,7 +98,7 @@ class Contribution(NamedTuple):
 class OrkgPaper(NamedTuple):
     known: Paper | None  # None for the results that name no paper
     contributions: list[Contribution]
-    extraction_method: str
+    in_doubt: int  # how many more results it has, which stay back
 
     @property
     def label(self) -> str:
@@ -121,6 +136,11 @@ class OrkgPaper(NamedTuple):
 
 def result_count(contributions: Iterable[Contribution]) -> int:
     return sum(len(contribution.evaluations) for contribution in contributions)
+
+
+def extraction_method(contributions: Iterable[Contribution]) -> str:
+    used = {each.extraction_method for contribution in contributions for each in contribution.evaluations}
+    return min(used, key=_EXTRACTION_METHODS.index)
 
 
 def checked_types(types: str | Iterable[str] | None, default: Collection[str]) -> frozenset[str]:

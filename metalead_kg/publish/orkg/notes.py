@@ -12,13 +12,13 @@ from metalead_kg.publish.orkg.model import OrkgPaper, result_count
 class OrkgSelection:
     """Chooses the results of each paper, and keeps count for the notes."""
 
-    def __init__(self, types: Collection[str]) -> None:
-        self.types = types
+    def __init__(self, types: Collection[str], *, needs_task: bool = False) -> None:
+        self.types, self._needs_task = types, needs_task
         self.untitled: list[OrkgPaper] = []
         self._chosen: Counter[str] = Counter()
         self._other_types: Counter[str] = Counter()
         self._lower_is_better: set[str] = set()
-        self._paperless = self._cross_domain = 0
+        self._paperless = self._taskless = self._in_doubt = self._cross_domain = 0
 
     def taken(self, papers: Iterable[OrkgPaper], name: Callable[[OrkgPaper], object]) -> Iterator[OrkgPaper]:
         """The chosen papers. Where there is none, it raises at once, before anything is written."""
@@ -32,7 +32,11 @@ class OrkgSelection:
         for contribution in whole.contributions:
             if contribution.type not in self.types:
                 self._other_types[contribution.type] += len(contribution.evaluations)
-        paper = whole.of_types(self.types)
+        self._in_doubt += whole.in_doubt
+        paper = self.chosen(whole)
+        self._taskless += result_count(whole.of_types(self.types).contributions) - result_count(
+            paper.contributions
+        )
         if not paper.contributions:
             return None
         if not is_named:
@@ -49,7 +53,18 @@ class OrkgSelection:
                     self._lower_is_better.add(evaluation.metric.label)
         return paper
 
+    def chosen(self, whole: OrkgPaper) -> OrkgPaper:
+        of_types = whole.of_types(self.types).contributions
+        return whole._replace(contributions=[each for each in of_types if each.task or not self._needs_task])
+
     def left_out(self) -> Iterator[str]:
+        if self._in_doubt:
+            yield f"Left out, as in doubt: {counted(self._in_doubt, 'result')}. `metalead-kg audit` says why."
+        if self._taskless:
+            yield (
+                f"Left out, as ORKG's boards need a task: {counted(self._taskless, 'result')}."
+                " `ingest --default task=NAME` gives one."
+            )
         if self.untitled:
             yield (
                 f"Left out, as ORKG needs a title: {counted(len(self.untitled), 'paper')}"

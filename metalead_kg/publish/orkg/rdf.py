@@ -103,16 +103,14 @@ def _resource(subject: str, roles: Iterable[str], label: str, pairs: _Pairs) -> 
 
 def _thing(thing: OrkgThing, roles: set[str]) -> str:
     pairs: _Pairs = [("skos:altLabel", text(name)) for name in thing.spellings]
+    pairs += [("skos:exactMatch", f"<{address}>") for address in thing.links]
     pairs.append(("mlkg:direction", optional_text(thing.direction)))
     return _resource(iri(thing.path), roles, thing.label, pairs)
 
 
 def _paper(paper: OrkgPaper, field: Field) -> Iterator[str]:
     path = f"paper/{paper.known.id}" if paper.known else DATASET_PATH
-    paths = [
-        f"{path}#contribution-{digest(f'{c.task.path} {c.method and c.method.path} {c.type}', 12)}"
-        for c in paper.contributions
-    ]
+    paths = [f"{path}#contribution-{digest(contribution.key, 12)}" for contribution in paper.contributions]
     if paper.known:
         authors = iri(f"{path}#authors")
         pairs = [
@@ -145,7 +143,7 @@ def _contribution(path: str, contribution: Contribution) -> Iterator[str]:
     }
     kind = TYPE_TERMS.get(contribution.type)
     pairs = [
-        *_links("task", [iri(contribution.task.path)]),
+        *_links("task", [iri(contribution.task.path)] if contribution.task else []),
         *_links("method", [iri(contribution.method.path)] if contribution.method else []),
         *_links("code", map(text, contribution.code_links)),
         ("mlkg:experimentType", kind and f"mlkg:{kind}"),

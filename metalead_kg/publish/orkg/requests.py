@@ -23,6 +23,7 @@ from metalead_kg.publish.orkg.model import (
     OrkgPaper,
     OrkgThing,
     checked_types,
+    extraction_method,
 )
 from metalead_kg.publish.orkg.notes import OrkgSelection
 from metalead_kg.publish.orkg.papers import orkg_papers
@@ -61,15 +62,15 @@ def paper_request(paper: OrkgPaper, field: Field, ids: Ids) -> Json:
         "authors": [{"name": name} for name in paper.authors],
         "observatories": [],
         "organizations": [],
-        "extraction_method": paper.extraction_method,
+        "extraction_method": extraction_method(paper.contributions),
         "contents": {**contents.new, "contributions": contributions},
     }
 
 
-def contribution_request(paper: OrkgPaper, contribution: Contribution, ids: Ids) -> Json:
+def contribution_request(contribution: Contribution, ids: Ids) -> Json:
     contents = _Contents(ids)
     body = contents.contribution(contribution)
-    return {**contents.new, "contribution": body, "extraction_method": paper.extraction_method}
+    return {**contents.new, "contribution": body, "extraction_method": extraction_method([contribution])}
 
 
 class _Contents:
@@ -81,9 +82,8 @@ class _Contents:
         self.new: dict[str, Json] = {"resources": {}, "literals": {}, "predicates": {}, "lists": {}}
 
     def contribution(self, contribution: Contribution) -> Json:
-        statements = {_link("task"): [self._thing("task", contribution.task)]}
-        if contribution.method:
-            statements[_link("method")] = [self._thing("method", contribution.method)]
+        named = {"task": contribution.task, "method": contribution.method}
+        statements = {_link(role): [self._thing(role, thing)] for role, thing in named.items() if thing}
         if contribution.code_links:
             statements[_link("code")] = [self._literal(url) for url in contribution.code_links]
         if contribution.type in TYPE_NAMES:

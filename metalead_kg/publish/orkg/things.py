@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from metalead_kg.errors import UsageError, not_found
 from metalead_kg.model.text import tidy
+from metalead_kg.model.things import Conditions
 from metalead_kg.publish.orkg.ids import (
     CLASSES,
     EXPERIMENT_TYPE,
@@ -39,6 +40,8 @@ class Shared:
     kind: str
     label: str
     spellings: tuple[str, ...]
+    linked: list[str]  # the ids that the user's links name
+    conditions: Conditions
     roles: set[str] = field(default_factory=set)
     id: str | None = None
     label_there: str | None = None  # None if it wasn't there before this upload
@@ -62,11 +65,12 @@ class SharedThings:
         self._session = session
         self._by_path: dict[str, Shared] = {}
         self.created = 0
+        self.notes: list[str] = []
         by_label: dict[tuple[str, str], Shared] = {}
         for contribution in contributions:
             for role, thing in _named_in(contribution):
                 kind = _KINDS.get(role, role)
-                new = Shared(kind, thing.label, thing.spellings)
+                new = Shared(kind, thing.label, thing.spellings, thing.orkg_ids, thing.conditions)
                 self._by_path[thing.path] = shared = by_label.setdefault((kind, label_key(thing.label)), new)
                 shared.roles.add(role)
         self.all = [by_label[key] for key in sorted(by_label)]
@@ -75,8 +79,8 @@ class SharedThings:
         named = (thing for contribution in contributions for _, thing in _named_in(contribution))
         return list(dict.fromkeys(self._by_path[thing.path] for thing in named))
 
-    def id_of(self, thing: OrkgThing) -> str | None:
-        return self._by_path[thing.path].id if thing.path in self._by_path else None
+    def id_of(self, thing: OrkgThing | None) -> str | None:
+        return self._by_path[thing.path].id if thing and thing.path in self._by_path else None
 
     def key_of(self, thing: OrkgThing | None) -> str:
         """How the thing reads on the server's boards."""
@@ -90,23 +94,45 @@ class SharedThings:
             if not named and label_key(name) not in OWN_PREDICATES:
                 raise not_found("name in this upload", name, (shared.label for shared in self.all))
             for shared in named:
-                there = self._session.get(f"{shared.endpoint}/{quote(identity.strip(), safe='')}")
-                if there and _fits(shared, there):
-                    shared.id, shared.label_there = there["id"], there["label"]
+                self._take(shared, identity.strip())
             if named and not any(shared.id == identity.strip() for shared in named):
-                needed = f"resource of the class {named[0].classes[0]}" if named[0].classes else PREDICATE
-                raise UsageError(
-                    f"--id {name}={identity}: {self._session.host} has no {needed} with that id."
-                )
+                raise UsageError(f"--id {name}={identity}: {self._lacking(named[0], identity)}")
 
     def look_up(self, shared: Shared) -> None:
+        """By the user's links, and then by its names."""
+        for identity in shared.linked:
+            if not (shared.id or self._take(shared, identity)):
+                self.notes.append(
+                    f"The link of {shared.label} is not used: {self._lacking(shared, identity)}"
+                )
         if not shared.id and (there := self._search(shared)):
             shared.id, shared.label_there = there["id"], there["label"]
+
+    def check_apart(self) -> None:
+        """Ids that the user chose must not put results under different conditions on one board."""
+        first: dict[str, Shared] = {}
+        for shared in self.all:
+            if shared.id and first.setdefault(shared.id, shared).conditions != shared.conditions:
+                raise UsageError(
+                    f"{first[shared.id].label} and {shared.label} would share the board of {shared.id},"
+                    " though their conditions differ. Give one of them another --id."
+                )
 
     def ids_for(self, contributions: list[Contribution]) -> dict[str, str]:
         """Creates what they name and the server lacks."""
         named = (thing.path for contribution in contributions for _, thing in _named_in(contribution))
         return {path: self._by_path[path].id or self._create(self._by_path[path]) for path in named}
+
+    def _take(self, shared: Shared, identity: str) -> bool:
+        there = self._session.get(f"{shared.endpoint}/{quote(identity, safe='')}")
+        if not (there and _fits(shared, there)):
+            return False
+        shared.id, shared.label_there = there["id"], there["label"]
+        return True
+
+    def _lacking(self, shared: Shared, identity: str) -> str:
+        needed = f"resource of the class {shared.classes[0]}" if shared.classes else PREDICATE
+        return f"{self._session.host} has no {needed} with the id {identity}."
 
     def _search(self, shared: Shared) -> dict[str, Any] | None:
         for label in dict.fromkeys(map(label_key, (shared.label, *shared.spellings))):

@@ -47,11 +47,11 @@ class Upload:
         notes: list[str],
     ) -> None:
         self._session, self._field, self._notes = session, field, notes
-        self._selection = OrkgSelection(types)
+        self._selection = OrkgSelection(types, needs_task=True)
         self._papers = [paper for paper in papers if self._selection.take(paper, is_named=bool(paper.title))]
-        chosen = (c for paper in self._papers for c in paper.of_types(types).contributions)
+        chosen = (c for paper in self._papers for c in self._selection.chosen(paper).contributions)
         self._things = SharedThings(session, chosen)
-        self._comparison = Comparison(session, self._things, types)
+        self._comparison = Comparison(session, self._things, self._selection)
         self._jobs: list[_Job] = []
         self._writes = 0
 
@@ -63,6 +63,7 @@ class Upload:
         for done, shared in enumerate(self._things.all, 1):
             self._things.look_up(shared)
             progress("Looking up", done, steps)
+        self._things.check_apart()
         for done, paper in enumerate(self._papers, len(self._things.all) + 1):
             found = self._comparison.difference(paper)
             self._jobs.append(_Job(paper, found, _status(found, "to create", "to extend"), found.paper_id))
@@ -117,7 +118,7 @@ class Upload:
             left = Difference(self._session.create("/api/papers", body, PAPER), [])
         else:
             first, *others = lacking.missing
-            body = contribution_request(paper, first, self._things.ids_for([first]))
+            body = contribution_request(first, self._things.ids_for([first]))
             self._session.create(f"/api/papers/{lacking.paper_id}/contributions", body, CONTRIBUTION)
             left = Difference(lacking.paper_id, others)
         self._writes += 1
@@ -153,6 +154,7 @@ class Upload:
             [
                 f"New papers get the research field {self._field.label} ({self._field.id}).",
                 *self._notes,
+                *self._things.notes,
                 *self._selection.left_out(),
                 *self._selection.board_limits(),
                 *outdated,

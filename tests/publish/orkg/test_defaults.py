@@ -1,9 +1,15 @@
 """What an upload keeps back, keeps apart and reuses without being told to."""
 
-import pytest
+import csv
+import io
+import json
 
-from metalead_kg.errors import InputError
-from tests.publish.orkg.data import TAGGERS, TITLED
+import pytest
+import rdflib
+
+from metalead_kg.errors import InputError, UsageError
+from tests.publish.orkg.data import PARSERS, TAGGERS, TITLED
+from tests.publish.orkg.graph import Graph
 from tests.support import columns, row
 
 
@@ -61,3 +67,98 @@ def test_a_paper_is_found_by_a_doi_with_capitals(orkg, kg, write, paper, doi):
     assert columns(kg.publish_orkg(orkg.url, dry_run=False).papers, "status", "orkg_id") == [
         ("extended", there)
     ]
+
+
+SHOTS = [
+    row(40, title=TAGGERS, test="Zork", method="A"),
+    row(45, title=TAGGERS, test="Zork", method="A", conditions={"num_fewshot": "5"}),
+    row(46, title=TAGGERS, test="Zork (five-shot)", method="B"),
+    row(41, title=TAGGERS, test="Zork", method="B (0-shot)"),
+    row(99, title=TAGGERS, test="Zork", method="C", doubt="it is found nowhere in the PDF"),
+]
+BY_DATASET = {"Zork": [40], "Zork (shots=0)": [41], "Zork (shots=5)": [45, 46]}
+
+
+def by_dataset(pairs):
+    pairs = sorted((str(dataset), float(score)) for dataset, score in pairs)
+    return {name: [score for dataset, score in pairs if dataset == name] for name, _ in pairs}
+
+
+def test_conditions_have_their_own_boards_and_doubts_none(orkg, kg, write):
+    theirs = orkg.graph.add("resource", "Zork (5-Shot)", ["BENCHMARK_DATASET"])
+    orkg.graph.add("resource", "Zork (five-shot)", ["BENCHMARK_DATASET"])
+    kg.ingest(write("a.json", SHOTS))
+    report = kg.publish_orkg(orkg.url, dry_run=False)
+    boards = {board[0]: sorted(columns(rows, "score")) for board, rows in orkg.graph.boards().items()}
+    assert (sorted(boards.values()), boards[theirs]) == ([["40"], ["41"], ["45", "46"]], ["45", "46"])
+    assert any("in doubt: 1 result" in note for note in report.notes)
+    assert kg.publish_orkg(orkg.url, dry_run=False).writes == 0
+    with pytest.raises(UsageError, match="conditions differ"):
+        kg.publish_orkg(orkg.url, ids={"Zork": theirs})
+
+
+def test_so_they_have_in_the_exports(kg, write):
+    kg.ingest(write("a.json", SHOTS))
+    flat, requests, turtle = (kg.export(format=f"orkg-{kind}", notify=len) for kind in ("csv", "json", "rdf"))
+    assert (
+        by_dataset(columns(csv.DictReader(io.StringIO(flat)), "test dataset<text>", "score<decimal>"))
+        == BY_DATASET
+    )
+    (graph := Graph()).create_paper(*json.loads(requests))
+    assert by_dataset((result[3], result[5]) for result in graph.results()) == BY_DATASET
+    query = (
+        "SELECT ?name ?score { ?b orkgp:P2005/rdfs:label ?name; orkgp:P34/orkgp:P45073/orkgp:P45075 ?score }"
+    )
+    assert by_dataset(rdflib.Graph().parse(data=turtle).query(query)) == BY_DATASET
+
+
+def test_a_result_with_no_task_is_exported_and_not_uploaded(orkg, kg, write):
+    kg.ingest(write("a.json", [row(80, title=TAGGERS), row(70, title=TAGGERS, task=None, test="Zork")]))
+    reports = [kg.publish_orkg(orkg.url, dry_run=False) for _ in range(2)]
+    assert (scores(orkg), reports[1].writes) == ([80], 0)
+    assert any("need a task: 1 result" in note for note in reports[0].notes)
+    assert all("Zork" in kg.export(format=f"orkg-{kind}", notify=len) for kind in ("csv", "json", "rdf"))
+
+
+def test_spellings_of_a_method_are_one_model_and_each_papers_ours_is_its_own(orkg, kg, write):
+    first, second = {"title": TAGGERS}, {"paper": "2002.00002", "title": PARSERS}
+    names = [("Ours", first), ("Ours", second), ("BERTLARGE", first), ("BERT-large [12]", second)]
+    kg.ingest(write("a.json", [row(80 + i, method=name, **paper) for i, (name, paper) in enumerate(names)]))
+    kg.publish_orkg(orkg.url, dry_run=False)
+    models = sorted(model["label"] for model in orkg.graph.of_class("Model"))
+    assert models[1:] == ["Ours (2001.00001)", "Ours (2002.00002)"]
+
+
+@pytest.mark.parametrize(
+    ("run", "method"),
+    [
+        (None, "UNKNOWN"),
+        ({"engine": "tables"}, "AUTOMATIC"),
+        ({"engine": "hybrid", "model": "toy"}, "AI_GENERATED"),
+    ],
+)
+def test_a_models_results_are_marked_as_such(orkg, kg, write, run, method):
+    record = {
+        "Task": "NER",
+        "Test-Dataset": "ToyNER",
+        "Metric": "F1",
+        "Result": 80,
+        "Experiment-Type": "proposed",
+    }
+    kg.ingest(write("a.json", {"a.pdf": {"Title": TAGGERS, "Run": run, "TDMs": [record]}}))
+    kg.publish_orkg(orkg.url, dry_run=False)
+    assert columns(orkg.graph.of_class("Paper"), "extraction_method") == [method]
+
+
+def test_links_choose_orkgs_own_things(orkg, kg, write):
+    task = orkg.graph.add("resource", "Tagging of toys", ["Problem"])
+    test = orkg.graph.add("resource", "The toy corpus", ["BENCHMARK_DATASET"])
+    kg.ingest(write("a.json", [TITLED[0], TITLED[0] | {"score": 60, "conditions": {"shots": "5"}}]))
+    kg.link("task", "Toy Tagging", f"https://orkg.org/resources/{task}")
+    kg.link("dataset", "ToyNER", f"http://orkg.org/orkg/resource/{test}")
+    kg.link("metric", "F1", f"https://orkg.org/resources/{task}")
+    report = kg.publish_orkg(orkg.url, dry_run=False)
+    assert columns(orkg.graph.boards()[test, task], "score", "metric") == [("80.1", "F1")]
+    assert any("The link of F1 is not used" in note for note in report.notes)
+    flat = csv.DictReader(io.StringIO(kg.export(format="orkg-csv", notify=len)))
+    assert set(columns(flat, "contribution:research_problem")) == {f"orkg:{task}"}
