@@ -8,7 +8,7 @@ from pathlib import Path
 
 from metalead_kg.graph.catalogue import Source
 from metalead_kg.graph.record_file import RecordFile, write_record_file
-from metalead_kg.graph.results import results_by_paper
+from metalead_kg.graph.results import results_by_paper, with_conditions_lifted
 from metalead_kg.model.records import PaperRef, Record
 from metalead_kg.publish.export.options import ExportOptions
 from metalead_kg.query.view import View
@@ -19,7 +19,9 @@ def entries(view: View, options: ExportOptions) -> Iterator[tuple[Source, PaperR
     """Sources by name, and the records of each in its file's order."""
     with record_files(view, options) as files:
         for source, records in files:
-            yield from ((source, paper, record) for paper, record in records.entries() if record)
+            for paper, record in records.entries():
+                if record:
+                    yield source, paper, with_conditions_lifted(record)
 
 
 @contextmanager
