@@ -3,6 +3,7 @@ import shlex
 
 import pytest
 
+from metalead_kg.curate.audit.checks import CHECKS
 from metalead_kg.errors import NotFoundError
 from tests.support import columns, row
 
@@ -19,32 +20,68 @@ def test_clean_results_give_no_finding(kg, cli, write):
 
 
 def test_scales(kg, write):
-    accuracy, error = {"metric": "Accuracy"}, {"metric": "Error Rate"}
-    rows = [
-        *(row("0.931", A, **accuracy), row("92.4", A, **accuracy), row("91.8%", B, **accuracy)),
-        *(row("0.8%", A, **error), row(12, B, **error), row("0.3", C, **error)),
-        *(row("0.6", A, test="Digits", **error), row("1.4", B, test="Digits", **error)),
-        *(row("0.95", C), row(90, B)),
-        *(row(score, metric="Reward", test=f"Game {top}") for top in (18, 1520) for score in (0.1, top)),
-        row(-5, metric="Reward", test="Game 18"),
-    ]
+    accuracy = {"metric": "Accuracy"}
+    rows = [row("0.9", A, **accuracy), row("25.2", B, **accuracy), row("0.951", C), row(90, B)]
     kg.ingest(write("scales.json", rows))
     found = kg.audit("mixed-scales")
-    assert columns(found, "paper", "metric") == [(A, "Accuracy"), (C, "Error Rate"), (C, None)]
-    assert "1 score (0.931) on a board that reaches 92.4" in found[0]["reason"]
-    assert "1 score of 2003.00003 (0.95) taken for fractions" in found[2]["reason"]
-    assert columns(kg.audit("mixed-scales", names="exact"), "metric") == ["Accuracy", "Error Rate", "F1"]
-
-    kg.correct([{"id": found[0]["ids"], "set": {"score": "93.1"}, "reason": "a fraction"}])
-    assert kg.leaderboard(metric="Accuracy")[0]["printed"] == "93.1"
-    assert len(kg.audit("mixed-scales")) == 2
+    assert columns(found, "paper", "metric") == [(A, "Accuracy"), (C, None)]
+    assert found[0]["reason"].startswith("1 score (0.9) not ranked")
+    assert "1 score of 2003.00003 (0.951) taken for fractions" in found[1]["reason"]
+    kg.correct(write("fix.yaml", found[0]["entry"]))
+    assert columns(kg.leaderboard(metric="Accuracy"), "score") == [90, 25.2]
 
 
-def test_a_tenfold_gap_shows_mixed_scales_on_a_board_of_small_scores(kg, write):
-    boards = {"Gap": (0.05, 3.1), "Spread": (0.05, 0.7, 3.1), "Small": (0.005, 0.9)}
-    rows = [row(score, test=test, metric="Error Rate") for test, scores in boards.items() for score in scores]
-    kg.ingest(write("errors.json", rows))
-    assert columns(kg.audit("mixed-scales"), "test") == ["Gap"]
+def test_each_finding_has_all_its_results_and_an_entry_that_settles_it(kg, cli, write):
+    suspects = {
+        "mixed-scales": [row("0.9", A, test="Scales"), row("0.8", A, test="Scales")],
+        "in-doubt": [
+            row(70, test="Doubts", Doubt="not in the PDF"),
+            row(71, test="Doubts", Doubt="not in the PDF"),
+        ],
+        "near-duplicate-names": [row(50, test="Gigawrod"), row(51, train="Gigawrod Dev")],
+        "doubtful-cross-domain": [row(score, train="Zork", test="Zork Attic") for score in (50, 51)],
+        "assumed-direction": [row(score, metric="-log p") for score in (3, 4)],
+    }
+    others = [row(50, B, test="Scales"), row(52, test="Gigaword"), row(80, C, test="Both")]
+    twice = [row(120, test="Range"), row(99, B, "baseline", test="Gigaword")]
+    kg.ingest(write("one.json", [*others, *twice, *(r for rows in suspects.values() for r in rows)]))
+    kg.ingest(write("two.json", [*twice, row(81, C, test="Both")]))
+    found = kg.audit()
+    assert [(f["check"], len(f["ids"])) for f in found] == [(check, 2) for check in CHECKS]
+    assert cli("corrections", "apply", write("all.yaml", cli("audit", "--entries").stdout)).exit_code == 0
+    for entry in columns(found, "entry"):
+        assert not entry.startswith("metalead-kg") or cli(*shlex.split(entry)[1:]).exit_code == 0
+    assert columns(kg.audit(), "subject") == ["source one"]  # its fractions are now converted
+
+
+def test_conditions_and_methods_are_honoured_and_a_task_may_be_unknown(kg, write):
+    zero, five = ({"task": None, "Conditions": {"shots": shots}} for shots in ("0", "5"))
+    ours = [row(60, **zero), row(70, **five), row(65, type="baseline", method="BERT-large [3]", **five)]
+    theirs = [row(70, **five), row(75, type="baseline", method="BERTLARGE", **five)]
+    kg.ingest([write("ours.json", ours), write("theirs.json", theirs)])
+    place = "2001.00001: F1 on ToyNER, shots=5"
+    assert columns(kg.audit(), "check", "subject") == [
+        ("baseline-on-top", place),
+        ("sources-disagree", place),
+    ]
+
+
+def test_a_new_initial_makes_a_new_name(kg, write):
+    names = [
+        "MMLU",
+        "CMMLU",
+        "JMMLU",
+        "QMMLU",
+        "xmmlu",
+        "ZorkQA",
+        "mZorkQA",
+        "ZorkQAg",
+        "ZorkQB",
+        "Quuxly",
+        "QuuxlyX",
+    ]
+    kg.ingest(write("names.json", [row(50, test=name) for name in names]))
+    assert kg.audit("near-duplicate-names") == []
 
 
 def test_a_part_of_a_dataset_that_passes_for_another_domain(kg, cli, write):

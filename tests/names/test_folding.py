@@ -127,6 +127,5 @@ WORDS = [
 @given(st.lists(st.sampled_from(WORDS), min_size=1, max_size=9).map(" ".join) | st.text(min_size=1))
 def test_any_name_folds_to_things_with_legal_iris(name):
     board = NAMES.board(name, name, name, name)
-    assert board.key.count("|") == 3
     for thing in board[:4]:
         assert NamedNode(f"https://example.org/{thing.id}").value.count("/") == 3

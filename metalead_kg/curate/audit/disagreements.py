@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from itertools import combinations, product
 
+from metalead_kg.curate.audit.entries import EXCLUDE, correction
 from metalead_kg.curate.audit.findings import finding, place_of
-from metalead_kg.names.keys import name_key
 from metalead_kg.query.view import View
 from metalead_kg.show.formats import Row
 
@@ -19,17 +19,19 @@ Pairs = list[tuple[Row, Row]]
 def disagreements(view: View) -> Iterator[Row]:
     cells: dict[tuple[str, ...], dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
     for row in view.select("shared-papers") if len(view.sources) > 1 else ():
-        cells[row["paper_iri"], row["task"], row["test"], row["metric"]][row["source"]].append(row)
+        cell = tuple(row[name] for name in ("paper_iri", "task", "test", "metric", "conditions"))
+        cells[cell][row["source"]].append(row)
+    extracted = {source.name for source in view.sources if any("engine" in run for run in source.runs)}
     for by_source in cells.values():
         for first, second in combinations(sorted(by_source), 2):
             for disputed, shown in ((_other_scores, _score), (_other_types, _typed_score)):
                 ours, theirs = _sides(disputed(by_source[first], by_source[second]))
                 if ours:
                     reason = f"{first} has {_listed(ours, shown)}, and {second} has {_listed(theirs, shown)}."
-                    yield _finding([*ours, *theirs], reason)
+                    yield _finding([*ours, *theirs], reason, ours if first in extracted else theirs)
 
 
-def _finding(rows: Sequence[Row], reason: str) -> Row:
+def _finding(rows: Sequence[Row], reason: str, likelier_wrong: Sequence[Row]) -> Row:
     trains = {row["train"] for row in rows} - {None}
     place = rows[0] | {
         "train": trains.pop() if len(trains) == 1 else None,
@@ -37,7 +39,8 @@ def _finding(rows: Sequence[Row], reason: str) -> Row:
         "ids": [row["id"] for row in rows],
     }
     remedy = "Look it up in the paper; set or exclude the wrong one with `metalead-kg corrections`."
-    return finding(place_of(place), reason, remedy, place)
+    entry = correction((row["id"] for row in likelier_wrong), EXCLUDE, "The other source is right.")
+    return finding(place_of(place), reason, remedy, entry, place)
 
 
 def _sides(pairs: Pairs) -> tuple[list[Row], list[Row]]:
@@ -76,19 +79,17 @@ def _unmatched(rows: Sequence[Row], others: Sequence[Row]) -> list[Row]:
     """A method that the other source names must have its score there; any other result may be any there."""
     by_method = defaultdict(list)
     for other in others:
-        by_method[_method(other)].append(other)
+        by_method[other["method_iri"]].append(other)
     by_method.pop(None, None)
     return [
-        row for row in rows if not any(_agree(row, other) for other in by_method.get(_method(row), others))
+        row
+        for row in rows
+        if not any(_agree(row, other) for other in by_method.get(row["method_iri"], others))
     ]
 
 
-def _method(row: Row) -> str | None:
-    return name_key(row["method"]) if row["method"] else None
-
-
 def _same_method(a: Row, b: Row) -> bool:
-    return _method(a) is not None and _method(a) == _method(b)
+    return bool(a["method_iri"]) and a["method_iri"] == b["method_iri"]
 
 
 def _is_own(row: Row) -> bool:

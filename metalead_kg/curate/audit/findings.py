@@ -5,24 +5,34 @@ import textwrap
 from collections.abc import Iterable
 from itertools import groupby
 
+from metalead_kg.curate.audit.entries import PROGRAM
 from metalead_kg.model.text import counted, tidy
 from metalead_kg.show.formats import Row
 from metalead_kg.show.table import Table
 
-_PLACE = ("task", "train", "test", "metric", "paper", "score")
-COLUMNS = ("check", "subject", "reason", "remedy", *_PLACE, "ids")
+_PLACE = ("task", "train", "test", "metric", "conditions", "paper", "score")
+COLUMNS = ("check", "subject", "reason", "remedy", *_PLACE, "ids", "entry")
 _MOST_IDS_SHOWN = 4
 
 
-def finding(subject: str, reason: str, remedy: str, row: Row | None = None) -> Row:
+def finding(subject: str, reason: str, remedy: str, entry: str, row: Row) -> Row:
     """`row` gives the board, the paper, the score and the ids of the results, as far as the finding has them."""
-    known = {column: (row or {}).get(column) for column in (*_PLACE, "ids")}
-    return {"subject": subject, "reason": reason, "remedy": remedy, **known, "ids": known["ids"] or []}
+    known = {column: row.get(column) for column in _PLACE}
+    return {
+        "subject": subject,
+        "reason": reason,
+        "remedy": remedy,
+        **known,
+        "ids": sorted(row["ids"]),
+        "entry": entry,
+    }
 
 
 def place_of(row: Row) -> str:
     trained = f", trained on {row['train']}" if row.get("train") not in (None, row["test"]) else ""
-    return f"{row['paper'] or 'paper unknown'}: {row['metric']} on {row['test']}{trained} ({row['task']})"
+    under = f", {row['conditions']}" if row["conditions"] else ""
+    task = f" ({row['task']})" if row["task"] else ""
+    return f"{row['paper'] or 'paper unknown'}: {row['metric']} on {row['test']}{under}{trained}{task}"
 
 
 class Findings(Table):
@@ -36,6 +46,14 @@ class Findings(Table):
         return "\n".join(
             _section(check, list(rows)) for check, rows in groupby(self, lambda row: row["check"])
         )
+
+    def entries(self) -> str:
+        """A file of corrections to prune and apply. Commands stand in it as comments."""
+        blocks = []
+        for row in self:
+            entry = f"# {row['entry']}" if row["entry"].startswith(PROGRAM) else row["entry"]
+            blocks.append(f"# {tidy(row['subject'])}\n# {tidy(row['reason'])}\n{entry}\n")
+        return "\n".join(blocks)
 
 
 def _section(check: str, rows: list[Row]) -> str:

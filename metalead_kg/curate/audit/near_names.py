@@ -3,15 +3,15 @@
 Names meet through an index of their variants, not pair by pair, so the time grows as their number does.
 """
 
-import shlex
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from os.path import commonprefix
 from typing import NamedTuple
 
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, Prefix
 
+from metalead_kg.curate.audit.entries import names_command, results_naming
 from metalead_kg.curate.audit.findings import finding
+from metalead_kg.model.things import Kind
 from metalead_kg.names.keys import dataset_tokens, is_language_or_version, tokens, without_acronym
 from metalead_kg.query import listings
 from metalead_kg.query.view import View
@@ -39,23 +39,28 @@ class _Likeness(NamedTuple):
 
 def near_names(view: View) -> Iterator[Row]:
     for kind, names in _names_in_use(view).items():
-        for name, target, reason in _suspects(names):
+        suspects = list(_suspects(names))
+        ids = results_naming(view, kind, (name.label for name, _, _ in suspects))
+        for name, target, reason in suspects:
+            command = names_command("alias", kind, name.label, target.label)
             yield finding(
                 f"{kind} {name.label}",
                 f"It may be {target.label}: {reason}. Their results are on separate boards.",
-                f"If so: metalead-kg names alias {kind} {shlex.quote(name.label)} {shlex.quote(target.label)}",
-                {"test" if kind == "dataset" else kind: name.label},
+                f"If so: {command}",
+                command,
+                {"test" if kind == "dataset" else kind: name.label, "ids": ids[name.label]},
             )
 
 
-def _names_in_use(view: View) -> dict[str, list[_Name]]:
-    found: dict[str, set[_Name]] = {"task": set(), "dataset": set(), "metric": set()}
+def _names_in_use(view: View) -> dict[Kind, list[_Name]]:
+    """Methods are left out: TransE and TransH, like most near names of systems, differ on purpose."""
+    found: dict[Kind, set[_Name]] = {"task": set(), "dataset": set(), "metric": set()}
     for row in listings.names(view):
         kind, label = row["kind"], row["family"] or row["name"]
-        if kind != "dataset":
+        if kind in ("task", "metric"):
             listed = (view.names.task if kind == "task" else view.names.metric)(label).listed
             found[kind].add(_Name(label, tokens(without_acronym(label)), listed))
-        elif row["family"] and (family := view.names.dataset(label).family):
+        elif kind == "dataset" and row["family"] and (family := view.names.dataset(label).family):
             found[kind].add(_Name(label, dataset_tokens(without_acronym(label)), family.listed))
     # A name is compared with those before it, so the likelier target of an alias comes first.
     return {
@@ -100,7 +105,7 @@ def _is_misspelt(name: _Name, other: _Name) -> bool:
     first, second = differing[0]
     if sorted(first) == sorted(second):
         return True  # two letters have changed places
-    place = len(commonprefix((first, second)))
+    place = Prefix.similarity(first, second)
     label, word = (name.label, first) if len(first) >= len(second) else (other.label, second)
     written = label[max(label.lower().find(word), 0) :]
     return place > 0 and not any(letter.isupper() for letter in written[max(place - 1, 1) : place + 1])

@@ -1,8 +1,8 @@
 """Finds boards that may be cross-domain only because a part of a dataset was taken for a family of its own."""
 
-import shlex
 from collections.abc import Iterator
 
+from metalead_kg.curate.audit.entries import names_command, results_naming
 from metalead_kg.curate.audit.findings import finding
 from metalead_kg.names.keys import dataset_tokens, is_language_or_version
 from metalead_kg.query.view import View
@@ -19,13 +19,14 @@ def split_families(view: View) -> Iterator[Row]:
             if part and name not in flagged and not (known and known.listed):
                 flagged.add(name)
                 # As a subset it keeps its own board, so pasting this never merges two test sets.
-                target = f"{family} {side} {part}"
+                command = names_command("alias", "dataset", name, f"{family} {side} {part}")
                 yield finding(
                     f"dataset {name}",
                     f"Training on {row['train']} and testing on {row['test']} counts as cross-domain, but one name"
                     f" begins with the other. If {name} is only another name of {family}, alias it to that.",
-                    f"If it is a part: metalead-kg names alias dataset {shlex.quote(name)} {shlex.quote(target)}",
-                    row,
+                    f"If it is a part: {command}",
+                    command,
+                    row | {"ids": results_naming(view, "dataset", [name])[name]},
                 )
 
 
