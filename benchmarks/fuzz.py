@@ -15,6 +15,7 @@ import signal
 import tempfile
 import traceback
 import unicodedata
+import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -170,6 +171,22 @@ class Case:
         table = self.chance.choice([samples.LONG_TABLE, samples.WIDE_TABLE])
         csv.writer(content := io.StringIO(), delimiter=self.chance.choice(",;\t")).writerows(table)
         self._read("csv", mutation.text(content.getvalue(), self.chance))
+
+    def markdown(self) -> None:
+        self._read("md", mutation.text(samples.MARKDOWN, self.chance))
+
+    def harness_table(self) -> None:
+        self._read("md", mutation.text(samples.HARNESS_TABLE, self.chance))
+
+    def latex(self) -> None:
+        self._read("tex", mutation.text(samples.LATEX, self.chance))
+
+    def ods(self) -> None:
+        with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+            archive.writestr(
+                "content.xml", mutation.text(samples.ODS_CONTENT, self.chance).encode(errors="replace")
+            )
+        self._read("ods", content.getvalue())
 
     def xlsx(self) -> None:
         damage = mutation.archive if self.chance.random() < 0.9 else mutation.raw

@@ -216,3 +216,45 @@ EVERY_EVAL_EVER = {
         }
     ],
 }
+MARKDOWN = """\
+# Tagging
+
+Tagging is the task of giving tags. Models are evaluated by F1.
+
+## Toy corpus
+**Small split (5-shot)**
+
+| Model | Size | Dev F1 | EM/F1 | Paper / Source | Code |
+|---|:-:|--:|---|---|---|
+| **Wren** (One, 2020) | 7B | 91.5<sup>1</sup> | 80.1/85.2 | [A toy paper](https://arxiv.org/abs/2001.00001) | - |
+| | 13B | $92 \\pm 0.1$ | - | | [Official](https://example.org/a) |
+
+<details><summary>Results on SNLI</summary>
+<table><tr><th rowspan="2">Model<th colspan="2">Accuracy</tr><tr><th>Dev<th>Test</tr>
+<tr><td>Heron<td>88.1<td>87.0</tr></table></details>
+"""
+HARNESS_TABLE = """\
+hf (pretrained=acme/wren), gen_kwargs: (None), limit: 0.5, num_fewshot: 5
+|Tasks|Version|Filter|n-shot|Metric| |Value| |Stderr|
+|---|--:|---|--:|---|---|--:|---|--:|
+|mmlu|2|none| |acc|↑|0.2500|±|0.0100|
+| - anatomy|1|none|5|acc|↑|0.3000|±|0.0200|
+| | |none|5|acc_norm|↑|0.3100|±|N/A|
+"""
+LATEX = r"""\newcommand{\ours}{Wren}\newcommand{\std}[1]{$_{\pm#1}$}\title{A toy paper}
+\begin{table}\caption{Accuracy on Office-31 with 40 labels.}
+\resizebox{\linewidth}{!}{\begin{tabular}{@{}lcc@{}}\toprule
+\multirow{2}{*}{Method} & \multicolumn{2}{c}{Test} \\ \cmidrule(lr){2-3}
+ & A$\to$W & \makecell{D$\to$W} \\ \midrule % both
+\multicolumn{3}{l}{\emph{Zero-shot}} \\
+Heron~\cite{one} & 82.0\std{0.2} & -- \\[2pt]
+\ours{} & \textbf{90.1} & \href{https://example.org}{96.9} \\ \bottomrule
+\end{tabular}}\end{table}
+"""
+ODS_CONTENT = """\
+<c xmlns:t="urn:oasis:names:tc:opendocument:xmlns:table:1.0" xmlns:x="urn:oasis:names:tc:opendocument:xmlns:text:1.0"
+ xmlns:o="urn:oasis:names:tc:opendocument:xmlns:office:1.0"><t:table t:name="SNLI">
+<t:table-row><t:table-cell><x:p>Model</x:p></t:table-cell><t:table-cell><x:p>F1</x:p></t:table-cell></t:table-row>
+<t:table-row t:number-rows-repeated="2"><t:table-cell t:number-rows-spanned="2"><x:p>A</x:p></t:table-cell>
+<t:table-cell o:value-type="percentage" o:value="0.915" t:number-columns-repeated="1"/></t:table-row></t:table></c>
+"""

@@ -15,6 +15,7 @@ from metalead_kg.read.formats import workbook
 from metalead_kg.read.grids.delimited import open_delimited
 from metalead_kg.read.grids.model import Sheet, SheetRow
 from metalead_kg.read.sheets.dates import iso_date
+from metalead_kg.read.sheets.numbers import whole_arxiv_id
 
 Notify = Callable[[str], None]
 ORIGINS = ("pdf", "arxiv", "table")  # from the least to the most trusted
@@ -124,9 +125,7 @@ def _cells(header: SheetRow, row: SheetRow, warn: Notify) -> dict[str, str | lis
             with suppress(ValueError):
                 cells["date"] = datetime.strptime(f"{cells['date']} {month}", form).strftime("%Y-%m")
     for field in cells.keys() & {"key", "arxiv"}:
-        # A spreadsheet takes 1911.10390 for a number, and drops its last zero.
-        if number := re.fullmatch(r"(\d{4})[.,](\d{1,5})", cells[field]):
-            cells[field] = f"{number[1]}.{number[2].ljust(4 if number[1] < '1501' else 5, '0')}"
+        cells[field] = whole_arxiv_id(cells[field])
     names = [name for name in re.split(r",? and |, ?", cells.get("authors", "")) if name]
     is_comma_list = ";" not in cells.get("authors", "") and all(" " in name for name in names)
     fields: dict[str, str | list[str]] = {("paper" if f == "key" else f): cell for f, cell in cells.items()}

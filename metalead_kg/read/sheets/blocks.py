@@ -133,7 +133,11 @@ def _continues(row: SheetRow, main: SheetRow, names: HeaderNames) -> bool:
         row.cell(index) not in ("", main.cells[index]) for index in labelling if not is_blank(row.cell(index))
     )
     # "Metric, MSE, MAE" goes on with the header, and "Architecture, MoE, Dense" is a row.
-    return any(map(names_scores, own)) or not own if is_labelled else not all(map(is_blank, row.cells))
+    return (
+        any(map(names_scores, own)) or all(map(is_number, own))
+        if is_labelled
+        else not all(map(is_blank, row.cells))
+    )
 
 
 def _groups(row: SheetRow, below: SheetRow, names: HeaderNames) -> bool:

@@ -63,7 +63,7 @@ class SheetLayout:
         self.others = sorted(self.others + found.others, key=lambda column: column.index)
         self.remarks += found.remarks
         for column in self.others if "condition" in hints else ():
-            if not column.header and column.is_numeric:
+            if not column.header and column.is_numeric and column.is_whole:
                 self.conditions[hints["condition"]] = column
         self._check(sheet, sample)
         self.marks = DecimalMarks()
@@ -226,7 +226,9 @@ class SheetLayout:
         is_measured = "metric" in given or any(map(has_metric, filter(None, metrics)))
         datasets = [score.says.dataset or self.defaults.get("test") for score in self.scores]
         named = [*filter(None, datasets), *(self.fields["test"].values[:50] if "test" in self.fields else ())]
-        is_known = any(map(is_listed_dataset if sheet.line else only_metric, named))
+        is_known = any(map(is_listed_dataset if sheet.line else only_metric, named)) or any(
+            map(has_metric, named)
+        )
         if not is_measured and not self._names.keeps:
             around = " ".join((self.columns[0].header, *(title.text for title in self.titles[-1:])))
             counts = (

@@ -132,7 +132,6 @@ def _take_names(text: str, said: Said, is_sentence: bool) -> str:
     """Takes what the vocabulary knows out of a title, and gives back the rest if it says anything."""
     for name, kind in (("test", "dataset"), ("task", "task"), ("metric", "metric")):
         found = _listed(text, kind, loosely=kind == "task" and "test" in said.fields)
-        said.remarks += found if kind == "task" and not is_sentence and "test" in said.fields else ()
         if len(found) == 1 and (name == "test" or not is_sentence):
             said.fields[name] = found[0]
             if name == "test" and f"({found[0]}," in text:

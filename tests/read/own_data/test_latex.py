@@ -89,6 +89,18 @@ def test_rows_of_datasets_and_horizons(latex):
     assert set(found.values("method")) == {"WrenNet"}
 
 
+def test_numbers_under_a_span_are_labels(latex):
+    found = latex(
+        r"""& \multicolumn{2}{c}{CIFAR-10} & \multicolumn{2}{c}{SVHN} \\
+        Method & 40 & 250 & 40 & 250 \\ A & 1.5 & 2.5 & 3.5 & 4.5""",
+        "Error rates for different numbers of labels.",
+    )
+    assert found.values("test", "conditions", "score")[1:3] == [
+        ("CIFAR-10", {"labels": "250"}, 2.5),
+        ("SVHN", {"labels": "40"}, 3.5),
+    ]
+
+
 def test_a_line_across_the_table_holds_for_the_rows_under_it(latex):
     across = r"\multicolumn{2}{l}{\textit{%s}} \\"
     found = latex(
