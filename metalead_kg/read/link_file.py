@@ -5,8 +5,8 @@ from pathlib import Path
 from metalead_kg.errors import InputError, UsageError
 from metalead_kg.names.keys import name_key
 from metalead_kg.names.links import Link, checked_link
-from metalead_kg.read.sheets.delimited import open_delimited
-from metalead_kg.read.sheets.sheets import SheetRow
+from metalead_kg.read.grids.delimited import open_delimited
+from metalead_kg.read.grids.model import SheetRow
 
 _COLUMNS = {"kind": ("kind", "type"), "name": ("name", "label"), "iri": ("iri", "uri", "url", "link")}
 

@@ -33,7 +33,7 @@ def test_scales(kg, write):
 
 def test_each_finding_has_all_its_results_and_an_entry_that_settles_it(kg, cli, write):
     suspects = {
-        "mixed-scales": [row("0.9", A, test="Scales"), row("0.8", A, test="Scales")],
+        "mixed-scales": [row(score, "2004.00004", test="Scales") for score in ("0.9", "0.8")],
         "in-doubt": [
             row(70, test="Doubts", Doubt="not in the PDF"),
             row(71, test="Doubts", Doubt="not in the PDF"),
@@ -104,12 +104,17 @@ def test_ranges(kg, write):
         "NLL": (-4,),
         "PSNR": (-3, 300),
     }
-    rows = [row(score, metric=metric) for metric, values in scores.items() for score in values]
+    # Among plain scores, a signed one would be doubted as a difference.
+    rows = [
+        row(score, metric=metric, test="Signed" if score < 0 else "Plain")
+        for metric, values in scores.items()
+        for score in values
+    ]
     kg.ingest([write("ranges.json", rows), write("again.json", rows[:1])])
     found = kg.audit("out-of-range")
-    assert columns(found, "score") == [-2, 101, 0.5, -101, -1]
-    assert (found[1]["reason"], len(found[1]["ids"])) == ("The score is 101, and F1 is from 0 to 100.", 2)
-    assert columns(kg.leaderboard(metric="F1"), "score") == [101, 100, 0, -2]
+    assert columns(found, "score") == [101, 0.5, -2, -101, -1]
+    assert (found[0]["reason"], len(found[0]["ids"])) == ("The score is 101, and F1 is from 0 to 100.", 2)
+    assert columns(kg.leaderboard(test="Plain", metric="F1"), "score") == [101, 100, 0]
 
 
 def test_a_baseline_on_top_follows_the_direction(kg, write):
@@ -225,7 +230,7 @@ def test_sources_that_disagree_on_a_type(kg, write):
     for side, name in enumerate(("ours.json", "theirs.json")):
         kg.ingest(write(name, [r | {"test": test} for test, sides in cases.items() for r in sides[side]]))
     assert columns(kg.audit("sources-disagree"), "test", "reason") == [
-        ("Named", "ours has 91 (Mine) as proposed, and theirs has 91.04 (mine) as baseline."),
+        ("Named", "ours has 91 (Mine) as proposed, and theirs has 91.04 (Mine) as baseline."),
         ("Unnamed", "ours has 91 as proposed, and theirs has 91 as variation."),
     ]
 
