@@ -104,17 +104,13 @@ def test_ranges(kg, write):
         "NLL": (-4,),
         "PSNR": (-3, 300),
     }
-    # Among plain scores, a signed one would be doubted as a difference.
-    rows = [
-        row(score, metric=metric, test="Signed" if score < 0 else "Plain")
-        for metric, values in scores.items()
-        for score in values
-    ]
+    rows = [row(score, metric=metric) for metric, values in scores.items() for score in values]
     kg.ingest([write("ranges.json", rows), write("again.json", rows[:1])])
     found = kg.audit("out-of-range")
-    assert columns(found, "score") == [101, 0.5, -2, -101, -1]
+    assert columns(found, "score") == [101, 0.5, -101]
+    assert len(kg.audit("in-doubt")) == 2  # an F1 of -2 and a WER of -1 are taken for differences
     assert (found[0]["reason"], len(found[0]["ids"])) == ("The score is 101, and F1 is from 0 to 100.", 2)
-    assert columns(kg.leaderboard(test="Plain", metric="F1"), "score") == [101, 100, 0]
+    assert columns(kg.leaderboard(metric="F1"), "score") == [101, 100, 0]
 
 
 def test_a_baseline_on_top_follows_the_direction(kg, write):
