@@ -1,8 +1,7 @@
-"""Writes seeded results shaped like the METALEAD gold, at any size.
+"""Writes seeded results at any size, shaped like the field. `papers` gives some shaped like the METALEAD gold.
 
-As in the gold, 43 papers make a field with about 3,600 results on about 280 boards; just over half are
-baselines, many of them copied from earlier papers; and a few are on dev splits or another dataset. A larger
-file has more fields, and its first field is the same at every size.
+As in the gold, 43 of those papers have about 3,600 results on about 280 boards; just over half are baselines,
+many of them copied from earlier papers; and a few are on dev splits or another dataset.
 """
 
 import argparse
@@ -12,6 +11,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
+
+from benchmarks.field import BASELINE, PROPOSED, VARIATION, field_papers, invented
 
 PAPERS_A_FIELD = 43
 TASKS = {
@@ -24,17 +25,10 @@ TASKS = {
     "Dependency Parsing": ("UAS", "LAS"),
     "Text Classification": ("Accuracy", "F1"),
 }
-BASELINE, PROPOSED, VARIATION = "baseline", "proposed method", "variation of proposed method"
 
 
 def dataset_name(field: int, task: int, number: int) -> str:
-    """A pronounceable name that no other dataset has, such as Bababa or Cedofa."""
-    code = (field * len(TASKS) + task) * 12 + number
-    syllables = []
-    for _ in range(3):
-        code, syllable = divmod(code, 75)
-        syllables.append("bcdfgklmnprstvz"[syllable % 15] + "aeiou"[syllable // 15])
-    return "".join(syllables).capitalize()
+    return invented((field * len(TASKS) + task) * 12 + number)
 
 
 def papers(seed: int = 0, *, crowded: bool = False) -> Iterator[tuple[str, list[dict[str, object]]]]:
@@ -83,11 +77,11 @@ def _datasets(chance: random.Random, field: int, task: int) -> Iterator[tuple[st
             yield name, dataset_name(field, task, (number + 1) % 12)
 
 
-def write_results(path: Path, results: int, seed: int = 0, *, crowded: bool = False) -> None:
+def write_results(path: Path, results: int, seed: int = 0, *, one_board: bool = False) -> None:
     """Writes METALEAD JSON with exactly this many results."""
     with path.open("w", encoding="utf-8") as file:
         opening = "{"
-        for identifier, records in papers(seed, crowded=crowded):
+        for identifier, records in field_papers(seed, one_board=one_board):
             paper = {
                 "PaperURL": f"https://arxiv.org/pdf/{identifier}.pdf",
                 "Title": f"The generated paper number {identifier}",
@@ -105,5 +99,5 @@ if __name__ == "__main__":
     parser.add_argument("path", type=Path)
     parser.add_argument("results", type=int)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--crowded", action="store_true", help="grow the boards instead of their number")
+    parser.add_argument("--one-board", action="store_true", help="put all results on one board")
     write_results(**vars(parser.parse_args()))

@@ -18,19 +18,22 @@ from metalead_kg.graph.terms import WrittenNames
 from metalead_kg.names.papers import Paper, paper_of
 
 INDEX_FILE = "index"
-SCHEMA = f"""
+SCHEMA = """
 CREATE TABLE sources (id INTEGER PRIMARY KEY, name TEXT UNIQUE);
 CREATE TABLE mentions (id INTEGER PRIMARY KEY, source INTEGER, paper TEXT, clues TEXT);
 CREATE TABLE evidence (key TEXT, mention INTEGER, PRIMARY KEY (key, mention)) WITHOUT ROWID;
 CREATE TABLE dates (paper TEXT PRIMARY KEY, earliest, latest) WITHOUT ROWID;
 CREATE TABLE settings (
-    id INTEGER PRIMARY KEY, path, board, ranking,
+    id INTEGER PRIMARY KEY, path TEXT, board TEXT, ranking TEXT,
     task, train, test, metric, conditions, task_id, train_id, test_id, metric_id
 );
 CREATE TABLE namings (id INTEGER PRIMARY KEY, name, paper);
 CREATE TABLE parts (path TEXT, wording INTEGER, vote, spelling);
 CREATE TABLE uses (wording INTEGER, source INTEGER, count INTEGER, PRIMARY KEY (wording, source)) WITHOUT ROWID;
-CREATE TABLE reports ({", ".join(Report._fields)});
+CREATE TABLE reports (
+    id TEXT, source INTEGER, paper TEXT, place, setting INTEGER, naming INTEGER, method, is_named, kind,
+    score, written_score, scale, in_doubt, detail, correction, claim, written_claim
+);
 CREATE TABLE tallies (paper TEXT PRIMARY KEY, baseline, proposed, variation, unknown, written, canonical);
 CREATE INDEX mentions_of_source ON mentions (source);
 CREATE INDEX mentions_of_paper ON mentions (paper);
