@@ -1,0 +1,1 @@
+"""The engine `tables`: small models that label a table one question after another."""

@@ -1,0 +1,43 @@
+"""The `tables` engine: every result from the tables' own cells, with no key and no network."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+from metalead_kg.assets import ASSETS
+from metalead_kg.extraction.closed_names import ClosedNames
+from metalead_kg.extraction.labels.records import outcome_of
+from metalead_kg.extraction.learned.labeller import label
+from metalead_kg.extraction.learned.model import Classifier, load
+from metalead_kg.extraction.outcome import Outcome
+from metalead_kg.extraction.vocabulary import Vocabulary
+from metalead_kg.model.document import Document
+
+WEIGHTS = ASSETS / "data" / "labeller" / "weights.npz"
+
+
+class TablesEngine:
+    name = "tables"
+
+    def __init__(self, vocabulary: Vocabulary | None = None) -> None:
+        self._names = ClosedNames(vocabulary) if vocabulary else None
+
+    @property
+    def checksum(self) -> str:
+        """Changes with the weights and the built-in vocabulary, and so with the results."""
+        files = [
+            WEIGHTS,
+            *sorted(path for path in (ASSETS / "data" / "vocabulary").rglob("*") if path.is_file()),
+        ]
+        return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:20]
+
+    def run(self, documents: Iterable[Document]) -> Iterator[Outcome]:
+        return map(self.read, documents)
+
+    def read(self, document: Document) -> Outcome:
+        return outcome_of(document, label(document, _models()), self._names)
+
+
+@cache
+def _models() -> dict[str, Classifier]:
+    return load(WEIGHTS)

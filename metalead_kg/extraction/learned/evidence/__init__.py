@@ -1,0 +1,1 @@
+"""What the labeller looks at: the words of a table, and how the paper uses them."""

@@ -1,0 +1,146 @@
+"""The names that a table, its caption and its paper offer for a dataset or a metric."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from metalead_kg.extraction.learned.evidence.known import known_as, known_in
+from metalead_kg.extraction.learned.evidence.pieces import Origin, Piece, Role
+from metalead_kg.extraction.learned.study import Name, Span, Study, TableStudy
+from metalead_kg.names.vocabulary import TermKind
+
+_KINDS: dict[Role, TermKind] = {Role.DATASET: "dataset", Role.METRIC: "metric"}
+_CALLED_A_DATASET = re.compile(
+    r"\b([A-Z][\w+-]*[A-Z\d][\w+-]*(?: [A-Z\d][\w.+-]*)?) (?:data ?set|benchmark|corpus)\b"
+)
+_OPEN_CUT_OFF = re.compile(r"(?<=[@-]) ?[KkNn]$")
+
+
+class Offers:
+    def __init__(self, study: Study, role: Role) -> None:
+        self.role, self.kind = role, _KINDS[role]
+        self._in_piece: dict[tuple[Piece, ...], list[Name]] = {}
+        self.of_paper: dict[str, Name] = {}
+        self.on_axes: Counter[str] = Counter()
+        """In how many tables each is likely to be on an axis."""
+        self.in_captions: Counter[str] = Counter()
+        self._with_value: dict[str, set[tuple[TableStudy, str]]] = defaultdict(set)
+        for table in study.tables:
+            self._learn(table)
+        for (kind, _), spellings in study.text.spellings.items():
+            if kind == self.kind:
+                self._offer(self.name(spellings.most_common(1)[0][0]))
+        if role is Role.DATASET:
+            for text in _CALLED_A_DATASET.findall(study.text.whole.text):
+                self._offer(self.name(text))
+
+    def name(self, text: str, *spans: Span) -> Name:
+        return Name(text, known_as(self.kind, text), spans)
+
+    def in_piece(self, piece: Piece) -> list[Name]:
+        if (piece,) not in self._in_piece:
+            spans = [Span(piece, *run) for run in dict.fromkeys(self._runs(piece))]
+            self._in_piece[piece,] = [self.name(piece.phrase(s.first, s.last), s) for s in spans]
+            self._in_piece[piece,] += self._inside_words(piece)
+        return self._in_piece[piece,]
+
+    def in_pieces(self, pieces: Sequence[Piece]) -> list[Name]:
+        """Nearest first, with the names that two header levels make together: "Hits" over "@1"."""
+        names = [name for piece in reversed(pieces) for name in self.in_piece(piece)]
+        for pair in pairwise(pieces):
+            if pair not in self._in_piece:
+                self._in_piece[pair] = list(self._joined(*pair))
+            names += self._in_piece[pair]
+        return names
+
+    def probability(self, name: Name) -> float:
+        shares = [
+            p for piece, first, last in name.spans for p in piece.roles[first : last + 1, self.role].tolist()
+        ]
+        return sum(shares) / len(shares) if shares else -1.0
+
+    def printed_again(self, table: TableStudy, spots: Sequence[int]) -> Counter[str]:
+        """Under which names other tables print the same scores."""
+        return Counter(
+            identity
+            for spot in spots
+            for identity in {
+                i for t, i in self._with_value.get(table.places[spot].number.text, ()) if t is not table
+            }
+        )
+
+    def _runs(self, piece: Piece) -> Iterator[tuple[int, int]]:
+        shares = piece.roles[:, self.role].tolist()
+        for least in (0.5, 0.2, 0.05):
+            yield from piece.runs([share > least for share in shares])
+        is_short = len(shares) <= 5 and piece.origin is not Origin.CAPTION
+        if is_short and max(shares) > 0.02:
+            yield 0, len(shares) - 1
+        for known in known_in(piece.text):
+            within = [
+                at for at, (start, end) in enumerate(piece.spans) if start < known.end and known.start < end
+            ]
+            if known.kind == self.kind and within and (not known.ambiguous or shares[within[0]] > 0.01):
+                yield within[0], within[-1]
+
+    def _inside_words(self, piece: Piece) -> Iterator[Name]:
+        """A known name that is only a part of a word, as in "MNLI-m" or "Dev-F1"."""
+        for known in known_in(piece.text):
+            for at, (start, end) in enumerate(piece.spans):
+                is_part = (
+                    start <= known.start and known.end <= end and known.end - known.start < end - start - 1
+                )
+                if is_part and known.kind == self.kind and not known.ambiguous:
+                    yield self.name(piece.text[known.start : known.end], Span(piece, at, at))
+
+    def _joined(self, upper: Piece, lower: Piece) -> Iterator[Name]:
+        if upper.origin is not lower.origin or len(lower.words) > 3 or upper.origin < Origin.LABEL:
+            return
+        shares = float(upper.roles[-1, self.role]), float(lower.roles[:, self.role].max())
+        if max(shares) < 0.3 or (min(shares) < 0.05 and not re.match(r"@|[KkNn] ?=|\d", lower.text)):
+            return
+        last = len(upper.words) - 1
+        first = next(
+            (a for a, b in upper.runs((upper.roles[:, self.role] > 0.05).tolist()) if b == last), last
+        )
+        head, tail = upper.phrase(first, last), lower.phrase(0, len(lower.words) - 1)
+        if _OPEN_CUT_OFF.search(head) and (rank := re.search(r"\d+$", tail)):
+            text = _OPEN_CUT_OFF.sub(rank[0], head)
+        else:
+            text = head + " " * (not tail.startswith("@") and not head.endswith(("@", "-"))) + tail
+        yield self.name(text, Span(upper, first, last), Span(lower, 0, len(lower.words) - 1))
+
+    def _learn(self, table: TableStudy) -> None:
+        likely = {
+            piece: [name for name in self.in_piece(piece) if self.probability(name) > 0.5][
+                : 1 if piece is not table.caption else 6
+            ]
+            for piece in table.pieces
+            if piece.words
+        }
+        of_caption = likely.pop(table.caption, [])
+        self.in_captions.update({name.identity for name in of_caption})
+        self.on_axes.update({name.identity for names in likely.values() for name in names})
+        for name in (*of_caption, *(name for names in likely.values() for name in names)):
+            self._offer(Name(name.text, name.known))
+        for spot in table.results:
+            value = table.places[spot].number.text
+            if len(value.strip("0.")) > 2:
+                names = [name for piece in table.over[spot] for name in likely[piece]] or of_caption
+                self._with_value[value].update((table, name.identity) for name in names)
+
+    def _offer(self, name: Name) -> None:
+        self.of_paper.setdefault(name.identity, name)
+
+
+def with_cut_off(metric: str, *texts: str) -> str:
+    """ "Recall@20" for "Recall@K", where the nearest text that sets K sets it once."""
+    if open_end := _OPEN_CUT_OFF.search(metric):
+        for text in texts:
+            values = set(
+                re.findall(rf"\b{open_end[0].strip()} ?(?:=|as|to|is(?: set to)?) ?(\d+)\b", text, re.I)
+            )
+            if values:
+                return _OPEN_CUT_OFF.sub(values.pop(), metric) if len(values) == 1 else metric
+    return metric

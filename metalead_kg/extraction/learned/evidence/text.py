@@ -1,0 +1,118 @@
+"""A paper's running text, indexed by word, by known name and by the table that it speaks of."""
+
+import re
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import accumulate
+
+from metalead_kg.extraction.learned.evidence.words import keys_of
+from metalead_kg.extraction.prose import sentences_of
+from metalead_kg.model.document import Document, PaperTable
+from metalead_kg.names.mentions import Mention, find_mentions
+
+_MENTIONS_READ = 8
+_EXPERIMENTS = re.compile(r"experiment|result|evaluat|data|setup|setting|benchmark|metric|ablation", re.I)
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """Some of the text: its words, and how often it has each known name."""
+
+    text: str
+    words: str
+    """Their keys, with a space on either side of each."""
+    known: Counter[tuple[str, str]]
+
+    def count(self, name: str, known: Mention | None = None) -> int:
+        listed = self.known[known.kind, known.term.label] if known else 0
+        return max(listed, self.words.count(f" {' '.join(keys_of(name))} "))
+
+
+class PaperText:
+    def __init__(self, document: Document) -> None:
+        self._sentences = sentences_of(document)
+        self._keys = [keys_of(sentence.text) for sentence in self._sentences]
+        self._known: list[list[Mention]] = [[] for _ in self._sentences]
+        self.spellings: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+        """How the text writes each known name."""
+        text = "\n".join(sentence.text for sentence in self._sentences)
+        ends = list(accumulate(len(sentence.text) + 1 for sentence in self._sentences))
+        for known in find_mentions(text):
+            self._known[bisect_right(ends, known.start)].append(known)
+            self.spellings[known.kind, known.term.label][text[known.start : known.end]] += 1
+        self._flat = ["", "", *(key for keys in self._keys for key in (*keys, ".")), "", ""]
+        self._places: dict[str, list[int]] = defaultdict(list)
+        for at, key in enumerate(self._flat):
+            self._places[key].append(at)
+        self._company: dict[str, list[str]] = {}
+        numbered = list(enumerate(self._sentences))
+        self.title = stretch_of(document.title)
+        self.whole = self._stretch(at for at, it in numbered if not it.is_about_others)
+        self.abstract = self._stretch(
+            [at for at, it in numbered if it.section is None] or range(len(numbered))[:8]
+        )
+        self.experiments = self._stretch(
+            at for at, it in numbered if it.section and _EXPERIMENTS.search(it.section.heading)
+        )
+
+    def frequency(self, key: str) -> int:
+        return len(self._places.get(key, ()))
+
+    def first_seen(self, key: str) -> float:
+        """How far into the text, from 0 to 1."""
+        return self._places[key][0] / len(self._flat) if key in self._places else 2.0
+
+    def company(self, key: str) -> list[str]:
+        """The words around some of a word's mentions."""
+        if key not in self._company:
+            flat, places = self._flat, self._places.get(key, [])
+            some = places[:: len(places) // _MENTIONS_READ + 1]
+            self._company[key] = sorted(
+                {
+                    word
+                    for at in some
+                    for word in (
+                        *(f"<{flat[at - 1]}", f">{flat[at + 1]}", f"~{flat[at - 2]}", f"~{flat[at + 2]}"),
+                        f"<{flat[at - 2]} {flat[at - 1]}",
+                    )
+                }
+            ) or ["unmentioned"]
+        return self._company[key]
+
+    def around(self, table: PaperTable) -> tuple[Stretch, Stretch, Stretch]:
+        """The sentences that cite a table, their paragraphs, and their sections."""
+        numbered = list(enumerate(self._sentences))
+        citing = [it for it in self._sentences if table.number in it.tables]
+        paragraphs = {it.paragraph for it in citing}
+        headings = {it.section.heading for it in citing if it.section} or {table.section}
+        return (
+            self._stretch(at for at, it in numbered if table.number in it.tables),
+            self._stretch(at for at, it in numbered if it.paragraph in paragraphs),
+            self._stretch(at for at, it in numbered if it.section and it.section.heading in headings),
+        )
+
+    def beside(self, name: str, known: Mention | None = None) -> Stretch:
+        """The sentences that mention a name."""
+        keys = keys_of(name)
+        return self._stretch(
+            at
+            for at, words in enumerate(self._keys)
+            if all(key in words for key in keys)
+            or (known and any(k.term.label == known.term.label for k in self._known[at]))
+        )
+
+    def _stretch(self, sentences: Iterable[int]) -> Stretch:
+        chosen = list(sentences)
+        return Stretch(
+            " ".join(self._sentences[at].text for at in chosen),
+            f" {' . '.join(' '.join(self._keys[at]) for at in chosen)} ",
+            Counter((known.kind, known.term.label) for at in chosen for known in self._known[at]),
+        )
+
+
+def stretch_of(text: str) -> Stretch:
+    return Stretch(
+        text, f" {' '.join(keys_of(text))} ", Counter((k.kind, k.term.label) for k in find_mentions(text))
+    )
