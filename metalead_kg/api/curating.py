@@ -30,10 +30,11 @@ class Curating(GraphBase):
         *,
         replace: bool = False,
         dry_run: bool = False,
+        sources: SourceNames = None,
     ) -> Table:
         """Applies a file of corrections, or its entries as dicts, all or none. Gives a row for each result.
 
-        A result's new correction takes the place of its old one; with `replace`, all the old ones go.
+        With `replace`, the old corrections go. With `sources`, the other sources are not touched.
         """
         from metalead_kg.curate.corrections.file import corrections_from, read_corrections
         from metalead_kg.curate.corrections.layer import apply_corrections
@@ -42,7 +43,7 @@ class Curating(GraphBase):
             entries = read_corrections(Path(corrections))
         else:
             entries = corrections_from([corrections] if isinstance(corrections, Mapping) else corrections)
-        return apply_corrections(self._store, entries, only=replace, dry_run=dry_run)
+        return apply_corrections(self._store, entries, sources, only=replace, dry_run=dry_run)
 
     def corrections(self, *, sources: SourceNames = None) -> Table:
         """The corrections in force: each result as its source has it, the change and the reason."""

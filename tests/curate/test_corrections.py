@@ -105,15 +105,12 @@ def test_where_reaches_every_source_and_a_correction_outlives_a_new_file(filled,
     assert board(filled)[0] == ("96.4", "baseline", "TagLM")
 
 
-def test_a_percentage_among_a_papers_fractions_is_refused(kg, write):
+def test_a_percentage_among_a_papers_fractions_leaves_them_converted(kg, write):
     kg.ingest(write("fractions.json", [row("0.948"), row("0.912")]))
     entry = {"where": {"score": "94.8"}, "reason": "a slip"}
-    with pytest.raises(InputError, match="1 other result would lose the conversion"):
-        kg.correct([entry | {"set": {"score": "93.8"}}])
-    kg.correct([entry | {"set": {"score": "0.938"}}])
-    assert columns(kg.leaderboard(test="ToyNER"), "score") == [93.8, 91.2]
-    kg.correct([entry | {"set": {"score": "0.948%"}}])  # the remedy for a conversion that was wrong
-    assert columns(kg.leaderboard(test="ToyNER"), "score") == [0.948, 0.912]
+    for score in ("93.8", "0.938"):
+        kg.correct([entry | {"set": {"score": score}}])
+        assert columns(kg.leaderboard(test="ToyNER"), "score") == [93.8, 91.2]
 
 
 def test_one_entry_that_does_not_match_stops_the_file(filled, cli, write):
@@ -168,7 +165,7 @@ def test_a_bad_file_names_its_fault(write, text, message):
 
 
 def meaning(corrections):
-    return [(c.ids, c.where, c.count, c.rule) for c in corrections]
+    return [(c.ids, c.where, c.count, c.part) for c in corrections]
 
 
 def test_a_file_may_be_saved_in_any_usual_way(write):

@@ -3,15 +3,15 @@ from typing import Any
 
 import click
 
-from metalead_kg.cli.shared import format_option, graph, reading_options, say, show
+from metalead_kg.cli.shared import format_option, graph, reading_options, say, show, source_option
 from metalead_kg.model.text import counted
 
-_BRIEF = ("id", "source", "paper", "test", "metric", "score", "change", "reason")
+_BRIEF = ("id", "source", "paper", "method", "test", "metric", "score", "change", "reason")
 
 
 @click.group("corrections")
 def command() -> None:
-    """Fix or exclude single results, in a layer that leaves the sources as written.
+    """Fix, exclude or add results, in a layer that leaves the sources as written.
 
     \b
     Example:
@@ -25,17 +25,24 @@ def command() -> None:
 @click.argument("file", type=click.Path(path_type=Path, dir_okay=False))
 @click.option("--replace", is_flag=True, help="Remove the corrections that are not in this file.")
 @click.option("--dry-run", is_flag=True, help="Show what would change, and change nothing.")
+@source_option
 @format_option()
-def apply(file: Path, replace: bool, dry_run: bool, format: str) -> None:
+def apply(file: Path, replace: bool, dry_run: bool, sources: tuple[str, ...], format: str) -> None:
     """Apply a YAML or JSON file of corrections, all or none.
 
     Each entry chooses results by `id` (from `audit`) or by `where`, which must match one result unless
-    `count` says how many. It then sets fields or excludes the results, and gives a reason.
+    `count` says how many. It then sets fields or excludes the results, and gives a reason. Or it adds one.
 
     \b
       - where: {paper: 1809.08370, metric: F1, score: 96.4, test: CoNLL-2003 English}
         set: {task: Text Chunking, train: CoNLL-2000, test: CoNLL-2000}
         reason: The paper has it in the chunking column.
+      - where: {paper: 2310.06825, table: 2, column: MMLU}
+        count: all
+        set: {conditions: {shots: 5}}
+        reason: Section 3 says so.
+      - add: {paper: 2310.06825, method: Mistral 7B, test: MBPP, metric: pass@1, score: 47.5}
+        reason: The extraction missed it.
       - id: 9cae71df5b45113324f5
         exclude: true
         reason: An oracle, not a system.
@@ -44,7 +51,7 @@ def apply(file: Path, replace: bool, dry_run: bool, format: str) -> None:
     Example:
       metalead-kg corrections apply corrections.yaml --dry-run
     """
-    changed = graph().correct(file, replace=replace, dry_run=dry_run)
+    changed = graph().correct(file, replace=replace, dry_run=dry_run, sources=sources)
     show(changed, format, brief=_BRIEF)
     results = counted(len(changed), "result")
     say(f"This would correct {results}. Nothing was changed." if dry_run else f"Corrected {results}.")

@@ -1,37 +1,43 @@
 """The layer of corrections: it is kept among the store's rules, and the sources' records never change."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
 
 from metalead_kg.curate.corrections.file import Correction
-from metalead_kg.curate.corrections.matching import matches, paper_results
+from metalead_kg.curate.corrections.matching import Match, home_of, matches, results_with_ids
 from metalead_kg.errors import InputError, NotFoundError, StoreBusyError
-from metalead_kg.graph.results import Result
+from metalead_kg.graph.carrying import added_id
+from metalead_kg.graph.corrections import Rule, with_part
 from metalead_kg.graph.update import updating
 from metalead_kg.model.records import Record
-from metalead_kg.model.text import counted, shorten
-from metalead_kg.query.view import View, open_view
+from metalead_kg.model.text import shorten
+from metalead_kg.names.conditions import conditions_text, fold_conditions
+from metalead_kg.query.view import SourceNames, View, open_view
 from metalead_kg.show.formats import Row
 from metalead_kg.show.table import Table
 from metalead_kg.store.base import Store
 
-Layer = dict[str, dict[str, dict[str, Any]]]  # source -> result id -> rule
-COLUMNS = ("id", "source", "paper", "task", "train", "test", "metric", "score", "change", "reason")
+Layer = dict[str, dict[str, Rule]]  # source -> result id -> rule
+COLUMNS = (
+    *("id", "source", "paper", "task", "train", "test", "metric", "score", "change", "reason"),
+    *("method", "conditions", "page", "table", "row", "column"),
+)
 _STALE = "none: the source no longer has this result"
+_NOT_NEEDED = "none: the source now has this result, or no longer has its paper"
 
 
-def apply_corrections(store: Store, corrections: Sequence[Correction], *, only: bool, dry_run: bool) -> Table:
+def apply_corrections(
+    store: Store, corrections: Sequence[Correction], sources: SourceNames, *, only: bool, dry_run: bool
+) -> Table:
     """Lays corrections over those in force, or with `only` puts them in their place, and lists the new ones."""
-    with open_view(store) as view:
-        new = _layer(view, corrections)
-        kept = {} if only else view.catalogue.rules.corrections
-        layer = {source: kept.get(source, {}) | new.get(source, {}) for source in {*kept, *new}}
-        rows = [
-            row for source in new for row in _rows(view, source, layer[source]) if row["id"] in new[source]
-        ]
-        for source in new:
-            _refuse_lost_scale(view, source, layer[source])
+    with open_view(store, sources) as view:
+        cleared = {source.name for source in view.sources} if only else ()
+        layer = {
+            name: dict(rules)
+            for name, rules in view.catalogue.rules.corrections.items()
+            if name not in cleared
+        }
+        rows = list(_lay(view, corrections, layer))
     if not dry_run:
         with updating(store) as update:
             if (update.sources, update.rules) != (view.catalogue.sources, view.catalogue.rules):
@@ -41,9 +47,7 @@ def apply_corrections(store: Store, corrections: Sequence[Correction], *, only: 
 
 
 def list_corrections(view: View) -> Table:
-    layer = view.catalogue.rules.corrections
-    names = [source.name for source in view.sources if layer.get(source.name)]
-    return Table(COLUMNS, (row for name in names for row in _rows(view, name, layer[name])))
+    return Table(COLUMNS, (row for source in view.sources for row in _listed(view, source.name)))
 
 
 def remove_corrections(store: Store, ids: Collection[str] | None) -> int:
@@ -62,71 +66,81 @@ def remove_corrections(store: Store, ids: Collection[str] | None) -> int:
     return len(gone)
 
 
-def _layer(view: View, corrections: Sequence[Correction]) -> Layer:
-    layer: Layer = {}
-    places: dict[str, str] = {}
-    for correction, found in zip(corrections, matches(view, corrections), strict=True):
-        for source, result in found:
-            if result.id in places:
-                raise InputError(
-                    f"{correction.place}: the result {result.id} is already corrected by {places[result.id]}."
-                    " Give a result one correction."
-                )
-            places[result.id] = correction.place
-            layer.setdefault(source, {})[result.id] = correction.rule
-    return layer
+def _lay(view: View, corrections: Sequence[Correction], layer: Layer) -> Iterator[Row]:
+    """Adds the corrections to the layer, and gives a row for each result."""
+    entries: dict[tuple[str, str | None], str] = {}
 
-
-def _refuse_lost_scale(view: View, name: str, rules: Mapping[str, Mapping[str, Any]]) -> None:
-    """One percentage among a paper's fractions would quietly turn the others back into fractions."""
-    if not any(rule.get("set", {}).keys() & {"score", "metric"} for rule in rules.values()):
-        return
-    source = view.catalogue.source(name)
-    for (_, before), (_, after) in zip(
-        paper_results(view, source, {}), paper_results(view, source, rules), strict=False
-    ):
-        if not any(r.correction and abs(r.record.score) > 1 and not r.excluded for r in after):
-            continue
-        converted = {result.id for result in before if result.converted}
-        if lost := [r for r in after if r.id in converted and not r.converted and not r.correction]:
+    def claim(correction: Correction, identity: str, chosen_by: str | None) -> None:
+        if (earlier := entries.setdefault((identity, chosen_by), correction.entry)) != correction.entry:
             raise InputError(
-                f"The source {name} gives {lost[0].record.metric} as fractions, such as {lost[0].record.printed},"
-                f" in a paper that these corrections give a percentage. {counted(len(lost), 'other result')} would"
-                " lose the conversion. Write the score as a fraction."
+                f"{correction.entry}: the result {identity} is already corrected by {earlier}."
+                " Make one entry of the two."
             )
 
+    corrected: dict[str, Match] = {}
+    changing = [correction for correction in corrections if not correction.added]
+    for correction, found in zip(changing, matches(view, changing), strict=True):
+        part = correction.part
+        for match in found:
+            identity, rules = match.result.id, layer.setdefault(match.source, {})
+            claim(correction, identity, part.get("chosen_by"))
+            rules[identity] = with_part(rules.get(identity), part, match.result.record)
+            corrected[identity] = match
+    for identity, (source, paper, result) in corrected.items():
+        yield _row(identity, source, paper, result.record, layer[source][identity])
+    for correction in corrections:
+        if record := correction.added:
+            source, paper = home_of(view, correction, record, layer)
+            claim(correction, identity := added_id(source, paper, record), None)
+            written = record.model_dump(mode="json", exclude_defaults=True)
+            rule = {"reason": correction.reason, "add": written, "paper": paper}
+            layer.setdefault(source, {})[identity] = rule
+            yield _row(identity, source, paper, record, rule)
 
-def _rows(view: View, name: str, rules: Mapping[str, Mapping[str, Any]]) -> Iterator[Row]:
-    source = view.catalogue.source(name)
-    stale = dict(rules)
-    with view.records(source) as records:
-        for _, results in paper_results(view, source, rules):
-            for result in results:
-                if result.original and (rule := stale.pop(result.id, None)):
-                    paper = records.paper(result.mention)
-                    yield {
-                        **result.original.model_dump(),
-                        "id": result.id,
-                        "source": name,
-                        "paper": paper and paper.key,
-                        "change": _change(result),
-                        "reason": rule["reason"],
-                    }
-    for identity, rule in sorted(stale.items()):
-        yield {"id": identity, "source": name, "change": _STALE, "reason": rule["reason"]}
+
+def _listed(view: View, source: str) -> Iterator[Row]:
+    rules = dict(view.catalogue.rules.corrections.get(source, {}))
+    in_force = [identity for identity, rule in rules.items() if not rule.keys() & {"add", "anchor"}]
+    for _, paper, result in results_with_ids(view, source, in_force):
+        yield _row(result.id, source, paper, result.record, rules.pop(result.id))
+    for identity, rule in sorted(rules.items(), key=lambda item: ("add" not in item[1], item[0])):
+        if "add" in rule:
+            yield _row(identity, source, rule["paper"], Record.model_validate(rule["add"]), rule)
+        elif anchor := rule.get("anchor"):
+            record = Record.model_validate(anchor.get("record") or anchor["added"])
+            row = _row(identity, source, anchor["paper"] and anchor["paper"]["key"], record, rule)
+            yield row | {"change": _STALE if "record" in anchor else _NOT_NEEDED}
+        else:
+            yield {"id": identity, "source": source, "change": _STALE, "reason": rule["reason"]}
 
 
-def _change(result: Result) -> str:
-    assert result.correction and result.original
-    if result.excluded:
-        return "excluded"
+def _row(identity: str, source: str, paper: str | None, written: Record, rule: Rule) -> Row:
+    return {
+        **written.model_dump(),
+        **(
+            written.evidence.model_dump(include={"page", "table", "row", "column"})
+            if written.evidence
+            else {}
+        ),
+        "id": identity,
+        "source": source,
+        "paper": paper,
+        "change": _change(written, rule),
+        "reason": rule["reason"],
+    }
+
+
+def _change(written: Record, rule: Rule) -> str:
+    if "set" not in rule:
+        return "excluded" if rule.get("exclude") else "added"
+    corrected = Record.model_validate(written.model_dump() | rule["set"])
 
     def shown(record: Record, field: str) -> str:
+        if field == "conditions":
+            return conditions_text(fold_conditions(record.conditions)) or "none"
         # A score is shown as printed, since a percent sign or an uncertainty may be all that changes.
-        return getattr(record, "printed" if field == "score" else field) or "unknown"
+        value = getattr(record, "printed" if field == "score" else field)
+        return value or ("none" if field == "doubt" else "unknown")
 
-    fields = result.correction["set"].keys() - {"printed", "uncertainty"}
-    return "; ".join(
-        f"{field}: {shown(result.original, field)} → {shown(result.record, field)}"
-        for field in sorted(fields)
-    )
+    fields = sorted(rule["set"].keys() - {"printed", "uncertainty"})
+    return "; ".join(f"{field}: {shown(written, field)} → {shown(corrected, field)}" for field in fields)
