@@ -1,10 +1,13 @@
 """The methods that read a store. `sources` narrows them to some sources; `names="exact"` uses names as written."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from metalead_kg.api.base import FilePath, GraphBase, rereading
 from metalead_kg.evaluate.options import Options, is_scoring
+from metalead_kg.errors import UsageError
+from metalead_kg.names.conditions import read_condition
+from metalead_kg.query.lookup import NOT_STATED
 from metalead_kg.query import listings, queries, validation
 from metalead_kg.query.boards import Selection, list_boards
 from metalead_kg.query.catalogue import Query
@@ -16,6 +19,11 @@ from metalead_kg.store.base import Limits
 
 if TYPE_CHECKING:
     import rdflib
+
+    from metalead_kg.query.comparison import Comparison, Grouping
+
+GivenConditions = Mapping[str, object] | str | Iterable[str] | None
+"""{"shots": 5}, "shots=5" or "5-shot". The value "none" asks for results that don't state the condition."""
 
 
 @rereading
@@ -53,12 +61,13 @@ class ReadingMethods(GraphBase):
         train: str | None = None,
         test: str | None = None,
         metric: str | None = None,
+        conditions: GivenConditions = (),
         sources: SourceNames = None,
         names: NamesLayer = "canonical",
     ) -> Table:
         """The boards whose names hold all the words, those with most papers first."""
         with self._view(sources, names) as view:
-            return list_boards(view, Selection(words, task, train, test, metric))
+            return list_boards(view, Selection(words, task, train, test, metric, _conditions(conditions)))
 
     def leaderboard(
         self,
@@ -68,6 +77,8 @@ class ReadingMethods(GraphBase):
         train: str | None = None,
         test: str | None = None,
         metric: str | None = None,
+        conditions: GivenConditions = (),
+        method: str | None = None,
         experiment_type: str | None = None,
         domain: Domain | None = None,
         best_per_paper: bool = False,
@@ -76,10 +87,46 @@ class ReadingMethods(GraphBase):
         sources: SourceNames = None,
         names: NamesLayer = "canonical",
     ) -> Leaderboard:
-        """Ranks each matching (task, test, metric). Ties share a rank, and `top` never cuts through one."""
+        """Ranks each matching (task, test, metric, conditions). Ties share a rank, and `top` never cuts one.
+
+        With `method`, only its rows, each with its rank among all and how far it is `behind` the `best`.
+        """
+        selection = Selection(words, task, train, test, metric, _conditions(conditions))
         filters = Filters(experiment_type, domain, best_per_paper, top, all_rows)
         with self._view(sources, names) as view:
-            return leaderboard(view, Selection(words, task, train, test, metric), filters)
+            if method is None:
+                return leaderboard(view, selection, filters)
+            from metalead_kg.query.method_ranks import method_ranks
+
+            return method_ranks(view, method, selection, filters)
+
+    def compare(
+        self,
+        methods: str | Iterable[str] = (),
+        *,
+        task: str | Iterable[str] | None = None,
+        test: str | Iterable[str] | None = None,
+        metric: str | Iterable[str] | None = None,
+        conditions: GivenConditions = (),
+        by: "Grouping" = "method",
+        top: int | None = None,
+        columns: int | None = None,
+        sources: SourceNames = None,
+        names: NamesLayer = "canonical",
+    ) -> "Comparison":
+        """Methods or families by boards; with no `methods`, the `top` best-covered ones. A row is a cell."""
+        from metalead_kg.query.comparison import Choice, compare
+
+        lists = ([given] if isinstance(given, str) else list(given or ()) for given in (methods, task, test, metric))
+        methods, task, test, metric = lists
+        choice = Choice(methods, task, test, metric, _conditions(conditions), by=by, top=top, columns=columns)
+        with self._view(sources, names) as view:
+            return compare(view, choice)
+
+    def doubts(self, *, sources: SourceNames = None) -> Table:
+        """The results that are kept but not ranked, each with the reason and the way to settle it."""
+        with self._view(sources) as view:
+            return listings.doubts(view)
 
     def queries(self) -> Table:
         """The query catalogue."""
@@ -146,3 +193,16 @@ class ReadingMethods(GraphBase):
 
 def _default_names(query: Query) -> NamesLayer:
     return Options.names if is_scoring(query) else "canonical"
+
+
+def _conditions(given: GivenConditions) -> dict[str, str]:
+    if isinstance(given, Mapping):
+        given = [f"{name}={value}" for name, value in given.items()]
+    found: dict[str, str] = {}
+    for text in [given] if isinstance(given, str) else given or ():
+        name, _, value = text.partition("=")
+        is_unstated = value.strip().casefold() == NOT_STATED
+        for key, wanted in [(name.strip(), NOT_STATED)] if is_unstated else read_condition(text):
+            if found.setdefault(key, wanted) != wanted:
+                raise UsageError(f"No result is under two values of {key}. Leave it out to see them all.")
+    return found

@@ -1,39 +1,121 @@
 """Lays rankings out for people: a heading, the best proposed result, and the columns that say something."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
 
 from metalead_kg.model.text import counted, shorten, tidy
+from metalead_kg.query.boards import Selection
+from metalead_kg.query.lines import Filters
 from metalead_kg.query.ranking import Ranking
+from metalead_kg.query.view import View
 from metalead_kg.show.formats import Figure, Row, cell_text, markdown_text, render
 from metalead_kg.show.latex import latex_text
 from metalead_kg.show.table import Table
 
-_HEADINGS: dict[str, Callable[[str, list[str]], str]] = {
-    "table": lambda title, lines: "\n".join(map(tidy, (title, *lines))) + "\n\n",
-    "markdown": lambda title, lines: (
-        f"### {markdown_text(title)}\n\n" + "  \n".join(map(markdown_text, lines)) + "\n\n"
-    ),
-    "latex": lambda title, lines: "".join(f"% {latex_text(line)}\n" for line in (title, *lines)),
-}
+_FOR_PEOPLE = ("table", "markdown", "latex")
+_SHORT_CONDITIONS = {("prompting", "chain of thought"): "CoT"}
 
 
-def leaderboard_text(leaderboard: Table, rankings: list[Ranking], format: str) -> str:
-    if format not in _HEADINGS:
+def leaderboard_text(leaderboard: Table, rankings: list[Ranking], format: str, filters: Sequence[str]) -> str:
+    if format not in _FOR_PEOPLE:
         return render(leaderboard.columns, leaderboard, format)
-    return "\n".join(_ranking_text(ranking, format) for ranking in rankings if ranking.rows)
+    under_conditions = {(ranking.test, ranking.metric) for ranking in rankings if ranking.conditions}
+    return "\n".join(
+        _ranking_text(ranking, format, filters, (ranking.test, ranking.metric) in under_conditions)
+        for ranking in rankings
+        if ranking.rows
+    )
 
 
-def _ranking_text(ranking: Ranking, format: str) -> str:
+def ranks_text(ranks: Table, format: str, filters: Sequence[str]) -> str:
+    """One method's results, each in another ranking."""
+    if format not in _FOR_PEOPLE or not ranks:
+        return render(ranks.columns, ranks, format) if format not in _FOR_PEOPLE else ""
+    methods = list(dict.fromkeys(row["method"] for row in ranks))
+    tasks = {(row["test"], row["metric"], row["task"]) for row in ranks}
+    lines = [
+        {
+            "method": row["method"] if len(methods) > 1 else None,
+            "task": row["task"] if len({key[:2] for key in tasks}) < len(tasks) else None,
+            "test": row["test"],
+            "metric": row["metric"] + " ↓" * (row["direction"] == "lower" and "↓" not in row["metric"]),
+            "conditions": ", ".join(condition_words(row["conditions"])),
+            "trained on": row["train"] if row["train"] != row["test"] else None,
+            "score": score_text(row),
+            "rank": row["rank"],
+            "results": row["results"],
+            "behind": Figure(cell_text(row["behind"])),
+            "best": f"{cell_text(row['best'])} {row['best_method'] or ''}",
+            "paper": row["paper"] or "unknown",
+        }
+        for row in ranks
+    ]
+    about = [f"{counted(len(lines), 'row')}{_filtered(filters)}."] if format != "table" else []
+    return _titled(f"Ranks of {shorten(', '.join(methods), 100)}", about, lines, ranks, format)
+
+
+def filter_words(view: View, selection: Selection, filters: Filters) -> list[str]:
+    """What leaves results out of a ranking, for whoever sees it without its command."""
+    words = (
+        filters.experiment_type and f"only {filters.experiment_type} results",
+        filters.domain and f"only {filters.domain}-domain results",
+        selection.train and f"training data: {selection.train}",
+        filters.best_per_paper and "each paper's best of each type",
+        filters.top and f"top {filters.top}",
+        not view.is_whole and f"sources: {', '.join(source.name for source in view.sources)}",
+        view.exact and "names as written",
+    )
+    return [word for word in words if isinstance(word, str) and word]
+
+
+def condition_words(conditions: Mapping[str, str]) -> list[str]:
+    """As a table's heading has them."""
+    words = {
+        name: f"{value}-shot" if name == "shots" and value.isdigit() else _SHORT_CONDITIONS.get((name, value), f"{name}={value}")
+        for name, value in conditions.items()
+    }
+    return [words[name] for name in sorted(words, key=lambda name: name != "shots")]
+
+
+def score_text(row: Row) -> Figure:
+    """With the trailing zeros that its paper prints."""
+    return Figure(cell_text(Decimal(row["printed"]) if _is_plain(row) else row["score"]))
+
+
+def _is_plain(row: Row) -> bool:
+    return bool(re.fullmatch(r"-?[0-9]*\.?[0-9]+", row["printed"])) and row["score"] == Decimal(row["printed"])
+
+
+def _filtered(filters: Sequence[str]) -> str:
+    return f" ({'; '.join(filters)})" if filters else ""
+
+
+def _ranking_text(ranking: Ranking, format: str, filters: Sequence[str], others_have_conditions: bool) -> str:
+    conditions = cell_text(ranking.conditions) or ("conditions not stated" if others_have_conditions else "")
+    title = ": ".join(filter(None, (ranking.task, f"{ranking.metric} on {ranking.test}")))
     assumed = " (assumed)" if ranking.direction_assumed else ""
     size = f"{counted(ranking.results, 'result')} from {counted(ranking.papers, 'paper')}"
-    heading = _HEADINGS[format](
-        f"{ranking.task}: {ranking.metric} on {ranking.test}",
-        [f"{size}; {ranking.direction} is better{assumed}", _best_proposed(ranking)],
-    )
+    about = [f"{size}; {ranking.direction} is better{assumed}", _best_proposed(ranking)]
+    if format != "table":
+        about.append(f"Shown: {counted(len(ranking.rows), 'row')}{_filtered(filters)}")
     several_sources = len({source for row in ranking.rows for source in row["sources"]}) > 1
     lines = [_line(row, several_sources) for row in ranking.rows]
-    columns = [column for column in lines[0] if any(line[column] for line in lines)]
-    return heading + render(columns, lines, format)
+    return _titled(title + f" ({conditions})" * bool(conditions), about, lines, ranking.rows, format)
+
+
+def _titled(title: str, about: list[str], lines: list[Row], rows: Sequence[Row], format: str) -> str:
+    table = render([column for column in lines[0] if any(line[column] for line in lines)], lines, format)
+    if format == "table":
+        return "\n".join(map(tidy, (title, *about))) + f"\n\n{table}"
+    titles = {report["paper"]: report["title"] for row in rows for report in row["reports"]}
+    papers = [f"{paper}: {name}" for paper, name in titles.items() if name and name != paper]
+    if format == "markdown":
+        heading = f"### {markdown_text(title)}\n\n" + "  \n".join(map(markdown_text, about))
+        return f"{heading}\n\n{table}" + "\n" * bool(papers) + "".join(f"- {markdown_text(p)}\n" for p in papers)
+    heading = f"\\par\\bigskip\\noindent\\textbf{{{latex_text(title)}}}\\par\\nopagebreak\n"
+    said, named = ("".join(f"\\noindent {latex_text(text)}\\par\n" for text in texts) for texts in (about, papers))
+    return f"{heading}{said}\\smallskip\n{table}" + f"\\par\\smallskip{{\\footnotesize\n{named}}}\n" * bool(papers)
 
 
 def _best_proposed(ranking: Ranking) -> str:
@@ -49,16 +131,10 @@ def _best_proposed(ranking: Ranking) -> str:
 
 
 def _line(row: Row, with_sources: bool) -> Row:
-    printed = row["printed"]
-    is_plain = (
-        printed.replace(".", "", 1).lstrip("-").isdigit()
-        and printed.isascii()
-        and row["score"] == type(row["score"])(printed)
-    )
     return {
         "rank": row["rank"],
-        "score": Figure(printed if is_plain else cell_text(row["score"])),
-        "printed": None if is_plain else printed,
+        "score": score_text(row),
+        "printed": None if _is_plain(row) else row["printed"],
         "type": row["experiment_type"] or "unknown",
         "method": row["method"],
         "paper": row["paper"] or "unknown",

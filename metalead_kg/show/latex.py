@@ -9,7 +9,7 @@ from metalead_kg.model.text import tidy
 from metalead_kg.show.terminal import column_widths, widest_text
 
 ROWS_A_PAGE = 36
-_LINE_CHARACTERS = 78  # of \footnotesize text, across a page of the article class
+LINE_CHARACTERS = 78  # of \footnotesize text, across a page of the article class
 _GAP = 2
 
 
@@ -79,11 +79,11 @@ def latex_table(headings: Sequence[str], rows: Sequence[Sequence[str]], numeric:
     if not headings:
         return ""
     grid = [[getattr(cell, "shown", cell) for cell in cells] for cells in (headings, *rows)]
-    widest = widest_text(grid, numeric, _LINE_CHARACTERS, _GAP)
+    widest = widest_text(grid, numeric, LINE_CHARACTERS, _GAP)
     columns = [
         "r"
         if is_number
-        else f"p{{{widest / _LINE_CHARACTERS:.2f}\\linewidth}}"
+        else f"p{{{widest / LINE_CHARACTERS:.2f}\\linewidth}}"
         if widest and width > widest
         else "l"
         for width, is_number in zip(column_widths(grid), numeric, strict=True)
@@ -110,7 +110,7 @@ def latex_table(headings: Sequence[str], rows: Sequence[Sequence[str]], numeric:
         "\\hline\n\\end{tabular}\n"
         for page in pages
     )
-    is_wide = sum(width + _GAP for width in column_widths(grid)) > 0.75 * _LINE_CHARACTERS
+    is_wide = sum(width + _GAP for width in column_widths(grid)) > 0.75 * LINE_CHARACTERS
     return f"{{\\footnotesize\\setlength{{\\tabcolsep}}{{4pt}}\n{tabulars}}}\n" if is_wide else tabulars
 
 

@@ -23,6 +23,7 @@ def terminal_table(headings: Sequence[str], rows: Sequence[Sequence[str]], numer
         return tabulate(
             part,
             disable_numparse=True,
+            preserve_whitespace=True,
             colalign=["right" if is_number else "left" for is_number in numeric],
             maxcolwidths=[None if is_number else widest for is_number in numeric] if widest else None,
         ).split("\n")

@@ -3,6 +3,7 @@ from typing import Any
 
 import click
 
+from metalead_kg.cli.conditions import condition_option
 from metalead_kg.cli.outputs import output_option
 from metalead_kg.cli.shared import board_options, graph, reading_options, say, show
 from metalead_kg.show.files import PLOT
@@ -10,6 +11,8 @@ from metalead_kg.show.files import PLOT
 
 @click.command("leaderboard")
 @board_options
+@condition_option
+@click.option("--method", metavar="NAME", help="Only where this method stands, on each of its boards.")
 @click.option(
     "--type",
     "experiment_type",
@@ -27,7 +30,7 @@ from metalead_kg.show.files import PLOT
 @output_option("--plot", suffixes=PLOT, help="Also draw the scores over time (.png, .svg or .pdf).")
 @reading_options
 def command(words: tuple[str, ...], plot: Path | None, format: str, **options: Any) -> None:
-    """Rank each matching task, test dataset and metric.
+    """Rank each matching task, test dataset, metric and set of conditions.
 
     Every kind of result is shown, with its type and its train dataset.
 
@@ -35,6 +38,8 @@ def command(words: tuple[str, ...], plot: Path | None, format: str, **options: A
     Example:
       metalead-kg leaderboard conll 2003 f1 --top 10
       metalead-kg leaderboard --test Gigaword --metric ROUGE-2 --type proposed
+      metalead-kg leaderboard mmlu --condition shots=5
+      metalead-kg leaderboard --method "Gemma 7B"
     """
     leaderboard = graph().leaderboard(" ".join(words), **options)
     if plot:
