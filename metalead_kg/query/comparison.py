@@ -33,7 +33,7 @@ COLUMNS = (
 )
 SUFFIXES = {"table": (".txt",), "json": (".json",), "csv": (".csv",), "markdown": (".md",), "latex": (".tex",)}
 BIBTEX = (".bib",)
-USUAL_LINES, USUAL_COLUMNS, MOST = 12, 8, 500
+USUAL_LINES, USUAL_COLUMNS, MOST = 12, 8, 500  # comparison-coverage.rq gives no more
 _OWN_TRAINING_DATA = (None, "same", "dev", "train split")
 
 
@@ -161,8 +161,8 @@ def _named_lines(view: View, choice: Choice, boards: Mapping[str, None] | None, 
 
 
 def _best_covered(view: View, choice: Choice, boards: Mapping[str, None] | None) -> Iterator[list[_Line]]:
-    values = {"by": ox.Literal(choice.by), "top": ox.Literal(choice.top or USUAL_LINES)}
-    chosen = view.select("comparison-coverage", values, board=boards or ())
+    covering = view.select("comparison-coverage", {"by": ox.Literal(choice.by)}, board=boards or ())
+    chosen = covering[: choice.top or USUAL_LINES]
     yield _lines(members(view, (row["line"] for row in chosen), boards), choice.by)
 
 

@@ -4,7 +4,7 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Callable, Iterator, Sequence
-from itertools import count, product
+from itertools import count, groupby, product
 from string import ascii_lowercase
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from metalead_kg.show.formats import Row, cell_text, markdown_table, markdown_te
 from metalead_kg.show.latex import LINE_CHARACTERS, latex_text
 from metalead_kg.show.terminal import bold, terminal_table
 
-_HEADING_WIDTH = 14
+_HEADING_WIDTH = 12
 _NAME_WIDTH = 30
 _LINES_A_TABLE = 24
 _FLOATS_A_PAGE = 12  # LaTeX holds back only so many
@@ -156,16 +156,18 @@ class ComparisonText:
         """The table in pieces that fit, each without its empty lines."""
         headings, lines = self._whole
         names = min(max(len(line.label) for line in lines), _NAME_WIDTH)
+        widths = [
+            2 + max(*map(len, _wrapped(heading)), *(len(score_text(cell)) + 2 for cell in cells if cell))
+            for heading, *cells in zip(headings, *(line.cells for line in lines), strict=True)
+        ]
         groups: list[list[int]] = [[]]
-        used = names
-        for number, heading in enumerate(headings):
-            scores = (len(score_text(cell)) + 3 for line in lines if (cell := line.cells[number]))
-            width = 2 + max(*map(len, _wrapped(heading)), *scores)
-            if room and groups[-1] and used + width > room:
-                groups.append([])
-                used = names
-            groups[-1].append(number)
-            used += width
+        for _, same_test in groupby(range(len(headings)), lambda number: headings[number].test):
+            together = list(same_test)
+            fits = not room or names + sum(widths[number] for number in together) <= room
+            for block in [together] if fits else ([number] for number in together):
+                if room and groups[-1] and names + sum(widths[n] for n in (*groups[-1], *block)) > room:
+                    groups.append([])
+                groups[-1] += block
         for group in groups:
             cut = (line._replace(cells=[line.cells[number] for number in group]) for line in lines)
             filled = [line for line in cut if any(line.cells)]

@@ -30,8 +30,10 @@ def leaderboard_text(leaderboard: Table, rankings: list[Ranking], format: str, f
 
 def ranks_text(ranks: Table, format: str, filters: Sequence[str]) -> str:
     """One method's results, each in another ranking."""
-    if format not in _FOR_PEOPLE or not ranks:
-        return render(ranks.columns, ranks, format) if format not in _FOR_PEOPLE else ""
+    if format not in _FOR_PEOPLE:
+        return render(ranks.columns, ranks, format)
+    if not ranks:
+        return ""
     methods = list(dict.fromkeys(row["method"] for row in ranks))
     tasks = {(row["test"], row["metric"], row["task"]) for row in ranks}
     lines = [
@@ -101,6 +103,9 @@ def _ranking_text(ranking: Ranking, format: str, filters: Sequence[str], others_
         about.append(f"Shown: {counted(len(ranking.rows), 'row')}{_filtered(filters)}")
     several_sources = len({source for row in ranking.rows for source in row["sources"]}) > 1
     lines = [_line(row, several_sources) for row in ranking.rows]
+    if format == "latex" and len(trained := {line["trained on"] for line in lines}) == 1:  # a page is narrow
+        about.append(f"Training data: {trained.pop()}")
+        lines = [line | {"trained on": None} for line in lines]
     return _titled(title + f" ({conditions})" * bool(conditions), about, lines, ranking.rows, format)
 
 

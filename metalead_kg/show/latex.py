@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from metalead_kg.model.text import tidy
-from metalead_kg.show.terminal import column_widths, widest_text
+from metalead_kg.show.terminal import NARROWEST_COLUMN, column_widths, widest_text
 
 ROWS_A_PAGE = 36
 LINE_CHARACTERS = 78  # of \footnotesize text, across a page of the article class
+_SIZES = (("footnotesize", LINE_CHARACTERS), ("scriptsize", 88), ("tiny", 104))
 _GAP = 2
 
 
@@ -79,14 +80,16 @@ def latex_table(headings: Sequence[str], rows: Sequence[Sequence[str]], numeric:
     if not headings:
         return ""
     grid = [[getattr(cell, "shown", cell) for cell in cells] for cells in (headings, *rows)]
-    widest = widest_text(grid, numeric, LINE_CHARACTERS, _GAP)
+    widths = column_widths(grid)
+    size, room = next(
+        ((size, room) for size, room in _SIZES if _needs(widths, numeric) <= room), _SIZES[-1]
+    )
+    widest = widest_text(grid, numeric, room, _GAP)
+    if _needs(widths, numeric) > room:
+        widest = NARROWEST_COLUMN
     columns = [
-        "r"
-        if is_number
-        else f"p{{{widest / LINE_CHARACTERS:.2f}\\linewidth}}"
-        if widest and width > widest
-        else "l"
-        for width, is_number in zip(column_widths(grid), numeric, strict=True)
+        "r" if is_number else f"p{{{widest / room:.2f}\\linewidth}}" if widest and width > widest else "l"
+        for width, is_number in zip(widths, numeric, strict=True)
     ]
 
     def line(cells: Sequence[str]) -> str:
@@ -110,8 +113,14 @@ def latex_table(headings: Sequence[str], rows: Sequence[Sequence[str]], numeric:
         "\\hline\n\\end{tabular}\n"
         for page in pages
     )
-    is_wide = sum(width + _GAP for width in column_widths(grid)) > 0.75 * LINE_CHARACTERS
-    return f"{{\\footnotesize\\setlength{{\\tabcolsep}}{{4pt}}\n{tabulars}}}\n" if is_wide else tabulars
+    is_wide = sum(widths) + _GAP * len(widths) > 0.75 * LINE_CHARACTERS
+    return f"{{\\{size}\\setlength{{\\tabcolsep}}{{3pt}}\n{tabulars}}}\n" if is_wide else tabulars
+
+
+def _needs(widths: Sequence[int], numeric: Sequence[bool]) -> int:
+    """The least width of a table, with all its text wrapped."""
+    least = (w if is_number else min(w, NARROWEST_COLUMN) for w, is_number in zip(widths, numeric, strict=True))
+    return sum(least) + _GAP * (len(widths) - 1)
 
 
 @lru_cache(maxsize=4096)

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 
 _GAP = 2
-_NARROWEST_COLUMN = 12
+NARROWEST_COLUMN = 12
 
 
 def terminal_table(headings: Sequence[str], rows: Sequence[Sequence[str]], numeric: Sequence[bool]) -> str:
@@ -50,7 +50,7 @@ def widest_text(grid: Sequence[Sequence[str]], numeric: Sequence[bool], room: in
     room -= gap * (len(widths) - 1)
     if sum(widths) <= room:
         return None
-    for most in range(room, _NARROWEST_COLUMN - 1, -1):
+    for most in range(room, NARROWEST_COLUMN - 1, -1):
         if (
             sum(w if is_number else min(w, most) for w, is_number in zip(widths, numeric, strict=True))
             <= room

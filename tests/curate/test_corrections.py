@@ -42,7 +42,7 @@ def board(kg, test="ToyNER"):
 
 
 def exported(kg, path):
-    kg.export(path, format="metalead", notify=print)
+    kg.export(path, format="metalead", as_written=True, notify=print)
     return path.read_bytes()
 
 

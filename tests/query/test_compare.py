@@ -177,7 +177,7 @@ def test_each_set_of_conditions_is_a_ranking(kg, cli, write):
     def titles(*options):
         return {line for line in cli("leaderboard", *options).stdout.splitlines() if " on Alpha" in line}
 
-    title = "Named Entity Recognition: F1 on Alpha"
+    title = "Named Entity Recognition (NER): F1 on Alpha"
     assert titles() == {f"{title} ({stated})" for stated in ("shots=0", "shots=5", "conditions not stated")}
     assert titles("--condition", "num_fewshot=five") == titles("--test", "Alpha 5-shot") == {f"{title} (shots=5)"}
     assert titles("--condition", "shots=none") == {title}
