@@ -4,14 +4,14 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from metalead_kg.api.base import FilePath, GraphBase, rereading
-from metalead_kg.evaluate.options import Options, is_scoring
 from metalead_kg.errors import UsageError
+from metalead_kg.evaluate.options import Options, is_scoring
 from metalead_kg.names.conditions import read_condition
-from metalead_kg.query.lookup import NOT_STATED
 from metalead_kg.query import listings, queries, validation
 from metalead_kg.query.boards import Selection, list_boards
 from metalead_kg.query.catalogue import Query
 from metalead_kg.query.leaderboard import Domain, Filters, Leaderboard, leaderboard
+from metalead_kg.query.lookup import NOT_STATED
 from metalead_kg.query.queries import QueryResult
 from metalead_kg.query.view import NamesLayer, SourceNames
 from metalead_kg.show.table import Table
@@ -117,7 +117,10 @@ class ReadingMethods(GraphBase):
         """Methods or families by boards; with no `methods`, the `top` best-covered ones. A row is a cell."""
         from metalead_kg.query.comparison import Choice, compare
 
-        lists = ([given] if isinstance(given, str) else list(given or ()) for given in (methods, task, test, metric))
+        lists = (
+            [given] if isinstance(given, str) else list(given or ())
+            for given in (methods, task, test, metric)
+        )
         methods, task, test, metric = lists
         choice = Choice(methods, task, test, metric, _conditions(conditions), by=by, top=top, columns=columns)
         with self._view(sources, names) as view:

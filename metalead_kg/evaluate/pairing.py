@@ -75,7 +75,7 @@ def pair(gold: Gold, side: Side, name: str, options: Options) -> Pairing:
     )
     pairing.seen_gold = any(run.get("seen_gold") for paper, run in runs if paper in gold.tuples)
     pairing.has_doubts = any(
-        r.record.doubt for some in (*results.values(), *gold.results.values()) for r in some
+        r.doubt or r.scale == "unsure" for some in (*results.values(), *gold.results.values()) for r in some
     )
     notes = [
         *about_side(side, results),

@@ -14,9 +14,8 @@ from metalead_kg.errors import InputError, NotFoundError, StoreError, not_found
 from metalead_kg.graph.catalogue import Catalogue, Source
 from metalead_kg.graph.ingest import IngestOptions, Staged, stage, stage_file
 from metalead_kg.graph.record_file import RecordFile
-from metalead_kg.graph.results import Result, results_by_paper
+from metalead_kg.graph.results import NO_PAPER, Result, results_by_paper
 from metalead_kg.graph.source_graph import mention_clues
-from metalead_kg.graph.summary import NO_PAPER
 from metalead_kg.model.text import tidy
 from metalead_kg.names.folding import Names
 from metalead_kg.names.papers import Clues, resolve
@@ -82,7 +81,7 @@ class Side:
             self.source.name, self.records, papers, self.names, corrections
         ):
             if kept := [result for result in results if not result.excluded]:
-                found.setdefault(None if paper.startswith(NO_PAPER) else paper, []).extend(kept)
+                found.setdefault(None if paper == NO_PAPER else paper, []).extend(kept)
         return found
 
 

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 from metalead_kg.model.records import Evidence, Record
 from metalead_kg.model.text import tidy
+from metalead_kg.names.citations import strip_citation
 from metalead_kg.names.conditions import fold_conditions
-from metalead_kg.names.methods import strip_citation
 
 Rule = dict[str, Any]
 

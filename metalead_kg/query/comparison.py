@@ -27,11 +27,30 @@ from metalead_kg.show.table import Table
 Grouping = Literal["method", "family"]
 
 COLUMNS = (
-    *("method", "family", "task", "train", "test", "metric", "conditions", "score", "printed", "best", "low", "high"),
+    *(
+        "method",
+        "family",
+        "task",
+        "train",
+        "test",
+        "metric",
+        "conditions",
+        "score",
+        "printed",
+        "best",
+        "low",
+        "high",
+    ),
     *("reports", "own_paper", "paper", "title", "page", "table", "row", "column", "source", "direction"),
     *("method_iri", "paper_iri", "result", "board"),
 )
-SUFFIXES = {"table": (".txt",), "json": (".json",), "csv": (".csv",), "markdown": (".md",), "latex": (".tex",)}
+SUFFIXES = {
+    "table": (".txt",),
+    "json": (".json",),
+    "csv": (".csv",),
+    "markdown": (".md",),
+    "latex": (".tex",),
+}
 BIBTEX = (".bib",)
 USUAL_LINES, USUAL_COLUMNS, MOST = 12, 8, 500  # comparison-coverage.rq gives no more
 _OWN_TRAINING_DATA = (None, "same", "dev", "train split")
@@ -62,7 +81,11 @@ class Comparison(Table):
     """A row for each cell. `headings` and `lines` hold the same cells as a grid, and `papers` what they cite."""
 
     def __init__(
-        self, headings: list[ColumnHeading], lines: list[ComparisonLine], papers: list[Row], notes: Iterable[str]
+        self,
+        headings: list[ColumnHeading],
+        lines: list[ComparisonLine],
+        papers: list[Row],
+        notes: Iterable[str],
     ) -> None:
         super().__init__(COLUMNS, (cell for line in lines for cell in line.cells if cell), notes)
         self.headings = headings
@@ -80,16 +103,24 @@ class Comparison(Table):
         return bibtex(self.papers)
 
     def save(
-        self, path: str | os.PathLike[str] | None, format: str = "latex", *, bib: str | os.PathLike[str] | None = None
+        self,
+        path: str | os.PathLike[str] | None,
+        format: str = "latex",
+        *,
+        bib: str | os.PathLike[str] | None = None,
     ) -> None:
         """Writes the table into `path`, and adds to the BibTeX file `bib` the papers that it lacks."""
         text = self.to_text(format)
         with ExitStack() as files:
             if path:
-                files.enter_context(replacing(Path(path), SUFFIXES[format], [bib] if bib else [])).write(text.encode())
+                files.enter_context(replacing(Path(path), SUFFIXES[format], [bib] if bib else [])).write(
+                    text.encode()
+                )
             if bib:
                 stream = files.enter_context(replacing(Path(bib), BIBTEX))
-                stream.write(with_entries(Path(bib).read_bytes() if Path(bib).is_file() else b"", self.papers))
+                stream.write(
+                    with_entries(Path(bib).read_bytes() if Path(bib).is_file() else b"", self.papers)
+                )
 
 
 class _Line(NamedTuple):
@@ -101,18 +132,28 @@ class _Line(NamedTuple):
 def compare(view: View, choice: Choice) -> Comparison:
     notes: list[str] = []
     boards = _chosen_boards(view, choice, notes)
-    groups = list(_named_lines(view, choice, boards, notes) if choice.methods else _best_covered(view, choice, boards))
+    groups = list(
+        _named_lines(view, choice, boards, notes) if choice.methods else _best_covered(view, choice, boards)
+    )
     lines = [line for group in groups for line in group]
     used = dict.fromkeys(board for line in lines for method in line.methods for board in method["boards"])
     details = {row["board"]: row for row in with_conditions(view, view.select("board-details", board=used))}
     wanted = Selection(conditions=choice.conditions)
-    admitted = [details[b] for b in boards or sorted(used) if b in used and wanted.admits(details[b]["folded_conditions"])]
+    admitted = [
+        details[b]
+        for b in boards or sorted(used)
+        if b in used and wanted.admits(details[b]["folded_conditions"])
+    ]
     columns = _columns(view, choice, admitted, lines, notes)
     if not columns:
-        raise NotFoundError("No method has a result on these boards. A result without a method's name is in no row.")
+        raise NotFoundError(
+            "No method has a result on these boards. A result without a method's name is in no row."
+        )
     cells = _cells(view, lines, columns)
     grid = [line for group in groups for line in _best_first(group, cells, len(columns))]
-    papers = view.select("paper-references", paper_iri={cell["paper_iri"] for cell in cells.values()} - {None})
+    papers = view.select(
+        "paper-references", paper_iri={cell["paper_iri"] for cell in cells.values()} - {None}
+    )
     notes += _cautions(view, lines, columns, boards)
     return Comparison(_headings(view, columns), grid, papers, dict.fromkeys(notes))
 
@@ -145,7 +186,9 @@ def _chosen_boards(view: View, choice: Choice, notes: list[str]) -> dict[str, No
     return boards
 
 
-def _named_lines(view: View, choice: Choice, boards: Mapping[str, None] | None, notes: list[str]) -> Iterator[list[_Line]]:
+def _named_lines(
+    view: View, choice: Choice, boards: Mapping[str, None] | None, notes: list[str]
+) -> Iterator[list[_Line]]:
     """The lines of each name."""
     seen: set[str] = set()
     for name in choice.methods:
@@ -170,7 +213,9 @@ def _lines(methods: list[Row], by: Grouping) -> list[_Line]:
     lines: dict[str, _Line] = {}
     for method in methods:
         as_family = by == "family" and method["family"]
-        label, iri = (method["family_label"], method["family"]) if as_family else (method["label"], method["method"])
+        label, iri = (
+            (method["family_label"], method["family"]) if as_family else (method["label"], method["method"])
+        )
         lines.setdefault(iri, _Line(label, iri, [])).methods.append(method)
     return list(lines.values())
 
@@ -183,7 +228,9 @@ def _other_training_data(view: View, board: Row) -> str | None:
     return None if is_own else str(board["train"])
 
 
-def _columns(view: View, choice: Choice, boards: list[Row], lines: list[_Line], notes: list[str]) -> list[list[Row]]:
+def _columns(
+    view: View, choice: Choice, boards: list[Row], lines: list[_Line], notes: list[str]
+) -> list[list[Row]]:
     """The boards of each column. Where there are too many, each test and each line keeps its fullest."""
     grouped = defaultdict(list)
     for board in boards:
@@ -206,7 +253,9 @@ def _columns(view: View, choice: Choice, boards: list[Row], lines: list[_Line], 
         if not any(line.iri in filled[key] for key in kept):
             kept += [key for key in fullest if line.iri in filled[key]][:1]
     if len(kept) < len(grouped):
-        notes.append(f"Not shown: {counted(len(grouped) - len(kept), 'more column')}. Give --columns {len(grouped)}.")
+        notes.append(
+            f"Not shown: {counted(len(grouped) - len(kept), 'more column')}. Give --columns {len(grouped)}."
+        )
     if absent := [line.label for line in lines if not any(line.iri in filled[key] for key in kept)]:
         notes.append(f"No result in these columns: {shorten(', '.join(absent), 200)}.")
     tests = list(dict.fromkeys(key[0] for key in (grouped if choice.tests or choice.boards else fullest)))
@@ -230,7 +279,8 @@ def _cells(view: View, lines: list[_Line], columns: list[list[Row]]) -> dict[tup
         best[number] = max(best.get(number, first["merit"]), first["merit"])
     results = [own[0]["result"] for own in shown.values()]
     details = {
-        row["result"]: row for start in range(0, len(results), MOST)
+        row["result"]: row
+        for start in range(0, len(results), MOST)
         for row in view.select("result-details", result=results[start : start + MOST])
     }
     cells = {}
@@ -262,11 +312,16 @@ def _rounds_alike(one: Decimal, other: Decimal) -> bool:
 def _best_first(group: list[_Line], cells: Mapping[tuple[str, int], Row], width: int) -> list[ComparisonLine]:
     def standing(line: ComparisonLine) -> list[tuple[bool, Decimal]]:
         return [
-            (False, cell["score"] if cell["direction"] == "lower" else -cell["score"]) if cell else (True, Decimal(0))
+            (False, cell["score"] if cell["direction"] == "lower" else -cell["score"])
+            if cell
+            else (True, Decimal(0))
             for cell in line.cells
         ]
 
-    lines = (ComparisonLine(line.label, line.iri, [cells.get((line.iri, n)) for n in range(width)]) for line in group)
+    lines = (
+        ComparisonLine(line.label, line.iri, [cells.get((line.iri, n)) for n in range(width)])
+        for line in group
+    )
     return sorted((line for line in lines if any(line.cells)), key=standing)
 
 
@@ -274,29 +329,45 @@ def _headings(view: View, columns: list[list[Row]]) -> list[ColumnHeading]:
     headings = []
     for column in columns:
         board, train = column[0], _other_training_data(view, column[0])
-        alike = [other for other, *_ in columns if (other["test"], other["metric"]) == (board["test"], board["metric"])]
+        alike = [
+            other
+            for other, *_ in columns
+            if (other["test"], other["metric"]) == (board["test"], board["metric"])
+        ]
         is_unstated = not board["conditions"] and any(other["conditions"] for other in alike)
         words = [
             board["test"],
             board["metric"] + (" ↓" if board["direction"] == "lower" and "↓" not in board["metric"] else ""),
             *(["conditions not stated"] if is_unstated else condition_words(board["conditions"])),
             *([f"trained on {train}"] if train else []),
-            *([board["task"] or "task unknown"] if any(other["task"] != board["task"] for other in alike) else []),
+            *(
+                [board["task"] or "task unknown"]
+                if any(other["task"] != board["task"] for other in alike)
+                else []
+            ),
         ]
         about = (board[key] for key in ("test", "metric", "conditions", "direction"))
         headings.append(ColumnHeading(board["task"], train, *about, [b["board"] for b in column], words))
     return headings
 
 
-def _cautions(view: View, lines: list[_Line], columns: list[list[Row]], boards: Mapping[str, None] | None) -> Iterator[str]:
+def _cautions(
+    view: View, lines: list[_Line], columns: list[list[Row]], boards: Mapping[str, None] | None
+) -> Iterator[str]:
     for board, *_ in columns:
         if board["direction_assumed"]:
             yield (
                 f"{board['metric']}: {board['direction']} is assumed to be better."
                 " Settle it with `metalead-kg names direction METRIC higher|lower`."
             )
-    doubted = view.select("method-doubts", method=[method["method"] for line in lines for method in line.methods])
+    doubted = view.select(
+        "method-doubts", method=[method["method"] for line in lines for method in line.methods]
+    )
     tests = {column[0]["test_iri"] for column in columns}
-    near = {row["board"] for row in view.select("board-details", board={d["board"] for d in doubted}) if row["test_iri"] in tests}
+    near = {
+        row["board"]
+        for row in view.select("board-details", board={d["board"] for d in doubted})
+        if row["test_iri"] in tests
+    }
     if doubts := sum(doubt["board"] in near for doubt in doubted):
-        yield f"{counted(doubts, 'result')} of these methods in doubt, and not shown. `metalead-kg query doubts` says why."
+        yield f"{counted(doubts, 'result')} of these methods in doubt, and not shown. See `metalead-kg query doubts`."

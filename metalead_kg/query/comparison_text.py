@@ -52,7 +52,9 @@ class _Part(NamedTuple):
 
 
 class ComparisonText:
-    def __init__(self, headings: list[ColumnHeading], lines: list[ComparisonLine], papers: Sequence[Row]) -> None:
+    def __init__(
+        self, headings: list[ColumnHeading], lines: list[ComparisonLine], papers: Sequence[Row]
+    ) -> None:
         self._whole = _Part(headings, lines)
         self._keys = {paper["paper_iri"]: citation_key(paper) for paper in papers}
         letters = ("".join(word) for length in count(1) for word in product(ascii_lowercase, repeat=length))
@@ -77,8 +79,15 @@ class ComparisonText:
             [[markdown_text(line.label), *_texts(line, shown, _NO_SCORE)] for line in lines],
             [False, *(True for _ in headings)],
         )
-        notes = [*(("†", text) for text in _spreads(self._whole)), *(s[:2] for s in self._sources(self._whole))]
-        return f"{table}\n" + "  \n".join(f"<sup>{mark}</sup> {markdown_text(text)}" for mark, text in notes) + "\n"
+        notes = [
+            *(("†", text) for text in _spreads(self._whole)),
+            *(s[:2] for s in self._sources(self._whole)),
+        ]
+        return (
+            f"{table}\n"
+            + "  \n".join(f"<sup>{mark}</sup> {markdown_text(text)}" for mark, text in notes)
+            + "\n"
+        )
 
     def latex(self) -> str:
         parts = list(self._parts(LINE_CHARACTERS, _LINES_A_TABLE))
@@ -105,7 +114,9 @@ class ComparisonText:
         def shown(line: ComparisonLine, cell: Row) -> str:
             score = latex_text(score_text(cell).replace("-", "−"))
             marks = self._marks(line, cell).replace("†", "$\\dagger$")
-            return (f"\\textbf{{{score}}}" if cell["best"] else score) + f"\\rlap{{\\textsuperscript{{{marks}}}}}"
+            return (
+                f"\\textbf{{{score}}}" if cell["best"] else score
+            ) + f"\\rlap{{\\textsuperscript{{{marks}}}}}"
 
         header = ["Method", *(_stacked(_wrapped(heading), "c", "b") for heading in part.headings)]
         body = (
@@ -149,7 +160,9 @@ class ComparisonText:
                 member, _, table, _ = place
                 paper = cell["title"] or cell["paper"] or f"no paper, from {cell['source']}"
                 page = cell["page"] and f"p. {cell['page']}"
-                text = f"{member}: " * bool(member) + ", ".join(filter(None, (paper, _table_name(table), page)))
+                text = f"{member}: " * bool(member) + ", ".join(
+                    filter(None, (paper, _table_name(table), page))
+                )
                 yield letter, text, self._keys.get(cell["paper_iri"])
 
     def _parts(self, room: int | None, height: int | None) -> Iterator[_Part]:
@@ -198,9 +211,17 @@ def _spreads(part: _Part) -> Iterator[str]:
 
 
 def _wrapped(heading: ColumnHeading) -> list[str]:
-    return [piece for line in heading.lines for piece in textwrap.wrap(line, _HEADING_WIDTH, break_long_words=False)]
+    return [
+        piece
+        for line in heading.lines
+        for piece in textwrap.wrap(line, _HEADING_WIDTH, break_long_words=False)
+    ]
 
 
 def _stacked(lines: Sequence[str], alignment: str, position: str) -> str:
     text = "\\\\".join(map(latex_text, lines))
-    return text if len(lines) < 2 else f"\\begin{{tabular}}[{position}]{{@{{}}{alignment}@{{}}}}{text}\\end{{tabular}}"
+    return (
+        text
+        if len(lines) < 2
+        else f"\\begin{{tabular}}[{position}]{{@{{}}{alignment}@{{}}}}{text}\\end{{tabular}}"
+    )

@@ -17,7 +17,9 @@ _FOR_PEOPLE = ("table", "markdown", "latex")
 _SHORT_CONDITIONS = {("prompting", "chain of thought"): "CoT"}
 
 
-def leaderboard_text(leaderboard: Table, rankings: list[Ranking], format: str, filters: Sequence[str]) -> str:
+def leaderboard_text(
+    leaderboard: Table, rankings: list[Ranking], format: str, filters: Sequence[str] = ()
+) -> str:
     if format not in _FOR_PEOPLE:
         return render(leaderboard.columns, leaderboard, format)
     under_conditions = {(ranking.test, ranking.metric) for ranking in rankings if ranking.conditions}
@@ -74,7 +76,9 @@ def filter_words(view: View, selection: Selection, filters: Filters) -> list[str
 def condition_words(conditions: Mapping[str, str]) -> list[str]:
     """As a table's heading has them."""
     words = {
-        name: f"{value}-shot" if name == "shots" and value.isdigit() else _SHORT_CONDITIONS.get((name, value), f"{name}={value}")
+        name: f"{value}-shot"
+        if name == "shots" and value.isdigit()
+        else _SHORT_CONDITIONS.get((name, value), f"{name}={value}")
         for name, value in conditions.items()
     }
     return [words[name] for name in sorted(words, key=lambda name: name != "shots")]
@@ -86,7 +90,9 @@ def score_text(row: Row) -> Figure:
 
 
 def _is_plain(row: Row) -> bool:
-    return bool(re.fullmatch(r"-?[0-9]*\.?[0-9]+", row["printed"])) and row["score"] == Decimal(row["printed"])
+    return bool(re.fullmatch(r"-?[0-9]*\.?[0-9]+", row["printed"])) and row["score"] == Decimal(
+        row["printed"]
+    )
 
 
 def _filtered(filters: Sequence[str]) -> str:
@@ -117,10 +123,16 @@ def _titled(title: str, about: list[str], lines: list[Row], rows: Sequence[Row],
     papers = [f"{paper}: {name}" for paper, name in titles.items() if name and name != paper]
     if format == "markdown":
         heading = f"### {markdown_text(title)}\n\n" + "  \n".join(map(markdown_text, about))
-        return f"{heading}\n\n{table}" + "\n" * bool(papers) + "".join(f"- {markdown_text(p)}\n" for p in papers)
+        return (
+            f"{heading}\n\n{table}" + "\n" * bool(papers) + "".join(f"- {markdown_text(p)}\n" for p in papers)
+        )
     heading = f"\\par\\bigskip\\noindent\\textbf{{{latex_text(title)}}}\\par\\nopagebreak\n"
-    said, named = ("".join(f"\\noindent {latex_text(text)}\\par\n" for text in texts) for texts in (about, papers))
-    return f"{heading}{said}\\smallskip\n{table}" + f"\\par\\smallskip{{\\footnotesize\n{named}}}\n" * bool(papers)
+    said, named = (
+        "".join(f"\\noindent {latex_text(text)}\\par\n" for text in texts) for texts in (about, papers)
+    )
+    return f"{heading}{said}\\smallskip\n{table}" + f"\\par\\smallskip{{\\footnotesize\n{named}}}\n" * bool(
+        papers
+    )
 
 
 def _best_proposed(ranking: Ranking) -> str:

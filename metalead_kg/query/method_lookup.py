@@ -28,7 +28,11 @@ def members(view: View, things: Iterable[str], boards: Collection[str] | None) -
         if boards is None or pair["board"] in boards:
             on[pair["method"]].append(pair["board"])
     return [
-        row | {"boards": on[row["method"]], "label": row["label"] + (f" ({row['paper']})" if row["paper"] else "")}
+        row
+        | {
+            "boards": on[row["method"]],
+            "label": row["label"] + (f" ({row['paper']})" if row["paper"] else ""),
+        }
         for row in rows
         if on[row["method"]]
     ]
@@ -45,7 +49,9 @@ def named_methods(view: View, name: str, boards: Collection[str] | None) -> Name
     if not (known := view.select("method-members", thing=[*methods, *families])):
         raise nothing_named(view, "method", name)
     if view.select("method-doubts", method=[row["method"] for row in known]):
-        raise NotFoundError(f"'{name}' has no ranked result here, and some in doubt. See `metalead-kg query doubts`.")
+        raise NotFoundError(
+            f"'{name}' has no ranked result here, and some in doubt. See `metalead-kg query doubts`."
+        )
     raise NotFoundError(
         f"'{name}' has no result on these boards. `metalead-kg leaderboard --method NAME` lists those that it is on."
     )

@@ -17,7 +17,8 @@ class MethodRanks(Leaderboard):
     with its `best_method`, and how far it is `behind` that."""
 
     def __init__(self, rankings: list[Ranking], notes: Iterable[str], filters: list[str]) -> None:
-        super().__init__(rankings, notes, filters)
+        super().__init__(rankings, notes)
+        self.filters = filters
         self.columns += ["results", "best", "best_method", "behind"]
         owners = (ranking for ranking in rankings for _ in ranking.rows)
         for row, ranking in zip(self, owners, strict=True):
@@ -38,8 +39,12 @@ def method_ranks(view: View, name: str, selection: Selection, filters: Filters |
     allowed = None if chosen is None else {board["board"] for board in chosen}
     methods, relatives = named_methods(view, name, allowed)
     if relatives:
-        notes.append(f"'{name}' is also a family, with {shorten(', '.join(m['label'] for m in relatives), 100)}.")
-    siblings = view.select("sibling-boards", board={board for method in methods for board in method["boards"]})
+        notes.append(
+            f"'{name}' is also a family, with {shorten(', '.join(m['label'] for m in relatives), 100)}."
+        )
+    siblings = view.select(
+        "sibling-boards", board={board for method in methods for board in method["boards"]}
+    )
     boards = [row["sibling"] for row in siblings if allowed is None or row["sibling"] in allowed]
     rankings = rank_boards(view, boards, replace(filters, methods=frozenset(m["method"] for m in methods)))
     return MethodRanks([r for r in rankings if r.rows], notes, filter_words(view, selection, filters))

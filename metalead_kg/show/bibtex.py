@@ -48,7 +48,9 @@ def _entry(paper: Row) -> str:
     authors = [f"{{{_text(name)}}}" if _GROUP.search(name) else _text(name) for name in _authors(paper)]
     arxiv, anthology, doi = paper["arxiv"], paper["anthology"], paper["doi"]
     # The standard styles print none of eprint, doi and url.
-    known_as = (arxiv and f"arXiv:{arxiv}") or (anthology and f"ACL Anthology {anthology}") or (doi and f"doi:{doi}")
+    known_as = (
+        (arxiv and f"arXiv:{arxiv}") or (anthology and f"ACL Anthology {anthology}") or (doi and f"doi:{doi}")
+    )
     fields = {
         "title": f"{{{_text(paper['title'] or paper['paper'])}}}",
         "author": " and ".join(authors),
@@ -67,7 +69,8 @@ def _entry(paper: Row) -> str:
 def _text(text: str) -> str:
     """Each special character is a group, which BibTeX sorts and abbreviates as one letter."""
     return "".join(
-        character if character == " " or (markup := latex_text(character)) == character
+        character
+        if character == " " or (markup := latex_text(character)) == character
         else _BRACES.get(character) or f"{{{markup}}}"
         for character in tidy(text)
     )

@@ -81,9 +81,7 @@ def latex_table(headings: Sequence[str], rows: Sequence[Sequence[str]], numeric:
         return ""
     grid = [[getattr(cell, "shown", cell) for cell in cells] for cells in (headings, *rows)]
     widths = column_widths(grid)
-    size, room = next(
-        ((size, room) for size, room in _SIZES if _needs(widths, numeric) <= room), _SIZES[-1]
-    )
+    size, room = next(((size, room) for size, room in _SIZES if _needs(widths, numeric) <= room), _SIZES[-1])
     widest = widest_text(grid, numeric, room, _GAP)
     if _needs(widths, numeric) > room:
         widest = NARROWEST_COLUMN
@@ -119,7 +117,9 @@ def latex_table(headings: Sequence[str], rows: Sequence[Sequence[str]], numeric:
 
 def _needs(widths: Sequence[int], numeric: Sequence[bool]) -> int:
     """The least width of a table, with all its text wrapped."""
-    least = (w if is_number else min(w, NARROWEST_COLUMN) for w, is_number in zip(widths, numeric, strict=True))
+    least = (
+        w if is_number else min(w, NARROWEST_COLUMN) for w, is_number in zip(widths, numeric, strict=True)
+    )
     return sum(least) + _GAP * (len(widths) - 1)
 
 

@@ -134,7 +134,9 @@ def test_what_matches_nothing_says_why(survey, arguments, error, message):
 def test_latex_compiles_with_its_citations_and_keeps_the_users_own(kg, cli, write, tmp_path):
     about = {"title": "Sarsa-ε ≥ 100% & {more", "authors": ["Furkan Şahinüç", "Zork Team"]}
     names = ["Sarsa-ε", "T⁰ ≥ a_b", "[x] ♦ y"]
-    kg.ingest(write("a.json", [result(name, 50.5 + n, FIRST, "Al#pha", **about) for n, name in enumerate(names)]))
+    kg.ingest(
+        write("a.json", [result(name, 50.5 + n, FIRST, "Al#pha", **about) for n, name in enumerate(names)])
+    )
     bib = write("mine.bib", "@misc{mine, title={My own}, key={m}}\n")
     for _ in range(2):
         assert cli("compare", "-o", tmp_path / "table.tex", "--bib", bib).exit_code == 0
@@ -147,7 +149,11 @@ def test_latex_compiles_with_its_citations_and_keeps_the_users_own(kg, cli, writ
 
 def test_a_large_table_is_cut_into_parts_that_lose_no_cell(kg, write, tmp_path):
     cells = [(f"Net{m}x", 100 * m + t + 0.5, f"Set{t}x") for m in range(1, 31) for t in range(9)]
-    kg.ingest(write("a.json", [result(method, score, FIRST, test, metric="Reward") for method, score, test in cells]))
+    kg.ingest(
+        write(
+            "a.json", [result(method, score, FIRST, test, metric="Reward") for method, score, test in cells]
+        )
+    )
     comparison = kg.compare(top=30, columns=9)
     text = compiled(tmp_path, comparison.to_text("latex"), "\\usepackage{booktabs}", comparison.bibtex())
     assert "Part 4 of 4" in text and all(f" {score}" in text for _, score, _ in cells)
@@ -172,14 +178,27 @@ def test_a_method_is_ranked_against_other_training_data_too(kg, cli, write):
 
 
 def test_each_set_of_conditions_is_a_ranking(kg, cli, write):
-    kg.ingest(write("a.json", [result("A1x", 50, FIRST, shots="0"), result("A1x", 60, FIRST, shots="5"), result("A1x", 55, FIRST)]))
+    kg.ingest(
+        write(
+            "a.json",
+            [
+                result("A1x", 50, FIRST, shots="0"),
+                result("A1x", 60, FIRST, shots="5"),
+                result("A1x", 55, FIRST),
+            ],
+        )
+    )
 
     def titles(*options):
         return {line for line in cli("leaderboard", *options).stdout.splitlines() if " on Alpha" in line}
 
     title = "Named Entity Recognition (NER): F1 on Alpha"
     assert titles() == {f"{title} ({stated})" for stated in ("shots=0", "shots=5", "conditions not stated")}
-    assert titles("--condition", "num_fewshot=five") == titles("--test", "Alpha 5-shot") == {f"{title} (shots=5)"}
+    assert (
+        titles("--condition", "num_fewshot=five")
+        == titles("--test", "Alpha 5-shot")
+        == {f"{title} (shots=5)"}
+    )
     assert titles("--condition", "shots=none") == {title}
     listed = json.loads(cli("leaderboards", "--condition", "0-shot", "-f", "json").stdout)
     assert columns(listed, "conditions") == [{"shots": "0"}]
@@ -199,8 +218,20 @@ def test_the_example_compares_and_every_latex_output_compiles(kg, cli, tmp_path)
     (cell,) = kg.compare("Gemma-7B", test="MMLU")
     assert columns([cell], "score", "high", "table") == [(64.3, 64.6, "Table 6")]
     commands = (
-        *("leaderboard", "leaderboard --method Gemma", "leaderboards", "sources", "stats", "names list", "queries"),
-        *("audit", "query state-of-the-art", "evaluate language-models --gold language-models --resamples 100"),
+        *(
+            "leaderboard",
+            "leaderboard --method Gemma",
+            "leaderboards",
+            "sources",
+            "stats",
+            "names list",
+            "queries",
+        ),
+        *(
+            "audit",
+            "query state-of-the-art",
+            "evaluate language-models --gold language-models --resamples 100",
+        ),
     )
     outputs = [cli(*command.split(), "--format", "latex") for command in commands]
     assert [output.exit_code for output in outputs] == [0] * len(commands)

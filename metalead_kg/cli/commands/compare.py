@@ -12,7 +12,9 @@ from metalead_kg.query.comparison import BIBTEX, MOST, SUFFIXES, USUAL_COLUMNS, 
 
 def _format(given: dict[str, Any]) -> str:
     """Without --format, the one that the output's name says."""
-    is_default = click.get_current_context().get_parameter_source("format") == click.core.ParameterSource.DEFAULT
+    is_default = (
+        click.get_current_context().get_parameter_source("format") == click.core.ParameterSource.DEFAULT
+    )
     suffix = given["output"].suffix.lower() if given["output"] and is_default else None
     return str(next((format for format, known in SUFFIXES.items() if suffix in known), given["format"]))
 
@@ -37,12 +39,19 @@ def _format(given: dict[str, Any]) -> str:
     help=f"How many methods to choose, where none is named. [default: {USUAL_LINES}]",
 )
 @click.option(
-    "--columns", metavar="N", type=click.IntRange(1, MOST), help=f"The N fullest columns. [default: {USUAL_COLUMNS}]"
+    "--columns",
+    metavar="N",
+    type=click.IntRange(1, MOST),
+    help=f"The N fullest columns. [default: {USUAL_COLUMNS}]",
 )
-@output_option("-o", "--output", suffixes=lambda given: SUFFIXES[_format(given)], help="Write the table here.")
+@output_option(
+    "-o", "--output", suffixes=lambda given: SUFFIXES[_format(given)], help="Write the table here."
+)
 @output_option("--bib", suffixes=BIBTEX, help="Add the papers that the table cites to this BibTeX file.")
 @reading_options
-def command(methods: tuple[str, ...], output: Path | None, bib: Path | None, format: str, **options: Any) -> None:
+def command(
+    methods: tuple[str, ...], output: Path | None, bib: Path | None, format: str, **options: Any
+) -> None:
     """Set methods against benchmarks, in a table to cite.
 
     A METHOD is a method's name in any spelling, or a family's. With none, the best-covered ones are chosen.
@@ -58,7 +67,10 @@ def command(methods: tuple[str, ...], output: Path | None, bib: Path | None, for
     comparison = graph().compare(methods, **options)
     comparison.save(output, format, bib=bib)
     if output:
-        say(f"Wrote {counted(len(comparison.lines), 'row')} by {counted(len(comparison.headings), 'column')} to {output}.")
+        say(
+            f"Wrote {counted(len(comparison.lines), 'row')} by {counted(len(comparison.headings), 'column')}"
+            f" to {output}."
+        )
     else:
         click.echo(comparison.to_text(format), nl=False)
     for note in comparison.notes:

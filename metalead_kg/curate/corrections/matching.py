@@ -18,7 +18,6 @@ from metalead_kg.query.view import View
 _NAMES = ("task", "train", "test", "metric")
 _MOST_SHOWN = 3
 _MOST_LABELS = 12
-_MOST_LOOKED_UP = 2000  # for more ids it is as quick to read the source
 
 
 class Match(NamedTuple):
@@ -57,11 +56,9 @@ def matches(view: View, corrections: Sequence[Correction]) -> list[list[Match]]:
 
 
 def results_with_ids(view: View, source: str, ids: Collection[str]) -> list[Match]:
-    """Reads only the papers that the graph says they are in."""
-    papers = None
-    if len(ids) <= _MOST_LOOKED_UP:
-        rows = view.select("result-papers", result=[f"{BASE}result/{i}" for i in ids if i.isalnum()])
-        papers = {_id_of(row["paper"]) if row["paper"] else NO_PAPER for row in rows}
+    """Reads only their papers."""
+    with view.index() as index:
+        papers = index.papers_with(source, ids)
     wanted = set(ids)
     return [match for _, match in _as_written(view, source, papers) if match.result.id in wanted]
 
@@ -122,11 +119,7 @@ def _paper_id(view: View, correction: Correction) -> str | None:
         paper = node_for(view, "paper", where["paper"]) if "paper" in where else None
     except MetaleadError as error:
         raise InputError(f"{correction.entry}: {error}") from None
-    return _id_of(paper.value) if paper else None
-
-
-def _id_of(paper_iri: str) -> str:
-    return paper_iri.removeprefix(f"{BASE}paper/")
+    return paper.value.removeprefix(f"{BASE}paper/") if paper else None
 
 
 def _describes(view: View, correction: Correction, result: Result) -> bool:
