@@ -36,7 +36,7 @@ class Names:
     def __init__(self, rules: Rules | None = None) -> None:
         self._rules = rules or Rules()
         self._aliases = {kind: self._alias_table(kind) for kind in KINDS}
-        self._datasets = DatasetReader(lambda name: self._alias("dataset", name))
+        self._read_dataset = cache(DatasetReader(lambda name: self._alias("dataset", name)).read)
         self.task = cache(self._task)
         self.dataset = cache(self._test_data)
         self.metric = cache(self._metric)
@@ -45,11 +45,11 @@ class Names:
         self._directions = {self._plain_metric(name).id: way for name, way in self._rules.directions.items()}
 
     def train(self, name: str) -> Dataset:
-        return as_training_data(self._datasets.read(strip_references(name)))
+        return as_training_data(self._read_dataset(strip_references(name)))
 
     def _test_data(self, name: str) -> Dataset:
         """Scores on "Zork (5-shot)" are on its test split, though as training data the name is a train subset."""
-        dataset = self._datasets.read(strip_references(name))
+        dataset = self._read_dataset(strip_references(name))
         if (
             dataset.split == "train"
             and dataset.subset
