@@ -157,6 +157,8 @@ CASES = {
     "XLSX cells": Case("a.xlsx", lambda: _workbook(b'<row><c r="XFD1"/></row>' * 400), "5,000,000 cells"),
     "XLSX row": Case("a.xlsx", lambda: _workbook(b"<row>" + b"<c/>" * MIB + b"</row>"), "rows and columns"),
     "ODS cells": Case("a.ods", lambda: _open_document(9000), "too large|over the limit"),
+    "Markdown page": Case("a.md", lambda: "| a " * 2 * MIB, "characters for a page"),
+    "LaTeX macros": Case("a.tex", lambda: "\\def\\a{" + "\\a" * 90 + "}" + "\\a" * 500, "its macros take it over"),
     "model-index size": Case("a.yaml", lambda: ["a: ", *["b" * MIB] * 64], "64 MiB for a model-index"),
     "YAML aliases": Case("a.yaml", _aliases, "aliases over the limit"),
     "YAML nesting": Case("a.yaml", lambda: "a: " + "[" * 200, _DEEP),

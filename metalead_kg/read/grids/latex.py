@@ -130,7 +130,7 @@ class _Document:
     def sheets(self) -> list[Sheet]:
         sheets = []
         for number, (table, floats, section) in enumerate(self._tables):
-            titles = []
+            titles: list[TableTitle] = []
             for one in floats:
                 is_paired = len(one.captions) == len(one.tables)
                 captions = [one.captions[one.tables.index(number)]] if is_paired else one.captions

@@ -26,9 +26,9 @@ def test_the_two_tables(write, cli, kg):
 
 
 def test_the_usual_headers():
-    table = PAGE.partition("### Headers")[2].partition("| Option")[0]
+    table = PAGE.partition("### Headers")[2].partition("| That column")[0]
     rows = re.findall(r"^\| `(\w+)` \| ([^(|]+)", table, re.MULTILINE)
-    assert len(rows) == 12
+    assert len(rows) == 11
     for field, headers in rows:
         assert {FIELDS[name] for name in map(squash, headers.split(",")) if name} == {FIELDS[field]}
 
