@@ -3,11 +3,14 @@
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from metalead_kg.api.base import FilePath, GraphBase
 from metalead_kg.query.view import NamesLayer, SourceNames
 from metalead_kg.show.table import Table
+
+if TYPE_CHECKING:
+    from metalead_kg.curate.audit.findings import Findings
 
 
 class Curating(GraphBase):
@@ -17,7 +20,7 @@ class Curating(GraphBase):
         *,
         sources: SourceNames = None,
         names: NamesLayer = "canonical",
-    ) -> Table:
+    ) -> "Findings":
         """What would corrupt a leaderboard, each with its reason and a remedy. Nothing is changed."""
         from metalead_kg.curate.audit.checks import audit
 

@@ -20,7 +20,8 @@ from metalead_kg.store.base import Limits
 if TYPE_CHECKING:
     import rdflib
 
-    from metalead_kg.query.comparison import Comparison, Grouping
+    from metalead_kg.query.comparison import Comparison
+    from metalead_kg.query.comparison_choice import Grouping
 
 GivenConditions = Mapping[str, object] | str | Iterable[str] | None
 """{"shots": 5}, "shots=5" or "5-shot". The value "none" asks for results that don't state the condition."""

@@ -1,30 +1,30 @@
-"""Methods by boards. SPARQL chooses the methods and orders their reports; here they are put into cells."""
+"""Methods by boards. SPARQL orders their reports; here they are put into cells."""
 
 import os
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
-from dataclasses import dataclass, field
 from decimal import Decimal
-from itertools import product
 from pathlib import Path
-from typing import Literal, NamedTuple
 
-import pyoxigraph as ox
-
-from metalead_kg.errors import NotFoundError, UsageError
-from metalead_kg.model.text import counted, shorten
-from metalead_kg.query.boards import Selection, boards_to_rank, with_conditions
+from metalead_kg.errors import NotFoundError
+from metalead_kg.model.text import counted
+from metalead_kg.query.comparison_choice import (
+    MOST,
+    Choice,
+    MethodLine,
+    chosen_boards,
+    chosen_columns,
+    chosen_lines,
+    other_training_data,
+)
 from metalead_kg.query.comparison_text import ColumnHeading, ComparisonLine, ComparisonText
 from metalead_kg.query.leaderboard_text import condition_words
-from metalead_kg.query.method_lookup import members, named_methods
 from metalead_kg.query.view import View
 from metalead_kg.show.bibtex import bibtex, with_entries
 from metalead_kg.show.files import replacing
 from metalead_kg.show.formats import Row
 from metalead_kg.show.table import Table
-
-Grouping = Literal["method", "family"]
 
 COLUMNS = (
     *(
@@ -44,6 +44,8 @@ COLUMNS = (
     *("reports", "own_paper", "paper", "title", "page", "table", "row", "column", "source", "direction"),
     *("method_iri", "paper_iri", "result", "board"),
 )
+__all__ = ["BIBTEX", "SUFFIXES", "Choice", "Comparison", "compare"]
+
 SUFFIXES = {
     "table": (".txt",),
     "json": (".json",),
@@ -52,29 +54,6 @@ SUFFIXES = {
     "latex": (".tex",),
 }
 BIBTEX = (".bib",)
-USUAL_LINES, USUAL_COLUMNS, MOST = 12, 8, 500  # comparison-coverage.rq gives no more
-_OWN_TRAINING_DATA = (None, "same", "dev", "train split")
-
-
-@dataclass(frozen=True)
-class Choice:
-    methods: Sequence[str] = ()  # names or IRIs, of methods or families
-    tasks: Sequence[str] = ()
-    tests: Sequence[str] = ()
-    metrics: Sequence[str] = ()
-    conditions: Mapping[str, str] = field(default_factory=dict)
-    boards: Sequence[str] = ()  # IRIs, in the place of tasks, tests and metrics
-    by: Grouping = "method"
-    top: int | None = None  # how many methods to choose, where none is named
-    columns: int | None = None
-
-    def __post_init__(self) -> None:
-        if self.by not in ("method", "family"):
-            raise UsageError(f"`by` is 'method' or 'family', not {self.by!r}.")
-        if any(number is not None and not 1 <= number <= MOST for number in (self.top, self.columns)):
-            raise UsageError(f"A comparison has 1 to {MOST} rows and columns.")
-        if self.top and self.methods:
-            raise UsageError("--top is how many methods to choose, so it goes without their names.")
 
 
 class Comparison(Table):
@@ -123,28 +102,12 @@ class Comparison(Table):
                 )
 
 
-class _Line(NamedTuple):
-    label: str
-    iri: str
-    methods: list[Row]
-
-
 def compare(view: View, choice: Choice) -> Comparison:
     notes: list[str] = []
-    boards = _chosen_boards(view, choice, notes)
-    groups = list(
-        _named_lines(view, choice, boards, notes) if choice.methods else _best_covered(view, choice, boards)
-    )
+    boards = chosen_boards(view, choice, notes)
+    groups = chosen_lines(view, choice, boards, notes)
     lines = [line for group in groups for line in group]
-    used = dict.fromkeys(board for line in lines for method in line.methods for board in method["boards"])
-    details = {row["board"]: row for row in with_conditions(view, view.select("board-details", board=used))}
-    wanted = Selection(conditions=choice.conditions)
-    admitted = [
-        details[b]
-        for b in boards or sorted(used)
-        if b in used and wanted.admits(details[b]["folded_conditions"])
-    ]
-    columns = _columns(view, choice, admitted, lines, notes)
+    columns = chosen_columns(view, choice, boards, lines, notes)
     if not columns:
         raise NotFoundError(
             "No method has a result on these boards. A result without a method's name is in no row."
@@ -154,116 +117,11 @@ def compare(view: View, choice: Choice) -> Comparison:
     papers = view.select(
         "paper-references", paper_iri={cell["paper_iri"] for cell in cells.values()} - {None}
     )
-    notes += _cautions(view, lines, columns, boards)
+    notes += _cautions(view, lines, columns)
     return Comparison(_headings(view, columns), grid, papers, dict.fromkeys(notes))
 
 
-def _chosen_boards(view: View, choice: Choice, notes: list[str]) -> dict[str, None] | None:
-    """In the order in which they are asked for; None where the methods alone decide."""
-    if choice.boards:
-        return dict.fromkeys(choice.boards)
-    if not (choice.tasks or choice.tests or choice.metrics):
-        if choice.methods:
-            return None
-        if view.is_whole and not choice.conditions:
-            return dict.fromkeys(row["board"] for row in view.select("comparison-boards"))
-    boards: dict[str, None] = {}
-    found: set[str | None] = set()
-    failures = []
-    for names in product(*(given or [None] for given in (choice.tasks, choice.tests, choice.metrics))):
-        try:
-            rows, said = boards_to_rank(view, Selection("", names[0], None, *names[1:], choice.conditions))
-        except NotFoundError as error:
-            failures.append((names, error))
-        else:
-            boards |= dict.fromkeys(row["board"] for row in rows)
-            found.update(names)
-            notes += said
-    # Not every test has every metric, but each name must be of some use.
-    for names, failure in failures:
-        if not (found and found.issuperset(names)):
-            raise failure
-    return boards
-
-
-def _named_lines(
-    view: View, choice: Choice, boards: Mapping[str, None] | None, notes: list[str]
-) -> Iterator[list[_Line]]:
-    """The lines of each name."""
-    seen: set[str] = set()
-    for name in choice.methods:
-        methods, relatives = named_methods(view, name, boards)
-        if choice.by == "family":
-            methods = members(view, {method["family"] or method["method"] for method in methods}, boards)
-        elif relatives:
-            labels = shorten(", ".join(method["label"] for method in relatives), 100)
-            notes.append(f"'{name}' is also a family, with {labels}. Name them, or give --by family.")
-        lines = [line for line in _lines(methods, choice.by) if line.iri not in seen]
-        seen.update(line.iri for line in lines)
-        yield lines
-
-
-def _best_covered(view: View, choice: Choice, boards: Mapping[str, None] | None) -> Iterator[list[_Line]]:
-    covering = view.select("comparison-coverage", {"by": ox.Literal(choice.by)}, board=boards or ())
-    chosen = covering[: choice.top or USUAL_LINES]
-    yield _lines(members(view, (row["line"] for row in chosen), boards), choice.by)
-
-
-def _lines(methods: list[Row], by: Grouping) -> list[_Line]:
-    lines: dict[str, _Line] = {}
-    for method in methods:
-        as_family = by == "family" and method["family"]
-        label, iri = (
-            (method["family_label"], method["family"]) if as_family else (method["label"], method["method"])
-        )
-        lines.setdefault(iri, _Line(label, iri, [])).methods.append(method)
-    return list(lines.values())
-
-
-def _other_training_data(view: View, board: Row) -> str | None:
-    """A test set's own training data, and none that is known, share a column. Any other has its own."""
-    is_own = board["relation"] in _OWN_TRAINING_DATA or (
-        board["relation"] == "subset" and not view.names.train(board["train"]).is_narrowed
-    )
-    return None if is_own else str(board["train"])
-
-
-def _columns(
-    view: View, choice: Choice, boards: list[Row], lines: list[_Line], notes: list[str]
-) -> list[list[Row]]:
-    """The boards of each column. Where there are too many, each test and each line keeps its fullest."""
-    grouped = defaultdict(list)
-    for board in boards:
-        names = (board[key] for key in ("test", "metric", "task", "conditions_name"))
-        grouped[*names, _other_training_data(view, board)].append(board)
-    on_board = defaultdict(set)
-    for line in lines:
-        for board_iri in (board for method in line.methods for board in method["boards"]):
-            on_board[board_iri].add(line.iri)
-    filled = {key: set().union(*(on_board[board["board"]] for board in own)) for key, own in grouped.items()}
-    fullest = sorted(grouped, key=lambda key: -len(filled[key]))
-    per_test: Counter[str] = Counter()
-    turns = {}
-    for key in fullest:
-        turns[key] = per_test[key[0]]
-        per_test[key[0]] += 1
-    most = choice.columns or (MOST if choice.boards else max(USUAL_COLUMNS, len(choice.tests)))
-    kept = (sorted(fullest, key=turns.__getitem__) if choice.tests else fullest)[:most]
-    for line in lines if choice.methods and not choice.columns else ():
-        if not any(line.iri in filled[key] for key in kept):
-            kept += [key for key in fullest if line.iri in filled[key]][:1]
-    if len(kept) < len(grouped):
-        notes.append(
-            f"Not shown: {counted(len(grouped) - len(kept), 'more column')}. Give --columns {len(grouped)}."
-        )
-    if absent := [line.label for line in lines if not any(line.iri in filled[key] for key in kept)]:
-        notes.append(f"No result in these columns: {shorten(', '.join(absent), 200)}.")
-    tests = list(dict.fromkeys(key[0] for key in (grouped if choice.tests or choice.boards else fullest)))
-    kept.sort(key=lambda key: (tests.index(key[0]), key[1], -len(filled[key]), str(key)))
-    return [grouped[key] for key in kept]
-
-
-def _cells(view: View, lines: list[_Line], columns: list[list[Row]]) -> dict[tuple[str, int], Row]:
+def _cells(view: View, lines: list[MethodLine], columns: list[list[Row]]) -> dict[tuple[str, int], Row]:
     """By the line's IRI and the column's number. A family's cell is that of its best member."""
     methods = {method["method"]: (line, method) for line in lines for method in line.methods}
     boards = {board["board"]: (number, board) for number, column in enumerate(columns) for board in column}
@@ -309,7 +167,9 @@ def _rounds_alike(one: Decimal, other: Decimal) -> bool:
     return one == other if is_coarse else abs(one - other) * 10**places <= Decimal("0.5")
 
 
-def _best_first(group: list[_Line], cells: Mapping[tuple[str, int], Row], width: int) -> list[ComparisonLine]:
+def _best_first(
+    group: list[MethodLine], cells: Mapping[tuple[str, int], Row], width: int
+) -> list[ComparisonLine]:
     def standing(line: ComparisonLine) -> list[tuple[bool, Decimal]]:
         return [
             (False, cell["score"] if cell["direction"] == "lower" else -cell["score"])
@@ -328,7 +188,7 @@ def _best_first(group: list[_Line], cells: Mapping[tuple[str, int], Row], width:
 def _headings(view: View, columns: list[list[Row]]) -> list[ColumnHeading]:
     headings = []
     for column in columns:
-        board, train = column[0], _other_training_data(view, column[0])
+        board, train = column[0], other_training_data(view, column[0])
         alike = [
             other
             for other, *_ in columns
@@ -351,23 +211,15 @@ def _headings(view: View, columns: list[list[Row]]) -> list[ColumnHeading]:
     return headings
 
 
-def _cautions(
-    view: View, lines: list[_Line], columns: list[list[Row]], boards: Mapping[str, None] | None
-) -> Iterator[str]:
+def _cautions(view: View, lines: list[MethodLine], columns: list[list[Row]]) -> Iterator[str]:
     for board, *_ in columns:
         if board["direction_assumed"]:
             yield (
                 f"{board['metric']}: {board['direction']} is assumed to be better."
                 " Settle it with `metalead-kg names direction METRIC higher|lower`."
             )
-    doubted = view.select(
-        "method-doubts", method=[method["method"] for line in lines for method in line.methods]
-    )
-    tests = {column[0]["test_iri"] for column in columns}
-    near = {
-        row["board"]
-        for row in view.select("board-details", board={d["board"] for d in doubted})
-        if row["test_iri"] in tests
-    }
-    if doubts := sum(doubt["board"] in near for doubt in doubted):
+    methods = {method["method"] for line in lines for method in line.methods}
+    near = view.select("doubted-boards", test_iri={column[0]["test_iri"] for column in columns})
+    doubted = view.select("method-doubts", board=[row["board"] for row in near])
+    if doubts := sum(doubt["method"] in methods for doubt in doubted):
         yield f"{counted(doubts, 'result')} of these methods in doubt, and not shown. See `metalead-kg query doubts`."

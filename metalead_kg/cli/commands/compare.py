@@ -7,7 +7,8 @@ from metalead_kg.cli.conditions import condition_option
 from metalead_kg.cli.outputs import output_option
 from metalead_kg.cli.shared import graph, reading_options, say
 from metalead_kg.model.text import counted
-from metalead_kg.query.comparison import BIBTEX, MOST, SUFFIXES, USUAL_COLUMNS, USUAL_LINES
+from metalead_kg.query.comparison import BIBTEX, SUFFIXES
+from metalead_kg.query.comparison_choice import MOST, USUAL_COLUMNS, USUAL_LINES
 
 
 def _format(given: dict[str, Any]) -> str:

@@ -8,9 +8,10 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from metalead_kg.model.text import shorten
+from metalead_kg.model.things import CROSS_DOMAIN
 from metalead_kg.show.formats import Row
 from metalead_kg.show.plots.figures import TYPE_STYLES, drawing
-from metalead_kg.show.plots.panels import entitle, grouped, panels
+from metalead_kg.show.plots.panels import conditions_of, entitle, grouped, panels, under_task
 
 MOST_LINES = 25
 MOST_DATASETS = 10  # on each side of a transfer matrix
@@ -19,7 +20,7 @@ _BLUE, _GREY, _ORANGE = (TYPE_STYLES[kind][0] for kind in ("proposed", "baseline
 
 def transfer_matrix(rows: Sequence[Row], path: Path) -> None:
     title = "The best proposed score by train and test dataset (darker is better; * best of another type)"
-    with panels(path, title, grouped(rows, "task", "metric"), "matrices") as shown:
+    with panels(path, title, grouped(rows, "task", "metric", "conditions"), "matrices") as shown:
         for axes, cells in shown:
             use = Counter(name for cell in cells for name in (cell["train"], cell["test"]))
             kept = {name for name, _ in use.most_common(MOST_DATASETS)}
@@ -44,7 +45,10 @@ def transfer_matrix(rows: Sequence[Row], path: Path) -> None:
             for label in axes.get_xticklabels():
                 label.set(rotation=20, ha="right")
             cut = f" ({len(kept)} of {len(use)} datasets)" if len(kept) < len(use) else ""
-            axes.set_title(shorten(f"{cells[0]['task']}: {cells[0]['metric']}", 50) + cut, fontsize=9)
+            axes.set_title(
+                under_task(cells[0], shorten(cells[0]["metric"], 24) + conditions_of(cells[0]) + cut),
+                fontsize=9,
+            )
             axes.set_xlabel("Tested on")
             axes.set_ylabel("Trained on")
 
@@ -61,8 +65,8 @@ def train_test_differences(rows: Sequence[Row], path: Path) -> None:
     with drawing(path, 7, 1.2 + 0.35 * len(rows)) as figure:
         entitle(figure, "How the test data differs from the training data")
         axes = figure.add_subplot()
-        colours = [_ORANGE if row["kind"] == "other family" else _BLUE for row in rows]
-        kinds = [row["kind"] + "\n(cross-domain)" * (row["kind"] == "other family") for row in rows]
+        colours = [_ORANGE if row["kind"] in CROSS_DOMAIN else _BLUE for row in rows]
+        kinds = [row["kind"] + "\n(cross-domain)" * (row["kind"] in CROSS_DOMAIN) for row in rows]
         axes.bar_label(
             axes.barh(kinds, [row["results"] for row in rows], color=colours), fmt="{:,.0f}", padding=3
         )
@@ -81,7 +85,7 @@ def coverage(rows: Sequence[Row], path: Path) -> None:
         several = [task["boards"] - task["one_paper"] for task in tasks]
         axes.barh(places, several, color=_BLUE, label="several papers")
         axes.barh(places, [task["one_paper"] for task in tasks], left=several, color=_GREY, label="one paper")
-        axes.set_yticks(places, [shorten(task["task"], 40) for task in tasks])
+        axes.set_yticks(places, [shorten(task["task"] or "unknown", 40) for task in tasks])
         axes.set_ylim(len(tasks) - 0.4, -0.6)
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         axes.set_xlabel("Boards")

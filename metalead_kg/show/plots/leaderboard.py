@@ -11,6 +11,7 @@ from metalead_kg.errors import UsageError
 from metalead_kg.model.text import counted, shorten
 from metalead_kg.show.formats import Row
 from metalead_kg.show.plots.figures import TYPE_STYLES, drawing
+from metalead_kg.show.plots.panels import conditions_of, under_task
 
 MOST_PANELS = 6
 
@@ -51,7 +52,9 @@ def _panel(axes: Axes, rows: Sequence[Row]) -> None:
     )
     axes.set_xlabel(f"Date of the reporting paper{left_out}" if dated else "Rank (no paper has a date)")
     axes.set_ylabel(f"{shorten(first['metric'], 40)} ({first['direction']} is better)")
-    axes.set_title(shorten(f"{first['task']}: {first['metric']} on {first['test']}", 90))
+    axes.set_title(
+        under_task(first, shorten(f"{first['metric']} on {first['test']}", 55) + conditions_of(first))
+    )
     places = [x for x, _ in points]
     axes.set_xlim(int(min(places)) - 0.1, int(max(places)) + 1.1)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))

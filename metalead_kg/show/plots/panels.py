@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from metalead_kg.model.text import shorten
-from metalead_kg.show.formats import Row
+from metalead_kg.show.formats import Row, cell_text
 from metalead_kg.show.plots.figures import drawing
 
 MOST_PANELS = 6
@@ -42,9 +42,17 @@ def entitle(figure: Figure, title: str, shown: int = 0, total: int = 0, what: st
 
 
 def datasets_of(row: Row, length: int = 28) -> str:
-    """The test dataset, after the train dataset where that is another."""
+    """The test dataset, after the train dataset where that is another, and with any conditions."""
     trained = f"{shorten(row['train'], length)} → " if row["train"] not in (None, row["test"]) else ""
-    return trained + shorten(row["test"], length)
+    return trained + shorten(row["test"], length) + conditions_of(row)
+
+
+def conditions_of(row: Row) -> str:
+    return f" ({shorten(cell_text(row['conditions']), 30)})" if row["conditions"] else ""
+
+
+def under_task(row: Row, text: str) -> str:
+    return f"{shorten(row['task'], 32)}: {text}" if row["task"] else text
 
 
 def with_grid(axes: Axes) -> None:

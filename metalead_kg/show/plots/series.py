@@ -10,15 +10,15 @@ from metalead_kg.errors import UsageError
 from metalead_kg.model.text import shorten
 from metalead_kg.show.formats import Row
 from metalead_kg.show.plots.figures import TYPE_STYLES
-from metalead_kg.show.plots.panels import datasets_of, grouped, panels, with_grid
+from metalead_kg.show.plots.panels import conditions_of, datasets_of, grouped, panels, under_task, with_grid
 
 _COLOUR = TYPE_STYLES["proposed"][0]
 _NAMES_A_PANEL = 20  # how many lines of text fit above each other
-_PAIR_OF_BOARDS = ("task", "metric", "train", "test", "other_test")
+_PAIR_OF_BOARDS = ("task", "metric", "conditions", "train", "test", "other_test")
 
 
 def progress(rows: Sequence[Row], path: Path) -> None:
-    boards = grouped((row for row in rows if row["date"]), "task", "train", "test", "metric")
+    boards = grouped((row for row in rows if row["date"]), "task", "train", "test", "metric", "conditions")
     if not boards:
         raise UsageError("There is nothing to draw: none of these papers has a date.")
     with panels(path, "Dated records of proposed methods in this store", boards, "boards") as shown:
@@ -32,7 +32,7 @@ def progress(rows: Sequence[Row], path: Path) -> None:
             axes.margins(y=0.12)
             axes.xaxis.set_major_locator(MaxNLocator(integer=True))
             axes.ticklabel_format(useOffset=False)
-            axes.set_title(f"{shorten(records[0]['task'], 32)}: {datasets_of(records[0])}", fontsize=9)
+            axes.set_title(under_task(records[0], datasets_of(records[0])), fontsize=9)
             axes.set_ylabel(shorten(records[0]["metric"], 40))
             with_grid(axes)
 
@@ -53,7 +53,9 @@ def fitted_lines(fits: Sequence[Row], pairs: Sequence[Row], path: Path) -> None:
                 line = [float(fit["intercept"]) + float(fit["slope"]) * x for x in ends]
                 axes.plot(ends, line, color="#8c8c8c", lw=1, zorder=0)
                 finding = f"slope {fit['slope']:.3f}, r = {fit['r']:.4f}"
-            axes.set_title(f"{shorten(fit['metric'], 24)}: n = {fit['n']}, {finding}", fontsize=9)
+            axes.set_title(
+                f"{shorten(fit['metric'], 24)}{conditions_of(fit)}: n = {fit['n']}, {finding}", fontsize=9
+            )
             axes.set_xlabel(shorten(fit["test"], 45))
             axes.set_ylabel(shorten(fit["other_test"], 45))
             axes.ticklabel_format(useOffset=False)
