@@ -12,6 +12,7 @@ from metalead_kg.read.sheets.header_names import HeaderNames
 from metalead_kg.read.sheets.numbers import is_blank, is_number
 
 _UNIT = re.compile(r"[(\[]?(?:in )?(?:%|percent|points|[↑↓]|(?:lower|higher) is better)[)\]]?", re.IGNORECASE)
+_LINK = re.compile(r"https?://|www\.|arxiv:|doi:", re.IGNORECASE)
 _MOST_LISTED = 8
 _MOST_LOOKED_UP = 50
 
@@ -52,6 +53,14 @@ class SheetColumn:
         filled = list(filter(None, self.cells))
         repeats = any(map(str.__eq__, filled, filled[1:]))
         return bool(filled) and not repeats and len(self.cells) - len(filled) >= max(2, len(filled) / 2)
+
+    @property
+    def holds_links(self) -> bool:
+        return self.mostly(lambda cell: _LINK.match(cell) or rich(cell).links)
+
+    @property
+    def holds_marks(self) -> bool:
+        return self.mostly(lambda cell: len(cell) < 3 and not re.search(r"\w", cell))
 
     def mostly(self, test: Callable[[str], object]) -> bool:
         distinct = list(dict.fromkeys(self.values))[:_MOST_LOOKED_UP]

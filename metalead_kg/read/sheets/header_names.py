@@ -10,6 +10,7 @@ from metalead_kg.names.conditions import condition_name
 from metalead_kg.names.datasets import take_split
 from metalead_kg.names.folding import listed_metric
 from metalead_kg.names.headings import is_listed_dataset, read_heading
+from metalead_kg.names.vocabulary import short_for
 from metalead_kg.read.fields import PAPER_KEYS, RECORD_KEYS, squash
 from metalead_kg.read.grids.model import SheetRow
 from metalead_kg.read.model import ReadOptions
@@ -22,6 +23,8 @@ SUMMARY = re.compile(
 )
 TRACKED_SETTING = re.compile(r"^(?:params?|tags?|config|hparams?|args|system)[./](?:mlflow\.)?")
 TRACKED_METRIC = re.compile(r"^(?:metrics?|summary)[./]")
+MEAN = re.compile(rf"[ _(/-]{{1,3}}mean\)?$|{TRACKED_METRIC.pattern}", re.IGNORECASE)
+BOARD_FIELDS = ("task", "test", "train", "metric")
 _MOST_CELLS = 200
 _METRIC_PREFIX = "metric:"
 _MORE_NAMES = {
@@ -120,6 +123,13 @@ def names_scores(header: str) -> bool:
     metric, dataset, split, *_ = read_heading(header.partition("/")[0] if header.count("/") > 1 else header)
     metric = read_heading(header, any_dataset=True).metric if metric and not listed_metric(metric) else metric
     return bool(listed_metric(metric)) if metric else bool(dataset or split)
+
+
+def has_metric(label: str) -> bool:
+    metric = read_heading(MEAN.sub("", label), any_dataset=True).metric or ""
+    words = [word for word in re.split(r"[ _/]", metric)[:8] if len(word) > 1 and word != "per"]
+    is_short = len(metric) > 1 and bool(short_for("metric", metric))
+    return (is_short or any(map(listed_metric, (metric, *words)))) and not SUMMARY.fullmatch(metric)
 
 
 def _key(header: str) -> str:

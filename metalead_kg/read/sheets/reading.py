@@ -115,15 +115,12 @@ def _keep_apart(readers: dict[_Table, RowReader]) -> None:
         reader.restart()
     for layouts in {tuple(group.values()) for group in rivals.values() if len(group) > 1}:
         common = set.intersection(*(set(layout.said.remarks) for layout in layouts))
-        headings = Counter(layout.headings for layout in layouts)
-        for number, layout in enumerate(layouts, 1):
+        headings = [tuple(title for title in layout.titles if title.kind != "sentence") for layout in layouts]
+        counts = Counter(headings)
+        for number, (layout, above) in enumerate(zip(layouts, headings, strict=True), 1):
             own = [remark for remark in layout.said.remarks if remark not in common]
-            is_first = number == 1 and layout.titles[-1:] == list(layout.headings[-1:])
-            if (
-                not (own or layout.has_own_datasets or is_first)
-                and headings[layout.headings] > 1
-                and layout.is_on_page
-            ):
+            is_named = layout.has_own_datasets or counts[above] == 1 or not layout.is_on_page
+            if not own and not is_named and (number > 1 or len(above) < len(layout.titles)):
                 own = [f"table {number}"]
             if own and len(variant := shorten(", ".join(own), 100)) > len(layout.variant):
                 layout.variant = variant

@@ -150,7 +150,7 @@ class RowReader:
                 fields["evidence"] = json.loads(fields["evidence"])
         method = fields.get("method", "")
         details = [said_in_full(c, row) for c, names in self._completing.items() if method in names]
-        if name := method or self.layout.said.hints.get("method"):
+        if name := method or self.layout.said.hints.get("method") or (details and details.pop(0)):
             name = _STANDING.sub("", name) if self._sheet.line else name
             fields["method"] = f"{name} ({', '.join(filter(None, details))})" if any(details) else name
         has_paper = any(fields.get(field) for field in IDENTIFYING)

@@ -10,23 +10,22 @@ from metalead_kg.model.text import shorten
 from metalead_kg.names.conditions import condition_name
 from metalead_kg.names.folding import listed_metric
 from metalead_kg.names.headings import Heading, heading_parts, only_metric, read_heading, value_parts
-from metalead_kg.names.vocabulary import short_for
 from metalead_kg.read.fields import squash
 from metalead_kg.read.sheets.columns import SheetColumn, listing
 from metalead_kg.read.sheets.header_names import (
+    MEAN,
     SUMMARY,
-    TRACKED_METRIC,
     TRACKED_SETTING,
-    HeaderNames,
+    has_metric,
     names_scores,
 )
 from metalead_kg.read.sheets.numbers import is_number
+from metalead_kg.read.sheets.roles import ColumnRoles
 from metalead_kg.read.sheets.titles import LIKE_A_SYSTEM
 
 _SPREAD = re.compile(
     r"[ _(/-]{0,3}(?<![a-z])(?:std(?:[ _]?(?:dev|err))?|stdev|sd|sem|±)\.?\)?$|^(?:std|sd)[ _]", re.IGNORECASE
 )
-_MEAN = re.compile(rf"[ _(/-]{{1,3}}mean\)?$|{TRACKED_METRIC.pattern}", re.IGNORECASE)
 _KEY = re.compile(r"[a-z\d]+(?:[_./][a-z\d]+)+")
 _ERROR = re.compile(r"err(?:or)?(?: rate)?\.?(?: ?\(%\))?", re.IGNORECASE)
 
@@ -45,20 +44,12 @@ class ScoreColumn:
 
 
 class ScoreColumns:
-    def __init__(
-        self,
-        numeric: list[SheetColumn],
-        names: HeaderNames,
-        fields: set[str],
-        defaults: Mapping[str, str],
-        hints: Mapping[str, str],
-        *,
-        is_tracker: bool,
-    ) -> None:
-        """`fields` have a column, `defaults` one value for the table, and `hints` hold if nothing else does."""
-        self._names, self._fields, self._is_tracker = names, fields, is_tracker
+    def __init__(self, roles: ColumnRoles, defaults: Mapping[str, str], hints: Mapping[str, str]) -> None:
+        """`defaults` hold for the whole table, and `hints` only where nothing else does."""
+        numeric, fields = roles.numeric, set(roles.fields)
+        self._names, self._fields, self._is_tracker = roles.names, fields, roles.is_tracker
         self._condition = hints.get("condition")
-        self._headers = {squash(_MEAN.sub("", column.header)) for column in numeric}
+        self._headers = {squash(MEAN.sub("", column.header)) for column in numeric}
         self._measured = [
             column for column in numeric if any(map(has_metric, (column.header, *column.groups)))
         ]
@@ -68,9 +59,10 @@ class ScoreColumns:
         self._given = fields | set(defaults) | ({"metric"} if self.metric else set())
         # A label that the vocabulary lacks is of the same kind as those beside it.
         self._dataset_levels = {
-            level
+            depth
             for column in numeric
             for level, label in enumerate((column.header, *reversed(column.groups)))
+            for depth in (level, level - len(column.groups) - 1)  # from below, and from above
             if read_heading(label).dataset and not read_heading(label).metric
         }
         spreads = [column for column in numeric if self._is_spread(column)]
@@ -87,6 +79,7 @@ class ScoreColumns:
         for left, score in pairwise(self.scores):  # alone, R may be a correlation
             if (left.says.metric, score.says.metric) == ("P", "R"):
                 score.says = score.says._replace(metric="Recall")
+        self._drop_categories()
         for column in spreads:
             if owner := self._owner_of(column):
                 owner.spread = column.index
@@ -132,7 +125,7 @@ class ScoreColumns:
             return bool(self._dataset_levels or "test" not in self._given) and len(self._headers) > 1
         if TRACKED_SETTING.match(column.header) or column.header.startswith("_"):
             return True
-        if column in self._measured or self._is_plain(column) or said.dataset or _MEAN.match(column.header):
+        if column in self._measured or self._is_plain(column) or said.dataset or MEAN.match(column.header):
             return False
         if self._is_tracker or (self._measured and _KEY.fullmatch(column.header)):
             return not (said.split and not column.is_whole) and not column.header.endswith("score")
@@ -147,7 +140,7 @@ class ScoreColumns:
         ]
 
     def _read(self, column: SheetColumn) -> ScoreColumn:
-        header = _MEAN.sub("", self._names.heading(column.header))
+        header = MEAN.sub("", self._names.heading(column.header))
         if self._is_plain(column):
             is_metric = self._names.is_chosen(header) and "metric" not in self._given
             header = header if is_metric or names_scores(header) else ""
@@ -159,7 +152,8 @@ class ScoreColumns:
             labels = [f"{self._condition}={label}" if is_number(label) else label for label in labels]
         score, unknown = ScoreColumn(column, Heading()), []
         for level, label in enumerate(labels):
-            said = read_heading(label, any_dataset="test" not in self._given and not self._is_tracker)
+            is_open = level == len(labels) - 1 and "test" not in self._given and not self._is_tracker
+            said = read_heading(label, any_dataset=is_open)
             if said.dataset and said.dataset.isalpha() and said.dataset.islower():
                 said = read_heading(label)  # "box" in "box AP" is no dataset
             if said.metric and (not listed_metric(said.metric) or SUMMARY.fullmatch(said.metric)):
@@ -182,16 +176,20 @@ class ScoreColumns:
         says, header = score.says, score.column.header
         is_renamed = self._names.is_chosen(header) and not self._is_plain(score.column)
         is_metric = is_renamed or has_metric(label) or squash(label) == squash(self.metric or "")
-        is_dataset = not says.dataset and level in self._dataset_levels
+        height = level - len(score.column.groups) - 1
+        is_dataset = not says.dataset and not self._dataset_levels.isdisjoint((level, height))
+        is_above_dataset = level > 0 and says.dataset and says.dataset in score.column.header
         is_method = "method" not in self._given and not score.method and not says.dataset
         is_method &= self._systems_across or bool(
             self._fields & {"test", "metric"} and "metric" in self._given
         )
-        if not says.metric and (is_metric or not ("metric" in self._given or is_dataset or is_method)):
+        if not says.metric and (
+            is_metric or not ("metric" in self._given or is_dataset or is_method or is_above_dataset)
+        ):
             score.says = says._replace(metric=label)
-        elif is_dataset or not (says.dataset or "test" in self._given or is_method):
+        elif is_dataset or not (says.dataset or "test" in self._given or is_method or height < -1):
             score.says = says._replace(dataset=label)
-        elif is_method or (says.metric and "method" not in self._given and not score.method):
+        elif is_method or (says.metric and height == -1 and "method" not in self._given and not score.method):
             score.method = label
         elif self._alone and not says.metric:
             return
@@ -205,10 +203,17 @@ class ScoreColumns:
                 " Say which holds it with --column HEADER=score"
             )
 
+    def _drop_categories(self) -> None:
+        """Labels such as "Reasoning" and "Code" only sort the columns under them, and name no subsets."""
+        sorted_under = [score for score in self.scores if score.column.groups[:1] == (score.subset,)]
+        are_idle = len({(score.says, score.method) for score in self.scores}) == len(self.scores)
+        for score in sorted_under if are_idle and len({score.subset for score in sorted_under}) > 1 else ():
+            score.subset = None
+
     def _owner_of(self, spread: SheetColumn) -> ScoreColumn | None:
         """The scores that "F1 std" names, or else the ones to the left of a bare "Std"."""
         name = "" if self._names.field(spread.header) else squash(_SPREAD.sub("", spread.header))
-        named = [s for s in self.scores if not name or squash(_MEAN.sub("", s.column.header)) == name]
+        named = [s for s in self.scores if not name or squash(MEAN.sub("", s.column.header)) == name]
         left = [score for score in named if score.column.index < spread.index]
         owner = left[-1] if left else named[0] if len(named) == 1 else None
         return owner if owner and owner.spread is None else None
@@ -225,10 +230,3 @@ class ScoreColumns:
         return [
             f"read as {role}: {listing([s.column for s in found])}" for role, found in roles.items() if found
         ]
-
-
-def has_metric(label: str) -> bool:
-    metric = read_heading(_MEAN.sub("", label), any_dataset=True).metric or ""
-    words = [word for word in re.split(r"[ _/]", metric)[:8] if len(word) > 1 and word != "per"]
-    is_short = len(metric) > 1 and bool(short_for("metric", metric))
-    return (is_short or any(map(listed_metric, (metric, *words)))) and not SUMMARY.fullmatch(metric)

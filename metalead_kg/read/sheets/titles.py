@@ -35,7 +35,7 @@ _TRAINED_ON = re.compile(r"(?:train|tun)(?:ed|ing) (?:only )?on (?:the )?\S+")
 _TESTED_ON = re.compile(r"(?:result|evaluat|report|perform|accura|tested|score)[^.]{0,80}?( on .*)", re.I)
 _NO_SPLIT = re.compile(r"test[ -]time|cross[ -]valid|\d\S* (?:val|dev|test)\w* \w+s\b", re.IGNORECASE)
 _SETTING = re.compile(
-    r"\b(?:under|against) [^,.;:\0]+?(?= on |[,.;:\0]|$)|[\w-]+ (?:setting|protocol|version)"
+    r"\b(?:under|against) [^,.;:\0]+?(?= on |[,.;:\0]|$)|[\w-]+ (?:setting|protocol|version)|mini-?val"
 )
 _UNLISTED = re.compile(r"\bon (?:the )?([A-Z][\w+-]*+(?:\.\d+)?(?: [A-Z\d][\w+-]*+)*+)(?!(?:,|,? and) [A-Z])")
 

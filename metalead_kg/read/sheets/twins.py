@@ -4,17 +4,17 @@ import re
 from collections import Counter
 
 from metalead_kg.names.headings import is_not_a_score
-from metalead_kg.read.fields import is_web_link
 from metalead_kg.read.grids.model import SheetRow, rich
 from metalead_kg.read.sheets.columns import SheetColumn
 from metalead_kg.read.sheets.header_names import SUMMARY
 from metalead_kg.read.sheets.layout import SheetLayout
 
 _SYSTEM = re.compile(
-    r"backbone|arch|network|model|method|name|variant|[en|de]{2}coder|pre-?train|init|sch(?:e)?d|resol|size|"
-    r"framework|style|version|precision|quant|optimi|aug|epoch",
+    r"backbone|arch|network|model|method|name|variant|coder|pre-?train|init|sch(?:e)?d|resol|size|"
+    r"framework|style|version|precision|quant|optimi|aug|epoch|type|_",
     re.IGNORECASE,
 )
+_IDENTITY = ("method", "key", "title", "url", "task", "test", "train", "split", "metric")
 _BOOKKEEPING = re.compile(
     r"date|time|creat|updat|user|author|source|venue|seed|fold|trial|rank|\b(?:id|run|row|no)\b|_id|diff|[Δ∆]|gain",
     re.IGNORECASE,
@@ -23,11 +23,9 @@ _BOOKKEEPING = re.compile(
 
 def tell_twins_apart(layout: SheetLayout, sample: list[SheetRow]) -> dict[SheetColumn, set[str]]:
     """Adds to the layout's subsets and conditions. Gives back the columns that complete some methods' names."""
-    named = [
-        layout.fields[f]
-        for f in ("method", "key", "title", "url", "task", "test", "train", "split", "metric")
-        if f in layout.fields
-    ]
+    if "method" not in layout.fields and layout.fields.keys() & {"key", "experiment_type"}:
+        return {}  # a paper has many results on a board
+    named = [layout.fields[field] for field in _IDENTITY if field in layout.fields]
     named += [*layout.subsets, *layout.conditions.values()]
     keys = [tuple((cell := row.cell(c.index), rich(cell).links) for c in named) for row in sample]
     method = layout.fields.get("method")
@@ -41,9 +39,9 @@ def tell_twins_apart(layout: SheetLayout, sample: list[SheetRow]) -> dict[SheetC
             continue
         if (
             layout.is_tracker
+            or column.holds_marks
             or _SYSTEM.search(column.header)
             or is_not_a_score(column.header)
-            or "_" in column.header
         ):
             twins = {key[0][0] if method else "" for key, count in ways.items() if count > 1}
             is_usual = method and 2 * sum(cell in twins for cell in method.cells) > len(sample)
@@ -60,11 +58,7 @@ def tell_twins_apart(layout: SheetLayout, sample: list[SheetRow]) -> dict[SheetC
 
 
 def _may_tell(column: SheetColumn) -> bool:
-    is_measure = (
-        column.is_numeric and not column.is_whole and len(set(column.values)) == len(column.cells) > 2
-    )
-    is_link = column.mostly(lambda cell: is_web_link(cell) or rich(cell).links)
-    is_average = SUMMARY.fullmatch(column.header)
-    return len(set(column.cells)) > 1 and not (
-        is_measure or is_link or is_average or _BOOKKEEPING.search(column.header)
-    )
+    distinct = len(set(column.cells))
+    is_measure = column.is_numeric and not column.is_whole and distinct == len(column.cells) > 2
+    is_aside = SUMMARY.fullmatch(column.header) or _BOOKKEEPING.search(column.header) or column.holds_links
+    return distinct > 1 and not is_measure and not is_aside
