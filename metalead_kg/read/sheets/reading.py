@@ -22,15 +22,7 @@ _NO_HEADER = (
     f"none of its first {MAX_ROWS_ABOVE} rows is a header with names such as Task, Dataset, Metric and Score."
     " Add one, or name the columns with --column HEADER=FIELD"
 )
-_OWN_EXPORT = {
-    "Train-Dataset",
-    "Test-Dataset",
-    "Experiment-Type",
-    "Printed",
-    "Evidence",
-    "PaperURL",
-    "Source",
-}
+_OWN_EXPORT = {"Train-Dataset", "Test-Dataset", "Experiment-Type", "Printed", "PaperURL", "Source"}
 
 
 @dataclass(eq=False)
@@ -61,13 +53,11 @@ def read_sheets(format: str, sheets: list[Sheet], options: ReadOptions) -> Itera
         raise InputError(next(faults, f"{_NO_HEADER}."))
     if len(readers) > 1:
         _keep_apart(readers)
-    layout = next(iter(readers.values())).layout
-    sources = {column.header: column.index for column in layout.columns}
-    if (
-        len(readers) == 1 and sources.keys() >= _OWN_EXPORT
-    ):  # kept apart, what they agree on still counts once
-        index = sources["Source"]
-        next(iter(readers.values())).drop_column(index)
+    reader = next(iter(readers.values()))
+    indices = {column.header: column.index for column in reader.layout.columns}
+    # An export's sources stay apart, so that a result on which they agree still counts once.
+    if len(readers) == 1 and indices.keys() >= _OWN_EXPORT:
+        reader.drop_column(index := indices["Source"])
         rows = (part for sheet in sheets for part in parts(sheet, names) if isinstance(part, SheetRow))
         if len(named := sorted({row.cell(index) for row in rows if len(row.filled) > 1})) > 1:
             yield from (Reading(format, _items(found, names, (index, n)), name=n or "unnamed") for n in named)
@@ -87,16 +77,12 @@ def _tables(sheet: Sheet, names: HeaderNames) -> list[_Table]:
         if isinstance(part, Header):
             is_repeat = tables and not part.above and part.texts == tables[-1].header.texts
             tables.append(tables[-1] if is_repeat else _Table(sheet, part))
-        elif (
-            len((table := tables[-1]).sample) * len(table.header.main.cells) < _SAMPLE_CELLS
-            and part.filled[1:]
-        ):
-            table.sample.append(part)
+        elif part.filled[1:] and len(tables[-1].sample) * len(part.cells) < _SAMPLE_CELLS:
+            tables[-1].sample.append(part)
     for table in dict.fromkeys(table for table in tables if table.sample):
         try:
-            table.reader = RowReader(
-                sheet, SheetLayout(sheet, table.header, table.sample, names), table.sample
-            )
+            layout = SheetLayout(sheet, table.header, table.sample, names)
+            table.reader = RowReader(sheet, layout, table.sample)
         except InputError as error:
             table.fault = str(error)
     return tables
@@ -104,7 +90,8 @@ def _tables(sheet: Sheet, names: HeaderNames) -> list[_Table]:
 
 def _keep_apart(readers: dict[_Table, RowReader]) -> None:
     """Two tables share a board only where their titles, or their own cells, say that it is the same test."""
-    names, rivals = Names(), defaultdict(dict)  # type: Names, dict[object, dict[_Table, SheetLayout]]
+    names = Names()
+    rivals: dict[object, dict[_Table, SheetLayout]] = defaultdict(dict)
     for table, reader in readers.items():
         # A sheet with a column of datasets names its tests, unless it gives a method's score on one twice.
         by_row = "test" in reader.layout.fields and not table.sheet.line
@@ -113,15 +100,15 @@ def _keep_apart(readers: dict[_Table, RowReader]) -> None:
                 board = names.board(one.task, None, one.test, one.metric, tuple(one.conditions.items())).key
                 rivals[board, by_row and (one.method, item.paper and item.paper.key)][table] = reader.layout
         reader.restart()
-    for layouts in {tuple(group.values()) for group in rivals.values() if len(group) > 1}:
+    for layouts in dict.fromkeys(tuple(group.values()) for group in rivals.values() if len(group) > 1):
         common = set.intersection(*(set(layout.said.remarks) for layout in layouts))
         headings = [tuple(title for title in layout.titles if title.kind != "sentence") for layout in layouts]
         counts = Counter(headings)
         for number, (layout, above) in enumerate(zip(layouts, headings, strict=True), 1):
             own = [remark for remark in layout.said.remarks if remark not in common]
             is_named = layout.has_own_datasets or counts[above] == 1 or not layout.is_on_page
-            if not own and not is_named and (number > 1 or len(above) < len(layout.titles)):
-                own = [f"table {number}"]
+            if not is_named and (number > 1 or len(above) < len(layout.titles)):
+                own.append(f"table {number}")
             if own and len(variant := shorten(", ".join(own), 100)) > len(layout.variant):
                 layout.variant = variant
 

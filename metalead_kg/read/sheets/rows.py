@@ -9,11 +9,7 @@ from typing import Any
 from metalead_kg.errors import InputError
 from metalead_kg.model.records import PaperRef
 from metalead_kg.model.text import shorten
-from metalead_kg.names.headings import (
-    is_not_a_score,
-    paired,
-    value_parts,
-)
+from metalead_kg.names.headings import is_not_a_score, paired, value_parts
 from metalead_kg.read.fields import DITTO, record_from, squash
 from metalead_kg.read.grids.model import RichText, Sheet, SheetRow
 from metalead_kg.read.model import Entry, Item, Notice, SetAside
@@ -66,9 +62,7 @@ class RowReader:
         scored = [s for s, cell in cells if cell and not (isinstance(cell, RichText) and cell.is_repeat)]
         if not scored and len(row.filled) == 1:
             if not self._sheet.line:
-                yield Notice(
-                    place, f"'{shorten(row.filled[0])}' stands alone, and was taken for a heading or a remark"
-                )
+                yield Notice(place, f"'{shorten(row.filled[0])}' stands alone, and was taken for a heading")
             return
         if reason := self._why_unusable(row):
             yield SetAside(None, place, reason, {"Cells": row.cells})
@@ -81,9 +75,7 @@ class RowReader:
             yield from self._once(place, "empty cells at the start of a group's rows repeat the ones above")
         fields = self._fields(row := whole)
         yield from self._take_paper(fields, place)
-        others: dict[str, Any] = {
-            key: cell for index, key in self._other_keys.items() if (cell := row.cell(index))
-        }
+        others = {key: cell for index, key in self._other_keys.items() if (cell := row.cell(index))}
         # In a wide table an empty cell is no result. A row with none at all is a missing score.
         for score in scored or layout.scores[:1]:
             where = f"{place}, {shorten(score.column.label)}" if len(layout.scores) > 1 and scored else place
@@ -133,9 +125,7 @@ class RowReader:
         return self._above
 
     def _fields(self, row: SheetRow) -> dict[str, Any]:
-        fields: dict[str, Any] = {
-            field: row.cell(column.index) for field, column in self.layout.fields.items()
-        }
+        fields: dict[str, Any] = {field: row.cell(c.index) for field, c in self.layout.fields.items()}
         for field in fields.keys() & {*_NAMES, *PAPER_FIELDS}:
             if is_blank(fields[field]):
                 fields[field] = ""
@@ -212,18 +202,12 @@ class RowReader:
             try:
                 yield Entry(self._paper, record_from(raw))
             except InputError as error:
-                yield SetAside(
-                    self._paper, place, str(error), {key: value for key, value in raw.items() if value}
-                )
+                yield SetAside(self._paper, place, str(error), {k: v for k, v in raw.items() if v})
                 continue
             if self._mark_implied and "," in printed and "," not in number:
-                yield from self._once(
-                    place, "commas in scores are taken as decimal marks, going by the semicolons"
-                )
+                yield from self._once(place, "commas in scores are taken as decimal marks, by the semicolons")
             if as_thousands:
-                yield Notice(
-                    place, f"'{printed}' was read as {number}, going by the other scores' decimal mark"
-                )
+                yield Notice(place, f"'{printed}' was read as {number}, by the other scores' decimal mark")
 
     def _settle(self, cell: str) -> tuple[str, bool]:
         return (self.layout.marks if "." in cell else self._marks).settle(cell)

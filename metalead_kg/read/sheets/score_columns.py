@@ -1,7 +1,7 @@
 """What each column of numbers measures. Long form is the case of one such column that says nothing."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -12,13 +12,7 @@ from metalead_kg.names.folding import listed_metric
 from metalead_kg.names.headings import Heading, heading_parts, only_metric, read_heading, value_parts
 from metalead_kg.read.fields import squash
 from metalead_kg.read.sheets.columns import SheetColumn, listing
-from metalead_kg.read.sheets.header_names import (
-    MEAN,
-    SUMMARY,
-    TRACKED_SETTING,
-    has_metric,
-    names_scores,
-)
+from metalead_kg.read.sheets.header_names import MEAN, SUMMARY, TRACKED_SETTING, has_metric, names_scores
 from metalead_kg.read.sheets.numbers import is_number
 from metalead_kg.read.sheets.roles import ColumnRoles
 from metalead_kg.read.sheets.titles import LIKE_A_SYSTEM
@@ -85,7 +79,7 @@ class ScoreColumns:
                 owner.spread = column.index
             else:
                 self.others.append(column)
-        self.remarks = self._guesses()
+        self.remarks = list(self._guesses())
 
     def _is_plain(self, column: SheetColumn) -> bool:
         return self._names.field(column.header) in ("score", "printed")
@@ -119,9 +113,7 @@ class ScoreColumns:
     def _is_detail(self, column: SheetColumn, has_decimals: bool) -> bool:
         """A setting, a count, or an average over datasets, which is no dataset's result."""
         said = read_heading(column.header)
-        if SUMMARY.fullmatch(said.metric or "") or SUMMARY.fullmatch(
-            column.groups[0] if column.groups else ""
-        ):
+        if any(map(SUMMARY.fullmatch, (said.metric or "", *column.groups[:1]))):
             return bool(self._dataset_levels or "test" not in self._given) and len(self._headers) > 1
         if TRACKED_SETTING.match(column.header) or column.header.startswith("_"):
             return True
@@ -145,11 +137,11 @@ class ScoreColumns:
             is_metric = self._names.is_chosen(header) and "metric" not in self._given
             header = header if is_metric or names_scores(header) else ""
         labels = [header, *reversed(column.groups)]
-        for level, (value, name) in enumerate(pairwise(labels)):
-            if condition_name(name) and is_number(value):  # "Horizon" over "96"
-                labels[level : level + 2] = f"{name}={value}", ""
-        if self._condition:  # the caption says what bare numbers count
-            labels = [f"{self._condition}={label}" if is_number(label) else label for label in labels]
+        conditions: dict[str, str] = {}
+        for value, above in pairwise([*labels, ""]):
+            # A number counts what the label above it names, as "Horizon" does, or else what the caption does.
+            if is_number(value) and (key := above if condition_name(above) else self._condition):
+                conditions[key], labels = value, ["" if one in (value, key) else one for one in labels]
         score, unknown = ScoreColumn(column, Heading()), []
         for level, label in enumerate(labels):
             is_open = level == len(labels) - 1 and "test" not in self._given and not self._is_tracker
@@ -159,12 +151,13 @@ class ScoreColumns:
             if said.metric and (not listed_metric(said.metric) or SUMMARY.fullmatch(said.metric)):
                 unknown.append((level, said.metric))
                 said = said._replace(metric=None)
-            conditions = tuple(sorted((dict(said.conditions) | dict(score.says.conditions)).items()))
+            conditions = dict(said.conditions) | conditions
             pairs = list(zip(score.says, said._replace(conditions=()), strict=True))
             if any(old and new and old != new for old, new in pairs):
                 unknown.append((level, label))
             elif label:
-                score.says = Heading._make(old or new for old, new in pairs)._replace(conditions=conditions)
+                score.says = Heading._make(old or new for old, new in pairs)
+        score.says = score.says._replace(conditions=tuple(sorted(conditions.items())))
         for level, label in unknown:
             self._place(label, level, score)
         if self._is_plain(column) and not (score.says.metric or "metric" in self._given or self._alone):
@@ -218,15 +211,13 @@ class ScoreColumns:
         owner = left[-1] if left else named[0] if len(named) == 1 else None
         return owner if owner and owner.spread is None else None
 
-    def _guesses(self) -> list[str]:
+    def _guesses(self) -> Iterator[str]:
         guessed = [score for score in self.scores if not self._names.is_chosen(score.column.header)]
-        roles = {
-            "metrics, though not known as such": [
-                s for s in guessed if s.says.metric and not has_metric(s.says.metric)
-            ],
-            "subsets of the dataset": [score for score in guessed if score.subset],
-            "methods": [score for score in guessed if score.method],
-        }
-        return [
-            f"read as {role}: {listing([s.column for s in found])}" for role, found in roles.items() if found
-        ]
+        unknown = [score for score in guessed if score.says.metric and not has_metric(score.says.metric)]
+        for role, found in (
+            ("metrics, though not known as such", unknown),
+            ("subsets of the dataset", [score for score in guessed if score.subset]),
+            ("methods", [score for score in guessed if score.method]),
+        ):
+            if found:
+                yield f"read as {role}: {listing([score.column for score in found])}"

@@ -96,8 +96,8 @@ def test_numbers_under_a_span_are_labels(latex):
         "Error rates for different numbers of labels.",
     )
     assert found.values("test", "conditions", "score")[1:3] == [
-        ("CIFAR-10", {"labels": "250"}, 2.5),
-        ("SVHN", {"labels": "40"}, 3.5),
+        ("CIFAR-10", {"#labels": "250"}, 2.5),
+        ("SVHN", {"#labels": "40"}, 3.5),
     ]
 
 
