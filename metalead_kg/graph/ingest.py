@@ -10,10 +10,9 @@ from typing import Any, Literal
 
 from metalead_kg.errors import InputError, UsageError
 from metalead_kg.graph.catalogue import Source
-from metalead_kg.graph.record_file import NO_MENTION, RecordFile, write_record_file
+from metalead_kg.graph.record_file import RecordFile, write_record_file
 from metalead_kg.graph.source_graph import mention_clues
 from metalead_kg.graph.update import Update, updating
-from metalead_kg.model.records import Record
 from metalead_kg.model.text import counted, shorten, tidy
 from metalead_kg.names.rules import Rules
 from metalead_kg.read import read_file
@@ -173,7 +172,7 @@ def _report(
         set_aside = [(item.place, item.reason) for item in records.set_aside()]
         notices: list[tuple[str, str]] = list(records.notices())
         reporting = records.mentions_with_records()
-        doubts = list(_doubts(records))
+        doubts = update.doubts.get(name, [])
         if status == "unchanged":
             return IngestReport(
                 name, status, staged.source.results, len(reporting), set_aside, notices, doubts
@@ -186,14 +185,6 @@ def _report(
                 )
     papers = len({update.papers[name][mention].id for mention in reporting})
     return IngestReport(name, status, staged.source.results, papers, set_aside, notices, doubts)
-
-
-def _doubts(records: RecordFile) -> Iterator[tuple[str, str]]:
-    for mention in (NO_MENTION, *records.mentions_with_records()):
-        for text in records.record_texts(mention):
-            if '"doubt"' in text and (record := Record.model_validate_json(text)).doubt:
-                names = (record.method, record.test, record.metric, record.printed)
-                yield ", ".join(shorten(name) for name in names if name), record.doubt
 
 
 def _check_usable(staged: Staged, path: Path, *, strict: bool, restored: bool) -> None:

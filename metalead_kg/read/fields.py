@@ -96,13 +96,13 @@ def record_from(raw: Mapping[str, Any], defaults: Mapping[str, str] | None = Non
     for key, value in (defaults or {}).items():
         if (field := RECORD_KEYS.get(squash(key))) and known.get(field) in (None, ""):
             known[field] = value
-    scale = _take_scale(other, defaults or {})
+    scale = _take_scale(other, defaults or {}) if other or defaults else None
     names = {field: _name(known.get(field), field) for field in ("task", "test", "metric", "method")}
     if missing := [key for field, key in _REQUIRED.items() if names[field] is None]:
         raise InputError(f"it has no {' and no '.join(missing)}")
-    written = _scalar(known.get("score"), "score") or _scalar(known.get("printed"), "printed score") or ""
-    score = _score(written, names["metric"] or "")
-    printed = _scalar(known.get("printed"), "printed score") or written
+    printed = _scalar(known["printed"], "printed score") if "printed" in known else None
+    written = _scalar(known.get("score"), "score") or printed or ""
+    score, printed = _score(written, names["metric"] or ""), printed or written
     optional = {field: read(known[field]) for field, read in _OPTIONAL.items() if field in known}
     if optional.get("uncertainty") is None:
         optional["uncertainty"] = score.uncertainty if printed == written else _uncertainty_in(printed)
@@ -231,7 +231,7 @@ def _scalar(value: Any, what: str) -> str | None:
 
 def _take_scale(other: dict[str, Any], defaults: Mapping[str, str]) -> Scale | None:
     """The key has other uses, so it is a field only where it says "fraction" or "percent"."""
-    for fields in (other, defaults) if other or defaults else ():
+    for fields in (other, defaults):
         for key, value in fields.items():
             if squash(key) == "scale" and (scale := scale_from(value)):
                 if fields is other:

@@ -108,19 +108,19 @@ class JsonStream:
             return NumberText(value) if event == "number" else value
         if depth >= MAX_NESTING:
             raise self._too_deep()
-        whole: Any = {} if event == "start_map" else []
-        for inner, key in self._events:
-            if inner == "map_key":
-                member = self._built(*next(self._events), depth + 1)
-                if key in whole:
-                    add_member(whole, key, member)
-                else:
-                    whole[key] = member
-            elif inner.startswith("end_"):
-                break
+        events = self._events
+        if event == "start_array":
+            return [self._built(*inner, depth + 1) for inner in iter(events.__next__, ("end_array", None))]
+        members: dict[str, Any] = {}
+        for _, key in iter(events.__next__, ("end_map", None)):
+            event, value = next(events)
+            if event != "string" or value[:1] == _MARK:
+                value = self._built(event, value, depth + 1)
+            if key in members:
+                add_member(members, key, value)
             else:
-                whole.append(self._built(inner, key, depth + 1))
-        return whole
+                members[key] = value
+        return members
 
     def _parsed(self, text: TextIO) -> Iterator[list[tuple[str, Any]]]:
         events = ijson.sendable_list()
