@@ -39,7 +39,7 @@ _PROCESSES = multiprocessing.get_context("forkserver")
 _PROCESSES.set_forkserver_preload(
     [
         f"metalead_kg.{name}"
-        for name in ("_api.knowledge_graph", "_graph.ingest", "_graph.name_rules", "_store.remote.store")
+        for name in ("api.knowledge_graph", "graph.ingest", "graph.name_rules", "store.remote.store")
     ]
 )
 _REFUSED = 3

@@ -85,7 +85,7 @@ class Exporting(GraphBase):
                 write(view, buffer := io.BytesIO(), options)
                 return buffer.getvalue().decode()
             if isinstance(output, str | os.PathLike):
-                inputs = [self._store.location, *_if_ingested(Path(output), view)]
+                inputs = [Path(self._store.location), *_if_ingested(Path(output), view)]
                 with replacing(Path(output), FORMATS[format].suffixes, inputs) as stream:
                     write(view, stream, options)
             else:

@@ -71,7 +71,7 @@ class OrkgSelection:
                 f" ({listed([paper.label for paper in self.untitled])}). `metalead-kg enrich` fills titles in."
             )
         if self._paperless:
-            yield f"Left out, as ORKG needs a paper: {counted(self._paperless, 'result')} that name none."
+            yield f"Left out, as ORKG needs a paper: {counted(self._paperless, 'result')} with none."
         if self._other_types:
             kinds = ", ".join(f"{count:,} {kind}" for kind, count in sorted(self._other_types.items()))
             yield f"Results left out for their experiment type: {kinds}. --type includes them."

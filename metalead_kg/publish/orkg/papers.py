@@ -15,6 +15,8 @@ from metalead_kg.publish.orkg.model import UNKNOWN, Contribution, OrkgEvaluation
 from metalead_kg.publish.orkg.naming import OrkgNames
 from metalead_kg.query.view import View
 
+_Key = tuple[OrkgThing | None, OrkgThing | None, str]  # of a contribution: its task, method and type
+
 
 class _Report(NamedTuple):
     """One source's result."""
@@ -65,10 +67,8 @@ def _place(report: _Report) -> tuple[bool, str]:
 def _contributions(
     claims: Iterable[list[_Report]], names: OrkgNames, paper: str | None, is_exact: bool
 ) -> list[Contribution]:
-    evaluations: dict[tuple[OrkgThing | None, OrkgThing | None, str], list[OrkgEvaluation]] = defaultdict(
-        list
-    )
-    links = defaultdict(set)
+    evaluations: dict[_Key, list[OrkgEvaluation]] = defaultdict(list)
+    links: dict[_Key, set[str]] = defaultdict(set)
     for reports in claims:
         _, result, extracted = min(reports, key=lambda report: not report.result.method)
         task, train, test, metric = names.of_board(result.names)

@@ -12,7 +12,7 @@ RECORDS = [
     row(9.5, type="baseline", method="Majority", **_FIRST),
     row(79, type="variation", method="TinyTag small", **_FIRST),
     row(85, method="BigTag", **_SECOND),
-    row(97.5, type="baseline", method="Oracle", metric="Accuracy", **_SECOND),
+    row(97.5, type="baseline", method="MegaTag", metric="Accuracy", **_SECOND),
     row(70, paper="draft.pdf", task="Toy Parsing", train=None, test="ToyTrees"),
 ]
 PROPOSED = [
@@ -23,7 +23,7 @@ PROPOSED = [
 OTHERS = [
     (TAGGERS, "Toy Tagging", "ToyNER", "ToyNER", "F1", 9.5, "baseline", "Majority"),
     (TAGGERS, "Toy Tagging", "ToyNER", "ToyNER", "F1", 79, "variation", "TinyTag small"),
-    (PARSERS, "Toy Tagging", "ToyNER", "ToyNER", "Accuracy", 97.5, "baseline", "Oracle"),
+    (PARSERS, "Toy Tagging", "ToyNER", "ToyNER", "Accuracy", 97.5, "baseline", "MegaTag"),
 ]
 TITLED = RECORDS[:-1]
 

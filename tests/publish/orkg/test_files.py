@@ -77,7 +77,7 @@ def test_the_csv_has_a_row_for_each_result_and_says_that_it_makes_no_board(cli, 
 
 
 def test_in_the_csv_a_name_is_never_a_type_a_node_or_a_formula(cli, write):
-    names = {"BERT<base>": "BERT＜base＞", "orkg:R1": "orkg：R1", "=1+1": "＝1+1", "a<b": "a<b"}
+    names = {"BERT<base>": "BERT＜base＞", "orkg:R1": "orkg：R1", "=1+1": "＝1+1", "Net<big": "Net<big"}
     cli("ingest", write("a.json", [row(-0.5, title=TAGGERS, metric="Gain", method=name) for name in names]))
     done = cli("export", "--format", "orkg-csv")
     rows = list(csv.DictReader(io.StringIO(done.stdout)))

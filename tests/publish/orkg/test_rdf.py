@@ -23,14 +23,14 @@ def distinct(rows, column, **wanted):
 def test_each_template_has_the_answer_worked_out_in_advance(kg, write, engine):
     kg.ingest(write("toy.json", RECORDS))
     ask = engine(turtle(kg))
-    assert ask("T01", dataset="ToyNER") == ["BigTag", "Majority", "Oracle", "TinyTag", "TinyTag small"]
+    assert ask("T01", dataset="ToyNER") == ["BigTag", "Majority", "MegaTag", "TinyTag", "TinyTag small"]
     assert ask("T01", dataset="ToyTrees") == [None]
     assert ask("T02", dataset="ToyNER") == [TAGGERS, PARSERS]
     assert ask("T02", dataset="ToyTrees") == ["draft"]
     assert ask("T03", dataset="ToyNER") == ["Accuracy", "F1"]
     assert ask("T04", dataset="ToyNER") == [("Accuracy", 97.5), ("F1", 85)]  # as text, 9.5 would beat 85
     assert ask("T05", dataset="Tweets", metric="F1") == ["TinyTag"]
-    assert ask("T05", dataset="ToyNER", metric="F1") == ["Oracle"]  # the template ignores its metric
+    assert ask("T05", dataset="ToyNER", metric="F1") == ["MegaTag"]  # the template ignores its metric
     assert ask("T06", problem="Toy Tagging") == ["ToyNER", "Tweets"]
     assert (ask("T07", model="TinyTag"), ask("T07", model="BigTag")) == ([CODE], [])
     assert ask("T08", rf="Machine Learning") == ["Toy Parsing", "Toy Tagging"]
@@ -84,7 +84,12 @@ def test_what_sources_agree_on_comes_once_and_a_tie_stays(kg, write):
 
 
 def test_names_and_scales_are_folded_unless_they_are_to_be_exact(kg, write):
-    kg.ingest(write("a.json", [row(0.41, metric="ROGUE-1"), row(40, paper="2001.00002", metric="ROUGE-1")]))
+    kg.ingest(
+        write(
+            "a.json",
+            [row(0.41, metric="ROGUE-1", Scale="fraction"), row(40, paper="2001.00002", metric="ROUGE-1")],
+        )
+    )
     assert in_oxigraph(turtle(kg))("T04", dataset="ToyNER") == [("ROUGE-1", 41)]
     exact = in_oxigraph(turtle(kg, names="exact"))
     assert exact("T04", dataset="ToyNER") == [("ROGUE-1", 0.41), ("ROUGE-1", 40)]

@@ -135,7 +135,7 @@ def test_it_asks_after_the_plan_and_before_it_writes(orkg, publish, answer, code
 
 
 def test_a_paper_without_a_title_is_listed_and_never_uploaded(orkg, publish, kg, write):
-    kg.ingest(write("toy.json", [*RECORDS, row(1, paper="b.pdf", title="b.pdf"), row(2, paper=None)]))
+    kg.ingest(write("toy.json", [*RECORDS, row(61, paper="b.pdf", title="b.pdf"), row(62, paper=None)]))
     done = publish("--yes")
     assert (done.exit_code, holds(orkg, PROPOSED)) == (3, True)
     assert "as ORKG needs a title: 2 papers (b, draft)" in done.stderr

@@ -133,7 +133,9 @@ class Session:
             self._count(exchange.reply, is_cached=kept is not None)
             # Failures are not kept, so that another run tries them again.
             if (end is End.WHOLE or parts) and not kept and not self.model.dry_run:
-                self._cache.put(key, replace(exchange.reply, listed=self._served and self._served.listed()))
+                self._cache.put(
+                    key, replace(exchange.reply, listed=self._served.listed() if self._served else None)
+                )
         if end is End.WAITING or (end is End.FAILED and self.model.is_offline):
             self._waiting[key] = request
         return exchange._replace(was_split=bool(parts), question=question), parts
