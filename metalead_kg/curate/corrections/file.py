@@ -163,7 +163,7 @@ def _fields(value: object, what: str, *more: str) -> dict[str, Any]:
                 raise InputError(f"the {name} can't be unknown")
             fields[name] = None
         else:
-            text = _text(item, name)
+            text = _text(item, name).removesuffix(".0" * (name == "page"))
             fields[name] = experiment_type_from(text) if name == "experiment_type" else text
     if fields.get("scale") not in (None, *get_args(Scale)):
         raise InputError("the scale is `fraction` or `percent`")
