@@ -38,7 +38,7 @@ def conditions_from(stated: Any, other: dict[str, Any], defaults: Mapping[str, s
                 raise InputError(f"it gives two different values for {shorten(name)}")
         found |= given
     for key, value in defaults.items():
-        if (name := condition_name(key)) and name not in dict(fold_conditions(found)):
+        if (condition := condition_name(key)) and condition not in dict(fold_conditions(found)):
             found[key] = value
     if len(found) > MAX_CONDITIONS:
         raise InputError(f"it has more than {MAX_CONDITIONS} conditions")

@@ -71,8 +71,8 @@ def _items(log: Mapping[str, Any], options: ReadOptions) -> Iterator[Item]:
 def _values(log: Mapping[str, Any]) -> Iterator[RunValue]:
     spec = object_in(log, "eval")
     task = text_of(spec.get("task"))
-    test, conditions = benchmark_of(task.rpartition("/")[2])
-    conditions = {**conditions, **_arguments(spec), "limit": _limit(log)}
+    test, said = benchmark_of(task.rpartition("/")[2])
+    conditions = {**said, **_arguments(spec), "limit": _limit(log)}
     scores = [object_in(score) for score in listed(object_in(log, "results").get("scores"))]
     has_several_scorers = len({text_of(score.get("scorer")) for score in scores}) > 1
     for score in scores:

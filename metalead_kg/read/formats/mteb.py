@@ -71,7 +71,7 @@ def _subsets(split: Any) -> Iterator[tuple[str, Mapping[str, Any]]]:
 
 def _flat(scores: Mapping[str, Any]) -> dict[str, Any]:
     """Older files have {"cos_sim": {"ap": …}} for cosine_ap."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in scores.items():
         if key in _SIMILARITIES and isinstance(value, Mapping):
             flat |= {f"{key}_{name}": inner for name, inner in value.items()}

@@ -33,7 +33,7 @@ def lm_eval_fields(
     if group and benchmark_of(task)[0] == task and not task.startswith(group.partition("_")[0]):
         name = f"{group}_{task}"
     prefixes = known_ids()["lm_eval_prefixes"]
-    usual = next((prefixes[prefix] for prefix in prefixes if name.startswith(prefix)), {})
+    usual: dict[str, str] = next((prefixes[prefix] for prefix in prefixes if name.startswith(prefix)), {})
     name = known_ids()["lm_eval_names"].get(name, name)
     name = _OPEN_LLM.sub(lambda found: found.expand(r"\1_\3_\2") if found[1] else "", name)
     key = metric
