@@ -14,7 +14,6 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
 
-from metalead_kg.extraction.batch import find_pdfs
 from metalead_kg.extraction.llm.client.tokens import estimate_tokens
 from metalead_kg.extraction.llm.grid import AddressedTable, Spot, sheets_of
 from metalead_kg.extraction.llm.hybrid import FIELDS, HybridReader
@@ -22,6 +21,7 @@ from metalead_kg.extraction.llm.listing import WholeTextReader
 from metalead_kg.extraction.outcome import Outcome
 from metalead_kg.extraction.rules.labels import bare_name
 from metalead_kg.extraction.rules.tables_engine import TablesEngine
+from metalead_kg.extraction.runs.pdfs import find_pdfs
 from metalead_kg.extraction.vocabulary import Vocabulary
 from metalead_kg.model.document import Document
 from metalead_kg.model.metalead_json import TYPE_NAMES

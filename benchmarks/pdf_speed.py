@@ -51,7 +51,7 @@ def programs() -> dict[str, Callable[[Path], object]]:
     return {
         # The peer reads the appendix, so these do too.
         "read": lambda path: read_document(path, appendix=True),
-        "extract": lambda path: extract(path, appendix=True).to_json(),
+        "extract": lambda path: extract(path, appendix=True, cache=False).to_json(),
         "pymupdf4llm": with_model,
         "pymupdf4llm, no layout model": without_model,
     }

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from metalead_kg.evaluate.evaluation import Evaluation
     from metalead_kg.extraction.llm.client.options import Model, Usage
     from metalead_kg.extraction.outcome import Outcome
-    from metalead_kg.extraction.run import Run
+    from metalead_kg.extraction.runs.run import Run
     from metalead_kg.graph.ingest import IngestReport
     from metalead_kg.publish.orkg.report import OrkgReport
     from metalead_kg.query.leaderboard import Leaderboard
@@ -61,7 +61,7 @@ _HOMES = {
     "Normalisation": "curate.normalise.normalising",
     "OrkgReport": "publish.orkg.report",
     "Outcome": "extraction.outcome",
-    "Run": "extraction.run",
+    "Run": "extraction.runs.run",
     "Table": "show.table",
     "extract": "api.extraction",
     "normalise": "api.normalisation",

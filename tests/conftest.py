@@ -54,6 +54,13 @@ def pytest_collection_modifyitems(config, items):
             item.add_marker("store")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _own_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def server_url(tmp_path_factory):
     """Gives the query endpoint of "oxigraph" or "virtuoso", and starts that server the first time."""

@@ -1,6 +1,5 @@
 """The tables of a PDF, for people to look at and for programs to read."""
 
-import io
 import os
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
@@ -11,8 +10,10 @@ from metalead_kg.errors import NotFoundError
 from metalead_kg.model.document import Document, PaperTable, Row
 from metalead_kg.model.text import tidy
 from metalead_kg.read.pdf.document import read_document
-from metalead_kg.show import formats
+from metalead_kg.show.formats import markdown_table, markdown_text
+from metalead_kg.show.latex import latex_table
 from metalead_kg.show.table import Table
+from metalead_kg.show.terminal import terminal_table
 
 _COLUMNS = (
     *("table", "page", "row", "column", "subcaption", "section", "label", "header", "printed", "position"),
@@ -61,19 +62,24 @@ def read_tables(
     chosen = [
         t
         for t in document.tables
-        if t.number.upper() in wanted or not (wanted or (t.appendix and not appendix))
+        if _name(t).upper() in wanted or not (wanted or (t.appendix and not appendix))
     ]
     unread = [t for t in document.unread if t.number.upper() in wanted or not wanted]
     notes = [f"{table.label} on page {table.page} was not read: {table.reason}." for table in unread]
-    if not wanted and (left_out := [table.number for table in document.tables if table not in chosen]):
+    if not wanted and (left_out := [_name(table) for table in document.tables if table not in chosen]):
         notes.append(f"The appendix's tables ({', '.join(left_out)}) are left out; --appendix adds them.")
     if not document.tables and not document.unread:
         notes.append(f"{document.name} has no caption such as 'Table 1', so no table was read.")
     return PdfTables(chosen, notes)
 
 
+def _name(table: PaperTable) -> str:
+    """`3`, or `Figure 3` for a table that is captioned so."""
+    return table.label.removeprefix("Table ")
+
+
 def _check_numbers(document: Document, wanted: set[str]) -> None:
-    known = [table.number for table in document.tables] + [table.number for table in document.unread]
+    known = [_name(table) for table in document.tables] + [table.number for table in document.unread]
     if missing := sorted(wanted - {number.upper() for number in known}):
         hint = f"Its tables are {', '.join(known)}." if known else "It has no captioned tables."
         raise NotFoundError(f"{document.name} has no Table {missing[0]}. {hint}")
@@ -83,7 +89,7 @@ def _numbers(table: PaperTable) -> Iterator[dict[str, Any]]:
     for row, cell in table.cells():
         for number in cell.numbers:
             yield {
-                "table": table.number,
+                "table": _name(table),
                 "page": table.page,
                 "row": cell.row,
                 "column": cell.column,
@@ -141,7 +147,7 @@ def _latex_comment(text: str) -> str:
 
 
 def _laid_out(table: PaperTable, format: str) -> str:
-    escape = {"markdown": formats.markdown_text, "latex": _latex_comment}.get(format, tidy)
+    escape = {"markdown": markdown_text, "latex": _latex_comment}.get(format, tidy)
     blocks = [escape(f"{table.label} (page {table.page}): {table.caption}") + "\n"]
     for part in _parts(table):
         if part.title:
@@ -150,39 +156,13 @@ def _laid_out(table: PaperTable, format: str) -> str:
     return "\n".join(blocks)
 
 
-class _Heading(str):
-    """A column's name that equals only itself, since a paper may give two columns one name."""
-
-    __hash__ = object.__hash__
-
-    def __eq__(self, other: object) -> bool:
-        return self is other
-
-
 def _for_document(part: _Part, format: str) -> str:
-    columns = [_Heading(" / ".join(header)) for header in part.headers]
-    rows: list[dict[str, Any]] = [
-        {
-            c: formats.Figure(text) if numeric else text
-            for c, text, numeric in zip(columns, line, part.numeric, strict=True)
-        }
-        for line in part.lines
-    ]
-    return formats.render(columns, rows, format)
+    lay_out, escape = (latex_table, tidy) if format == "latex" else (markdown_table, markdown_text)
+    rows = [[escape(cell) for cell in line] for line in part.lines]
+    return lay_out([escape(" / ".join(header)) for header in part.headers], rows, part.numeric)
 
 
 def _for_terminal(part: _Part) -> str:
     """With a line for each level of the header, which keeps a wide table narrow."""
-    from rich import box, console, table, text
-
-    grid = table.Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
-    for header, numeric in zip(part.headers, part.numeric, strict=True):
-        heading = text.Text("\n".join(map(tidy, header)))
-        grid.add_column(
-            heading, justify="right" if numeric else "left", max_width=_WIDEST_TEXT, overflow="fold"
-        )
-    for line in part.lines:
-        grid.add_row(*(text.Text(tidy(cell)) for cell in line))
-    output = io.StringIO()
-    console.Console(file=output, width=10_000, color_system=None, force_jupyter=False).print(grid)
-    return "".join(line.rstrip() + "\n" for line in output.getvalue().splitlines())
+    headings = ["\n".join(map(tidy, header)) for header in part.headers]
+    return terminal_table(headings, [[tidy(cell) for cell in line] for line in part.lines], part.numeric)

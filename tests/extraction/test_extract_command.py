@@ -19,8 +19,8 @@ Lample et al. (2016) & 90.1 & 91.3 & 90.7
 VOCABULARY = {"tasks": ["NER"], "datasets": ["conll03 English"], "metrics": ["F-measure"]}
 
 
-def ner_paper(path, table=NER, **options):
-    paper = Paper("neurips").line("We evaluate named entity recognition on CoNLL-2003 English.")
+def ner_paper(path, table=NER, title="A Study of Things", **options):
+    paper = Paper("neurips", title=title).line("We evaluate named entity recognition on CoNLL-2003 English.")
     return paper.table(table, "Results on the CoNLL-2003 test set.").prose().save(path, **options)
 
 
@@ -140,9 +140,9 @@ def test_a_paper_with_no_table_says_so(cli, tmp_path):
 
 def test_several_processes_give_what_one_gives(tmp_path):
     for number in range(8):
-        ner_paper(tmp_path / f"{number}.pdf", NER.replace("92.1", f"92.{number}1"))
+        ner_paper(tmp_path / f"{number}.pdf", NER.replace("92.1", f"92.{number}1"), f"Tagger {number}")
     steps = []
-    run = metalead_kg.extract(tmp_path, jobs=2, progress=lambda *step: steps.append(step))
+    run = metalead_kg.extract(tmp_path, jobs=2, cache=False, progress=lambda *step: steps.append(step))
     assert run.to_json() == metalead_kg.extract(tmp_path).to_json()
     assert [paper.records[-1].printed for paper in run.papers] == [f"92.{number}1" for number in range(8)]
     assert steps == [(done, 8) for done in range(1, 9)]
@@ -151,7 +151,7 @@ def test_several_processes_give_what_one_gives(tmp_path):
 def test_two_papers_with_one_file_name_stay_two(tmp_path):
     for folder, score in (("a", "92.1"), ("b", "93.5")):
         (tmp_path / folder).mkdir()
-        ner_paper(tmp_path / folder / "paper.pdf", NER.replace("92.1", score))
+        ner_paper(tmp_path / folder / "paper.pdf", NER.replace("92.1", score), f"Tagger {folder}")
     papers = json.loads(metalead_kg.extract(tmp_path).to_json()).values()
     assert [paper["TDMs"][-1]["Result"] for paper in papers] == [92.1, 93.5]
 

@@ -26,8 +26,11 @@ def read_document(path: str | os.PathLike[str], *, appendix: bool = False) -> Do
 
     Raises `InputError` if the file is missing, empty, no PDF, broken, encrypted, scanned or over the limits.
     """
-    path = Path(path)
-    data = source.read_bytes(path)
+    return document_in(source.read_bytes(Path(path)), Path(path), appendix=appendix)
+
+
+def document_in(data: bytes, path: Path, *, appendix: bool) -> Document:
+    """`path` only names it."""
     with source.opened(data, path) as pdf:
         blank = Document(path.name, hashlib.sha256(data).hexdigest(), pdf.page_count)
         # No name holds the pages, so that they are freed before the collector runs again.

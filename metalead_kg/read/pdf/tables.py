@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from metalead_kg.model.document import Box, PaperTable, UnreadTable
+from metalead_kg.read.pdf.figures import has_scores_near, table_in_figure
 from metalead_kg.read.pdf.floats.areas import DOWN, UP, FloatArea, choose, clash
 from metalead_kg.read.pdf.floats.captions import Caption, find_captions, mentions
-from metalead_kg.read.pdf.floats.figures import has_scores_near, table_in_figure
 from metalead_kg.read.pdf.floats.frames import nearest_frame
 from metalead_kg.read.pdf.floats.regions import Surroundings
 from metalead_kg.read.pdf.grid.building import Grid

@@ -63,12 +63,12 @@ def measure(text, size):
 class Paper:
     """Sets things down a column, from `y`. `column` and `at` move elsewhere."""
 
-    def __init__(self, style="acl", *, front=True):
+    def __init__(self, style="acl", *, front=True, title="A Study of Things"):
         self.style = STYLES[style]
         self.pdf, self.tables, self._writer = pymupdf.open(), 0, None
         self.new_page()
         if front:
-            self.centred("**A Study of Things**", WIDTH / 2, TOP, 15)
+            self.centred(f"**{title}**", WIDTH / 2, TOP, 15)
             self.centred("**Ann Lee**^{1}**, Bo Chen**^{2}", WIDTH / 2, TOP + 28, 12)
             self.y = TOP + 70
             self.heading("Abstract").prose(4).heading("1 Introduction").prose(4)
