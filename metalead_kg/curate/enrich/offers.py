@@ -48,13 +48,14 @@ def offers_in(paths: Sequence[Path], jobs: int, notify: Notify) -> list[Offer]:
 
 
 def _pdf_offers(paths: Sequence[Path], jobs: int, notify: Notify) -> list[Offer]:
-    from metalead_kg.extraction.batch import find_pdfs, read_pdfs
     from metalead_kg.extraction.outcome import paper_of
+    from metalead_kg.extraction.runs.pdfs import find_pdfs, read_documents
+    from metalead_kg.extraction.runs.workers import Workers
 
     offers, failures = [], []
-    for path, document in read_pdfs(find_pdfs(paths), appendix=False, jobs=jobs):
-        if isinstance(document, str):
-            failures.append(document)
+    for path, document in read_documents(find_pdfs(paths), appendix=False, workers=Workers(jobs)):
+        if isinstance(document, InputError):
+            failures.append(str(document))
         else:
             offers.append(Offer(paper_of(document), "pdf", str(path)))
     if not offers:

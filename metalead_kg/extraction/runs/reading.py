@@ -9,8 +9,8 @@ from metalead_kg.errors import InputError, MetaleadError
 from metalead_kg.extraction.closed_names import ClosedNames
 from metalead_kg.extraction.labels.form import PaperLabels
 from metalead_kg.extraction.labels.records import outcome_of
+from metalead_kg.extraction.learned.engine import TablesEngine
 from metalead_kg.extraction.outcome import Engine, Outcome
-from metalead_kg.extraction.rules.tables_engine import TablesEngine
 from metalead_kg.extraction.runs.cache import OutcomeCache, installation
 from metalead_kg.extraction.runs.packed import outlines_of, pack, unpack
 from metalead_kg.extraction.runs.pdfs import read_documents, read_pdfs
