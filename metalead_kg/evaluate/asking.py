@@ -50,6 +50,8 @@ def bound_text(view: View, query: Query, parameters: Mapping[str, object]) -> st
         obstacle = "the gold's conditions"
     elif run.has_doubts:
         obstacle = "results in doubt"
+    elif query.name == "average-overlap" and len(gold.papers) < len(gold.side.labels):
+        obstacle = "the gold's papers without results"
     else:
         given = {"ignore": " ".join([*ignored, "conditions"])} if "ignore" in query.parameters else {}
         return queries.bound_text(view, query, {**parameters, **given})

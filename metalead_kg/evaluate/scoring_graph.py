@@ -55,6 +55,9 @@ class ScoringGraph:
         count = 0
         for direction in ("higher", "lower"):
             yield statement(iri(f"metric/{direction}"), [("mlkg:direction", text(direction))])
+        for number, paper_iri in enumerate(self._papers):
+            mention = [("mlkg:mentionOf", f"<{paper_iri}>"), ("mlkg:partOfSource", iri(_GOLD))]
+            yield statement(iri(f"mention/{number}"), mention)
         for source, tuples in sides.items():
             for paper_iri, paper in self._papers.items():
                 for (task, train, test, metric, score, kind, stated), _, direction in tuples.get(paper, ()):
