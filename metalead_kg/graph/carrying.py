@@ -32,7 +32,7 @@ def carried(
     for identity, rule in anchored.items():
         if "anchor" in rule:
             by_paper[next(ids) if rule["anchor"]["paper"] else NO_PAPER][identity] = rule
-    earlier = defaultdict(list)
+    earlier: dict[str, list[Result]] = defaultdict(list)
     for mention, results in before.items():
         earlier[NO_PAPER if mention == NO_PAPER else old_papers[int(mention)]] += results
     after = _results(source, new, new_papers, names)
@@ -81,7 +81,7 @@ def _anchored(rules: Corrections, records: RecordFile, results: list[Result]) ->
     """Each rule with what tells its result in other records: its paper, and the result as it was written."""
 
     def paper_of(mention: PaperRef | None) -> Rule | None:
-        return mention and mention.model_dump(include=_IDENTITY, exclude_none=True)
+        return mention.model_dump(include=_IDENTITY, exclude_none=True) if mention else None
 
     anchored = {identity: dict(rule) for identity, rule in rules.items()}
     for result in (result for result in results if result.id in rules):

@@ -132,9 +132,8 @@ def _cells(view: View, lines: list[MethodLine], columns: list[list[Row]]) -> dic
     for (method_iri, number), own in reports.items():
         key = methods[method_iri][0].iri, number
         shown[key] = max(shown.get(key, own), own, key=lambda some: some[0]["merit"])
-    best: dict[int, Decimal] = {}
-    for (_, number), (first, *_) in shown.items():
-        best[number] = max(best.get(number, first["merit"]), first["merit"])
+    by_merit = sorted(shown.items(), key=lambda cell: cell[1][0]["merit"])
+    best = {number: own[0]["merit"] for (_, number), own in by_merit}
     results = [own[0]["result"] for own in shown.values()]
     details = {
         row["result"]: row
@@ -206,8 +205,8 @@ def _headings(view: View, columns: list[list[Row]]) -> list[ColumnHeading]:
                 else []
             ),
         ]
-        about = (board[key] for key in ("test", "metric", "conditions", "direction"))
-        headings.append(ColumnHeading(board["task"], train, *about, [b["board"] for b in column], words))
+        about = {key: board[key] for key in ("task", "test", "metric", "conditions", "direction")}
+        headings.append(ColumnHeading(**about, train=train, boards=[b["board"] for b in column], lines=words))
     return headings
 
 

@@ -179,3 +179,9 @@ def test_an_addition_that_cannot_be_made_says_why(kg, run, write, change, messag
     kg.ingest([write("one.json", [row(1.5, "2401.00002")]), write("two.json", [row(2.5, "2401.00002")])])
     with pytest.raises(InputError, match=message):
         kg.correct([{"add": ADDED | change, "reason": "Missed."}])
+
+
+def test_a_task_chooses_only_its_own_results_on_listed_benchmarks(kg, write):
+    kg.ingest(write("a.json", [row(60, task="Exams", test="MMLU"), row(70, task="Riddles", test="GSM8K")]))
+    chosen = kg.correct([{"where": {"task": "riddles"}, "count": "all", "exclude": True, "reason": "r"}])
+    assert columns(chosen, "score") == [70]

@@ -1,7 +1,7 @@
 """Finds the results that corrections are about. It looks at them as written, so a file applies twice alike."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from metalead_kg.curate.corrections.file import Correction
@@ -11,11 +11,11 @@ from metalead_kg.graph.corrections import Place
 from metalead_kg.graph.results import NO_PAPER, Corrections, Result, results_by_paper
 from metalead_kg.model.records import Record
 from metalead_kg.model.text import counted, plain, shorten
+from metalead_kg.model.things import Dataset, Named
 from metalead_kg.namespaces import BASE
 from metalead_kg.query.lookup import node_for
 from metalead_kg.query.view import View
 
-_NAMES = ("task", "train", "test", "metric")
 _MOST_SHOWN = 3
 _MOST_LABELS = 12
 
@@ -130,15 +130,28 @@ def _describes(view: View, correction: Correction, result: Result) -> bool:
         and (not any(correction.place) or correction.place.holds(record.evidence))
     ):
         return False
-    # The names are folded together, since one may hold a condition, or mean something only beside another.
-    task, train, test, metric = (where.get(field, getattr(record, field)) for field in _NAMES)
-    asked = names.board(task, train, test, metric)
+    # These two are folded with the rest, since one may hold a condition, or mean something only beside another.
+    asked = names.board(
+        record.task, record.train, where.get("test", record.test), where.get("metric", record.metric)
+    )
     return (
-        asked.key[:4] == board.key[:4]
-        and set(asked.conditions if where.keys() & _NAMES else ()) <= set(board.conditions)
+        (asked.test.id, asked.metric.id) == (board.test.id, board.metric.id)
+        and set(asked.conditions if where.keys() & {"test", "metric"} else ()) <= set(board.conditions)
+        and ("task" not in where or _is_called(where["task"], names.task, record.task, board.task))
+        and ("train" not in where or _is_called(where["train"], names.train, record.train, board.train))
         and ("conditions" not in where or _states(dict(board.conditions), where["conditions"]))
         and ("method" not in where or _method_id(view, where["method"]) == _method_id(view, record.method))
     )
+
+
+def _is_called(
+    name: str | None,
+    fold: Callable[[str], Named | Dataset],
+    written: str | None,
+    on_board: Named | Dataset | None,
+) -> bool:
+    """By its source or by its board: a benchmark's own task stands in for whatever a record calls it."""
+    return (name and fold(name).id) in (written and fold(written).id, on_board and on_board.id)
 
 
 def _states(conditions: Mapping[str, str], wanted: Mapping[str, Any]) -> bool:
