@@ -81,7 +81,7 @@ def show(table: Table, format: str, *, brief: Sequence[str] | None = None) -> No
     shown = table
     if brief and format not in ("json", "csv"):
         shown = Table(
-            [c for c in brief if not table or any(row[c] not in (None, []) for row in table)], table
+            [c for c in brief if not table or any(row[c] not in (None, [], {}) for row in table)], table
         )
     click.echo(shown.to_text(format), nl=False)
     for note in table.notes:

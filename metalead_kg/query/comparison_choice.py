@@ -103,8 +103,15 @@ def _named_lines(
 
 def _best_covered(view: View, choice: Choice, boards: Mapping[str, int]) -> list[MethodLine]:
     """A family is as well covered as its best-covered member."""
-    busiest = sorted(boards, key=lambda board: -boards[board])[: None if choice.tests else _MOST_BOARDS]
-    chosen = [row["method"] for row in view.select("comparison-coverage", board=busiest)]
+    busiest = sorted(boards, key=lambda board: -boards[board])
+    # The busiest boards may be those of a source that names no methods.
+    some = [] if choice.tests else view.select("comparison-coverage", board=busiest[:_MOST_BOARDS])
+    covering = (
+        some
+        if len(some) >= (choice.top or USUAL_LINES)
+        else view.select("comparison-coverage", board=busiest)
+    )
+    chosen = [row["method"] for row in covering]
     if choice.by == "family":
         families = {row["method"]: row["family"] for row in view.select("method-members", thing=chosen)}
         chosen = list(dict.fromkeys(families[method] or method for method in chosen))

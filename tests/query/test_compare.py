@@ -236,3 +236,10 @@ def test_the_example_compares_and_every_latex_output_compiles(kg, cli, tmp_path)
     outputs = [cli(*command.split(), "--format", "latex") for command in commands]
     assert [output.exit_code for output in outputs] == [0] * len(commands)
     assert "Gemma 7B" in compiled(tmp_path, "\n".join(output.stdout for output in outputs)).replace("-", " ")
+
+
+@pytest.mark.parametrize("narrowing", [{}, {"metric": "F1"}])
+def test_busier_boards_that_name_no_method_are_passed_over(kg, write, narrowing):
+    unnamed = [result(None, 50, paper, f"Set{n}x") for n in range(41) for paper in (FIRST, SECOND)]
+    kg.ingest(write("a.json", [*unnamed, result("Zork", 60, FIRST)]))
+    assert grid(kg.compare(**narrowing)) == {"Zork": [60]}

@@ -75,7 +75,7 @@ def test_json_in_a_fence_or_under_a_comment(write, form):
 def test_corrections_pasted_from_a_chat(write):
     text = "```yaml\n// mine\n- where:\u00a0{score: 9}\n  count: 2.0\n  exclude: true\n  reason: r\n```"
     [found] = read_corrections(write("a.yaml", text))
-    assert (found.where, found.count, found.place[-6:]) == ({"score": 9}, 2, "line 3")
+    assert (found.where, found.count, found.entry[-6:]) == ({"score": 9}, 2, "line 3")
 
 
 def test_a_paper_with_an_endless_name_is_unknown(write):
