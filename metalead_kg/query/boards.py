@@ -113,7 +113,7 @@ def with_conditions(view: View, boards: list[Row]) -> list[Row]:
 
 def find_boards(view: View, selection: Selection, *, in_train: bool) -> Found:
     typed, selection = selection, selection.with_conditions_taken()
-    named = selection.named
+    named = selection.named if view.exact else _in_context(view, selection.named)
     unknown_train = named.get("train", "").casefold() == UNKNOWN
     nodes = {
         f: stored_node(view, f, name) for f, name in named.items() if not (unknown_train and f == "train")
@@ -152,6 +152,24 @@ def find_boards(view: View, selection: Selection, *, in_train: bool) -> Found:
             "leaderboard" if view.is_whole else "leaderboard of these sources", str(selection), known
         )
     return Found(boards, notes)
+
+
+def _in_context(view: View, named: dict[str, str]) -> dict[str, str]:
+    """Names as a record's are read beside each other: on MMLU, "Question Answering" is the task that MMLU has."""
+    if "test" not in named:
+        return named
+    names = view.names
+    board = names.board(named.get("task"), named.get("train"), named["test"], named.get("metric", UNKNOWN))
+    meant = dict(named)
+    if "task" in named and board.task and board.task.id != names.task(named["task"]).id:
+        meant["task"] = board.task.label
+    if "metric" in named and board.metric.id != names.metric(named["metric"]).id:
+        meant["metric"] = board.metric.label
+    if board.test.id != names.dataset(named["test"]).id:
+        meant["test"] = board.test.label
+    if "train" in named and board.train and board.train.id != names.train(named["train"]).id:
+        meant["train"] = board.train.label
+    return meant
 
 
 def _title(board: Row) -> str:

@@ -7,20 +7,20 @@ from pathlib import Path
 
 import pyoxigraph as ox
 
-from metalead_kg.errors import QueryError, QueryLimitError, UsageError, not_found
+from metalead_kg.errors import QueryError, UsageError, not_found
 from metalead_kg.names.conditions import conditions_text, take_conditions
 from metalead_kg.namespaces import BASE, MLKG, PREFIXES
 from metalead_kg.query.catalogue import Query, named_query, query_names
 from metalead_kg.query.lookup import node_for, role_of
-from metalead_kg.query.mistakes import named_mistake, unknown_terms
 from metalead_kg.query.ordering import sorted_select
 from metalead_kg.query.query_notes import guesses_behind, outcome
 from metalead_kg.query.query_text import brief_text
+from metalead_kg.query.users_queries import users_answer
 from metalead_kg.query.view import View
 from metalead_kg.show.formats import FORMATS
 from metalead_kg.show.table import Table
 from metalead_kg.store.base import Answer, Limits, Solutions
-from metalead_kg.store.binding import Parameter, Value, bind, reads_written_names, with_usual_prefixes
+from metalead_kg.store.binding import Parameter, Value, bind, reads_written_names
 from metalead_kg.store.values import python_rows
 
 MAX_QUERY_BYTES = 2**20
@@ -153,23 +153,15 @@ def run_query(view: View, query: Query, parameters: Mapping[str, object], limits
     text = bound_text(view, query, parameters)
     snapshot, graphs = view.dataset(query)
     if not query.group:
-        return _users_answer(query, lambda: snapshot.run_limited(with_usual_prefixes(text), graphs, limits))
+        found, notes = users_answer(snapshot, text, graphs, limits)
+        answer = QueryResult(found, query)
+        answer.notes += notes
+        return answer
     answer = QueryResult(sorted_select(snapshot, text, graphs), query)
     if parameters.get("boards") == "all":
         answer.notes = [note for note in answer.notes if "boards=all" not in note]
     if query.group == "analyses":
         answer.notes = [*outcome(query, answer), *answer.notes, *guesses_behind(view, answer)]
-    return answer
-
-
-def _users_answer(query: Query, run: Callable[[], Answer]) -> QueryResult:
-    try:
-        answer = QueryResult(run(), query)
-    except QueryLimitError:
-        raise
-    except QueryError as error:
-        raise QueryError(named_mistake(query.text) or str(error)) from None
-    answer.notes += unknown_terms(query.text)
     return answer
 
 
