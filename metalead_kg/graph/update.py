@@ -9,6 +9,7 @@ from pathlib import Path
 
 from metalead_kg.errors import StoreError
 from metalead_kg.graph import terms
+from metalead_kg.graph.carrying import carried
 from metalead_kg.graph.catalogue import Catalogue, Source, derivation
 from metalead_kg.graph.counts import stats
 from metalead_kg.graph.index import INDEX_FILE
@@ -48,6 +49,10 @@ class Update:
 
     def add(self, source: Source, records: Path) -> None:
         """Adds a source, or replaces the one of its name."""
+        if source.name in self.sources and (rules := self.rules.corrections.get(source.name)):
+            with self.records(source.name) as old, RecordFile(records) as new:
+                kept = carried(source.name, rules, old, new, Names(self.rules))
+            self.rules = replace(self.rules, corrections=self.rules.corrections | {source.name: kept})
         self.sources[source.name] = source
         self._added[source.name] = records
 

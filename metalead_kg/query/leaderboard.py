@@ -13,10 +13,11 @@ import pyoxigraph as ox
 from metalead_kg.errors import NotFoundError, UsageError
 from metalead_kg.graph.entries import LEADING, BoardEntry
 from metalead_kg.model.text import counted
+from metalead_kg.names.conditions import conditions_text
 from metalead_kg.names.methods import is_own_name
 from metalead_kg.namespaces import MLKG, TYPE_TERMS
 from metalead_kg.query.boards import Selection, boards_to_rank, is_cross_domain, with_conditions
-from metalead_kg.query.leaderboard_text import leaderboard_text
+from metalead_kg.query.leaderboard_text import filter_words, leaderboard_text
 from metalead_kg.query.lines import Claim, Domain, Filters, RankedLine, cut_lines, tie_order
 from metalead_kg.query.listings import DOUBT_COLUMNS
 from metalead_kg.query.ranking import Ranking
@@ -40,14 +41,17 @@ _RANKED_TOGETHER = ("task", "test", "metric", "conditions_name", "task_iri", "te
 class Leaderboard(Table):
     """The rows of every ranking, one ranking after another."""
 
-    def __init__(self, rankings: list[Ranking], notes: Iterable[str] = ()) -> None:
-        own = (f"{r.metric} on {r.test}: {note}" for r in rankings for note in r.notes)
+    def __init__(
+        self, rankings: list[Ranking], notes: Iterable[str] = (), filters: Sequence[str] = ()
+    ) -> None:
+        own = (f"{_subject(r)}: {note}" for r in rankings for note in r.notes)
         super().__init__(COLUMNS, (row for ranking in rankings for row in ranking.rows), [*own, *notes])
         self.rankings = rankings
+        self.filters = filters
 
     def to_text(self, format: str = "table") -> str:
         """As "json" or "csv", every column; as "table", "markdown" or "latex", each ranking under a heading."""
-        return leaderboard_text(self, self.rankings, format)
+        return leaderboard_text(self, self.rankings, format, self.filters)
 
     def plot(self, path: str | os.PathLike[str]) -> None:
         """Draws the scores over time, into a .png, .svg or .pdf file."""
@@ -97,7 +101,8 @@ def leaderboard(view: View, selection: Selection, filters: Filters) -> Leaderboa
         if doubts := view.select("doubt-count")[0]["results"]:
             raise NotFoundError(f"{error}\nThe store has {_in_doubt(doubts)}") from None
         raise
-    return Leaderboard(rank_boards(view, [board["board"] for board in boards], filters), notes)
+    rankings = rank_boards(view, [board["board"] for board in boards], filters)
+    return Leaderboard(rankings, notes, filter_words(view, selection, filters))
 
 
 def rank_boards(view: View, boards: list[str], filters: Filters) -> list[Ranking]:
@@ -116,6 +121,11 @@ def rank_boards(view: View, boards: list[str], filters: Filters) -> list[Ranking
     doubts = _doubts(view, {board["test_iri"] for board in found})
     rankings = [_ranking(view, draft, reports, doubts[key]) for key, draft in sorted(by_key.items())]
     return sorted(rankings, key=lambda ranking: (-ranking.papers, -ranking.results))
+
+
+def _subject(ranking: Ranking) -> str:
+    conditions = conditions_text(tuple(ranking.conditions.items()))
+    return f"{ranking.metric} on {ranking.test}" + f" ({conditions})" * bool(conditions)
 
 
 def _ranking_key(row: Row) -> tuple[str, ...]:

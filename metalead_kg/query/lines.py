@@ -45,7 +45,8 @@ def cut_lines(claims: Iterable[Claim], filters: Filters) -> tuple[list[RankedLin
     lines = (
         line
         for line in _lines(claims, filters)
-        if not filters.methods or line.claim.entry.method in filters.methods
+        if not filters.methods
+        or any(c.entry.method in filters.methods for c in (line.claim, *line.quotations))
     )
     kept = []
     for place, line in enumerate(lines):
