@@ -16,7 +16,7 @@ from metalead_kg.show.formats import Row
 Grouping = Literal["method", "family"]
 
 USUAL_LINES, USUAL_COLUMNS, MOST = 12, 8, 500  # comparison-coverage.rq gives no more
-_MOST_BOARDS = 40  # from which the best-covered methods are chosen, as in comparison-boards.rq
+_BUSIEST = 40  # where no test is named, methods are chosen on this many boards
 _OWN_TRAINING_DATA = (None, "same", "dev", "train split")
 
 
@@ -103,19 +103,17 @@ def _named_lines(
 
 def _best_covered(view: View, choice: Choice, boards: Mapping[str, int]) -> list[MethodLine]:
     """A family is as well covered as its best-covered member."""
-    busiest = sorted(boards, key=lambda board: -boards[board])
-    # The busiest boards may be those of a source that names no methods.
-    some = [] if choice.tests else view.select("comparison-coverage", board=busiest[:_MOST_BOARDS])
-    covering = (
-        some
-        if len(some) >= (choice.top or USUAL_LINES)
-        else view.select("comparison-coverage", board=busiest)
-    )
+    top = choice.top or USUAL_LINES
+    most = len(boards) if choice.tests or choice.boards else max(_BUSIEST, choice.columns or 0)
+    among = sorted(boards, key=lambda board: -boards[board])[:most]
+    covering = view.select("comparison-coverage", board=among)
+    if len(covering) < top and most < len(boards):  # the busiest may be of a source that names no methods
+        covering = view.select("comparison-coverage", board=(among := list(boards)))
     chosen = [row["method"] for row in covering]
     if choice.by == "family":
         families = {row["method"]: row["family"] for row in view.select("method-members", thing=chosen)}
         chosen = list(dict.fromkeys(families[method] or method for method in chosen))
-    return _lines(members(view, chosen[: choice.top or USUAL_LINES], boards), choice.by)
+    return _lines(members(view, chosen[:top], set(among)), choice.by)
 
 
 def _lines(methods: list[Row], by: Grouping) -> list[MethodLine]:
