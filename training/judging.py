@@ -63,7 +63,8 @@ def faults(given: Meaning, truth: Meaning, printed: str, own: Sequence[str]) -> 
     tests = (given.test, given.subset, f"{given.test} {given.subset}")
     right = {
         "dataset": any(is_named("dataset", test, truth.test) for test in tests)
-        or is_same("dataset", given.test, f"{truth.test} {truth.subset}"),
+        or is_same("dataset", given.test, f"{truth.test} {truth.subset}")
+        or bool(re.fullmatch(rf"{re.escape(phrase_key(truth.test))}v?[\d.]+", phrase_key(given.test))),
         "metric": not truth.metric or is_named("metric", given.metric, truth.metric),
         "system": _names_system(f"{given.system} {stated}", truth, printed, own),
         "conditions": all(_states(board, value) for value in qualifiers if value and holds(printed, value)),

@@ -6,7 +6,7 @@ import numpy as np
 
 from metalead_kg.extraction.learned.evidence.pieces import Role
 from metalead_kg.extraction.learned.model import Classifier, Question
-from metalead_kg.extraction.learned.stages.qualifiers import CONDITIONS
+from metalead_kg.extraction.learned.stages.conditions import CONDITIONS
 from metalead_kg.extraction.learned.study import Stage
 from training.fitting import Examples, Recipe, fit
 from training.papers import Paper

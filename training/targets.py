@@ -7,12 +7,12 @@ from typing import Any
 
 from metalead_kg.extraction.labels.form import SAME, Meaning
 from metalead_kg.extraction.learned.evidence.known import known_in
-from metalead_kg.extraction.learned.evidence.offers import with_cut_off
 from metalead_kg.extraction.learned.evidence.pieces import Origin, Piece, Role
 from metalead_kg.extraction.learned.evidence.words import phrase_key
+from metalead_kg.extraction.learned.offers import with_cut_off
 from metalead_kg.extraction.learned.stages.authorship import MAIN, OTHER, OWN
 from metalead_kg.extraction.learned.stages.choosing import Offer
-from metalead_kg.extraction.learned.stages.qualifiers import CONDITIONS
+from metalead_kg.extraction.learned.stages.conditions import CONDITIONS
 from metalead_kg.extraction.learned.stages.settings import Experiment
 from metalead_kg.extraction.learned.stages.types import TYPES, System
 from metalead_kg.extraction.learned.study import TableStudy
@@ -174,7 +174,7 @@ def _is_its_name(field: str, paper: Paper, offer: Offer) -> int | None:
     if not meanings:
         return None
     if field == "metric":
-        text = with_cut_off(text, table.caption.text, table.paragraphs.text, paper.study.text.whole.text)
+        text = with_cut_off(text, table, paper.study.text)
     kind: TermKind = "dataset" if field == "test" else "metric"
     return int(2 * sum(is_named(kind, text, getattr(meaning, field)) for meaning in meanings) > len(meanings))
 

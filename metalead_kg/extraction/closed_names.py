@@ -1,8 +1,15 @@
 """Holds records to the names of a closed vocabulary."""
 
+from functools import cache
+
 from metalead_kg.extraction.llm.candidates import candidates_of
 from metalead_kg.extraction.vocabulary import Vocabulary
 from metalead_kg.model.records import Record
+from metalead_kg.model.things import Board, Dataset
+from metalead_kg.names.context import benchmark_of
+from metalead_kg.names.folding import Names
+from metalead_kg.names.keys import tokens
+from metalead_kg.names.mentions import find_mentions
 
 
 class Unlisted(Exception):
@@ -10,17 +17,65 @@ class Unlisted(Exception):
 
 
 class ClosedNames:
+    """A name is replaced only by one that means the same, read as a store would read it: by its whole record."""
+
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._lists = candidates_of(vocabulary)
 
     def listed(self, record: Record) -> Record:
-        """The record in the vocabulary's names. Training data that isn't listed becomes unknown, and is noted."""
-        names: dict[str, str | None] = {}
-        for field, candidates in self._lists.items():
-            if name := getattr(record, field):
-                names[field] = candidates.match(name)
-                if names[field] is None and field != "train":
-                    raise Unlisted(f"the {candidates.kind} '{name}' is not in the vocabulary")
-                if names[field] is None:
-                    names["notes"] = f"trained on {name}"
-        return record.model_copy(update=names)
+        """Training data that isn't listed becomes unknown, and is noted."""
+        board = _names().board(record.task, record.train, record.test, record.metric)
+        task = self._task(record, board)
+        board = _names().board(task or record.task, record.train, record.test, record.metric)
+        names = {
+            "task": task,
+            "test": self._match("test", record.test, board.test.label),
+            "metric": self._match(
+                "metric", record.metric, board.metric.label, *_without_task(record.metric, task)
+            ),
+        }
+        for field, name in names.items():
+            if name is None and (written := getattr(record, field)) and self._lists[field].names:
+                raise Unlisted(f"the {self._lists[field].kind} '{written}' is not in the vocabulary")
+        names["task"] = task if self._lists["task"].names else record.task
+        if board.train:
+            names["train"] = self._match(
+                "train", record.train, board.train.label, *_parts(board.train, board.test)
+            )
+            names["notes"] = record.notes if names["train"] else f"trained on {record.train}"
+        return record.model_copy(update={**names, "conditions": dict(board.conditions) | record.conditions})
+
+    def _match(self, field: str, *spellings: str | None) -> str | None:
+        return next(filter(None, (self._lists[field].match(name) for name in spellings if name)), None)
+
+    def _task(self, record: Record, board: Board) -> str | None:
+        """Else the benchmark's one listed task that covers it, as Summarization does abstractive summarization."""
+        if listed := self._match("task", record.task, board.task and board.task.label):
+            return listed
+        benchmark, own = benchmark_of(board.test), set(tokens(record.task or "")) - {"and", "of"}
+        served = {self._match("task", task) for task in (benchmark.tasks if benchmark else ())}
+        covering = [
+            task for task in served if task and (own <= set(tokens(task)) or set(tokens(task)) <= own)
+        ]
+        return covering[0] if len(covering) == 1 else None
+
+
+def _parts(train: Dataset, test: Dataset) -> list[str]:
+    """A list that has a benchmark only by its parts (MNLI-m, MNLI-mm) uses those for its training data too."""
+    return [test._replace(split="test").label] if train.family == test.family and test.standard else []
+
+
+def _without_task(metric: str, task: str | None) -> list[str]:
+    """F1 for "Slot (F1)" in slot filling."""
+    found = [each for each in find_mentions(metric) if each.kind == "metric" and not each.ambiguous]
+    rests = (tokens(metric[: each.start] + " " + metric[each.end :]) for each in found)
+    return [
+        each.term.label
+        for each, rest in zip(found, rests, strict=True)
+        if set(rest) <= set(tokens(task or ""))
+    ]
+
+
+@cache
+def _names() -> Names:
+    return Names()

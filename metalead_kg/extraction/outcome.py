@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 from metalead_kg.extraction.labels.form import Meaning, PaperLabels
 from metalead_kg.model.document import Cell, Document, Number, PaperTable, Row, UnreadTable
-from metalead_kg.model.records import Evidence, ExperimentType, PaperRef, Record
+from metalead_kg.model.records import Evidence, PaperRef, Record
 
 
 class Place(NamedTuple):
@@ -46,38 +45,6 @@ class Place(NamedTuple):
 
 def places(table: PaperTable) -> Iterator[Place]:
     return (Place(table, row, cell, number) for row, cell in table.cells() for number in cell.numbers)
-
-
-@dataclass(frozen=True, slots=True)
-class Labels:
-    """What an engine made of a number."""
-
-    task: str
-    train: str | None
-    test: str
-    metric: str
-    experiment_type: ExperimentType | None = None
-    method: str | None = None
-    confidence: float | None = None
-    notes: str | None = None
-
-
-def to_record(place: Place, labels: Labels) -> Record:
-    """The score and the evidence come from the PDF alone, whoever chose the labels."""
-    return Record(
-        task=labels.task,
-        train=labels.train,
-        test=labels.test,
-        metric=labels.metric,
-        score=place.number.value,
-        printed=place.printed,
-        uncertainty=Decimal(place.number.uncertainty) if place.number.uncertainty else None,
-        experiment_type=labels.experiment_type,
-        method=labels.method or None,
-        notes=labels.notes or None,
-        confidence=None if labels.confidence is None else round(labels.confidence, 2),
-        evidence=place.evidence,
-    )
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,10 +1,10 @@
 """A paper's running text as sentences, and which of them speak of which table."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from metalead_kg.extraction.phrases import plain
 from metalead_kg.model.document import Document, Section
 
 _SENTENCE_END = re.compile(
@@ -33,7 +33,7 @@ class Sentence:
 
 
 def split_sentences(text: str) -> list[str]:
-    return [sentence for sentence in _SENTENCE_END.split(plain(text)) if sentence]
+    return [sentence for sentence in _SENTENCE_END.split(unicodedata.normalize("NFKC", text)) if sentence]
 
 
 def sentences_of(document: Document) -> list[Sentence]:
@@ -44,14 +44,6 @@ def sentences_of(document: Document) -> list[Sentence]:
         for index, (section, paragraph) in enumerate(paragraphs)
         for text in split_sentences(paragraph)
     ]
-
-
-def headings_over(section: Section, document: Document) -> list[str]:
-    """A section's heading, then those of the sections that it is part of."""
-    outer = (
-        other for other in document.sections if other.number and section.number.startswith(f"{other.number}.")
-    )
-    return [section.heading, *(other.heading for other in outer)]
 
 
 def _cited_tables(text: str) -> Iterator[str]:

@@ -38,7 +38,7 @@ class Vocabulary:
             names = lists.get(kind)
             if not isinstance(names, list | tuple | set) or not all(isinstance(name, str) for name in names):
                 raise InputError(f"the vocabulary's '{kind}' must be a list of names, as in {_SHAPE}.")
-            if not _sorted(names):
+            if kind != "tasks" and not _sorted(names):
                 raise InputError(f"the vocabulary has no {kind}, so no result could be named. Add some.")
         return cls(*(_sorted(lists[kind]) for kind in _LISTS))
 
@@ -82,7 +82,7 @@ def _names_of_results(path: Path) -> dict[str, set[str]]:
     for reading in read_file(path):
         for item in reading.items:
             if isinstance(item, Entry) and (record := item.record):
-                lists["tasks"].add(record.task)
+                lists["tasks"].update(filter(None, [record.task]))
                 lists["datasets"].update((record.test, record.train or record.test))
                 lists["metrics"].add(record.metric)
     return lists

@@ -5,7 +5,7 @@ from collections import Counter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from metalead_kg.extraction.rules.tables_engine import TablesEngine
+from metalead_kg.extraction.learned.engine import TablesEngine
 from metalead_kg.extraction.vocabulary import Vocabulary
 
 WORDS = [
@@ -80,4 +80,4 @@ def test_no_number_is_dropped_or_counted_twice(document, bodies, engine):
     assert Counter(each.evidence.table for each in accounted) == +Counter(
         {table.label: sum(len(cell.numbers) for _, cell in table.cells()) for table in paper.tables}
     )
-    assert all(record.method and 0 < record.confidence <= 1 for record in outcome.records)
+    assert all(0.5 <= record.confidence <= 1 for record in outcome.records)

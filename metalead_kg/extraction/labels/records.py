@@ -1,5 +1,6 @@
 """From labels to records. The score and the evidence come from the PDF alone, whoever wrote the labels."""
 
+import re
 from collections.abc import Iterator
 from decimal import Decimal
 
@@ -13,6 +14,7 @@ from metalead_kg.model.records import Record
 from metalead_kg.model.text import shorten
 from metalead_kg.names.keys import is_language_or_version, name_key, tokens
 from metalead_kg.read.fields import MAX_NAME_LENGTH
+from metalead_kg.read.settings import MAX_CONDITION_LENGTH
 
 EVEN_ODDS = 0.5
 
@@ -77,6 +79,11 @@ def without_repeats(records: list[Record]) -> tuple[tuple[Record, ...], tuple[Re
     return tuple(first), tuple(repeats)
 
 
+def is_edition(subset: str) -> bool:
+    """A language or a version makes another dataset, which has its own splits and training data."""
+    return bool(re.search(r"[^\W\d]", subset)) and is_language_or_version(subset)
+
+
 def _doubt(place: Place, meaning: Meaning) -> str:
     if missing := [
         word for word, name in (("test dataset", meaning.test), ("metric", meaning.metric)) if not name
@@ -90,11 +97,10 @@ def _doubt(place: Place, meaning: Meaning) -> str:
 
 
 def _record(place: Place, meaning: Meaning) -> Record:
-    # A language or a version makes another dataset, which has its own splits and training data.
-    is_edition = bool(meaning.subset) and is_language_or_version(meaning.subset)
-    dataset = f"{meaning.test} ({meaning.subset})" if is_edition else meaning.test
+    edition = is_edition(meaning.subset)
+    dataset = f"{meaning.test} ({meaning.subset})" if edition else meaning.test
     split = f" {meaning.split.title()}" if meaning.split in ("dev", "train") else ""
-    subset = f" ({meaning.subset})" if meaning.subset and not is_edition else ""
+    subset = f" ({meaning.subset})" if meaning.subset and not edition else ""
     names = {
         "task": meaning.task,
         "train": dataset if meaning.train == SAME else meaning.train,
@@ -107,7 +113,10 @@ def _record(place: Place, meaning: Meaning) -> Record:
     return Record.model_validate(
         {
             **{field: shorten(name, MAX_NAME_LENGTH) for field, name in names.items() if name},
-            "conditions": dict(meaning.conditions),
+            "conditions": {
+                shorten(name, MAX_CONDITION_LENGTH): shorten(value, MAX_CONDITION_LENGTH)
+                for name, value in meaning.conditions
+            },
             "score": number.value,
             "printed": place.printed,
             "uncertainty": Decimal(number.uncertainty) if number.uncertainty else None,

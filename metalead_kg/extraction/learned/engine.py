@@ -1,7 +1,5 @@
 """The `tables` engine: every result from the tables' own cells, with no key and no network."""
 
-import hashlib
-from collections.abc import Iterable, Iterator
 from functools import cache
 
 from metalead_kg.assets import ASSETS
@@ -21,18 +19,6 @@ class TablesEngine:
 
     def __init__(self, vocabulary: Vocabulary | None = None) -> None:
         self._names = ClosedNames(vocabulary) if vocabulary else None
-
-    @property
-    def checksum(self) -> str:
-        """Changes with the weights and the built-in vocabulary, and so with the results."""
-        files = [
-            WEIGHTS,
-            *sorted(path for path in (ASSETS / "data" / "vocabulary").rglob("*") if path.is_file()),
-        ]
-        return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:20]
-
-    def run(self, documents: Iterable[Document]) -> Iterator[Outcome]:
-        return map(self.read, documents)
 
     def read(self, document: Document) -> Outcome:
         return outcome_of(document, label(document, _models()), self._names)

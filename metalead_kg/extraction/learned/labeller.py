@@ -7,8 +7,8 @@ from metalead_kg.extraction.labels.form import PaperLabels
 from metalead_kg.extraction.learned.model import Classifier
 from metalead_kg.extraction.learned.stages.authorship import AUTHORSHIP
 from metalead_kg.extraction.learned.stages.choosing import DATASETS, METRICS
+from metalead_kg.extraction.learned.stages.conditions import CONDITION_NAMES
 from metalead_kg.extraction.learned.stages.confidence import CONFIDENCE
-from metalead_kg.extraction.learned.stages.qualifiers import QUALIFIERS
 from metalead_kg.extraction.learned.stages.roles import ROLES_ALONE, ROLES_ON_AXES
 from metalead_kg.extraction.learned.stages.screening import SCREENING
 from metalead_kg.extraction.learned.stages.settings import SPLITS, TASKS, TRAINING
@@ -18,7 +18,7 @@ from metalead_kg.model.document import Document
 
 STAGES = (
     *(ROLES_ALONE, ROLES_ON_AXES, SCREENING),
-    *(DATASETS, METRICS, QUALIFIERS),
+    *(DATASETS, METRICS, CONDITION_NAMES),
     *(AUTHORSHIP, TYPES_ALONE, TYPES_AMONG_OTHERS),
     *(TASKS, SPLITS, TRAINING, CONFIDENCE),
 )

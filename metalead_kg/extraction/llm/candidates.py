@@ -54,29 +54,6 @@ def candidates_of(vocabulary: Vocabulary | None) -> dict[str, Candidates]:
     return {field: Candidates(field, getattr(vocabulary, f"{kind}s")) for field, kind in KINDS.items()}
 
 
-class Unlisted(Exception):
-    """A model gave a name that a closed vocabulary lacks."""
-
-
-class ClosedNames:
-    """Holds a model to the vocabulary, if there is one."""
-
-    def __init__(self, vocabulary: Vocabulary | None) -> None:
-        self._lists = candidates_of(vocabulary) if vocabulary else {}
-
-    def of(self, task: str, train: str | None, test: str, metric: str) -> dict[str, str | None]:
-        """The four names, and `notes`. Training data that isn't listed becomes unknown, and is noted."""
-        names = {"task": task, "train": train, "test": test, "metric": metric, "notes": None}
-        for field, candidates in self._lists.items():
-            if name := names[field]:
-                names[field] = candidates.match(name)
-                if names[field] is None and field != "train":
-                    raise Unlisted(f"the {candidates.kind} '{name}' is not in the vocabulary")
-                if names[field] is None:
-                    names["notes"] = f"trained on {name}"
-        return names
-
-
 @cache
 def _names() -> Names:
     return Names()

@@ -35,9 +35,8 @@ class Finder:
             return _in_table(record, cells, copy)
         if evidence := self._in_text.get(record.score):
             return record.model_copy(update={"evidence": evidence})
-        notes = "; ".join(filter(None, (record.notes, NOT_FOUND)))
         evidence = Evidence.model_validate({"found": False})
-        return record.model_copy(update={"evidence": evidence, "notes": notes, "confidence": 0.0})
+        return record.model_copy(update={"evidence": evidence, "doubt": NOT_FOUND, "confidence": 0.0})
 
     @cached_property
     def _in_text(self) -> dict[Decimal, Evidence]:

@@ -7,36 +7,30 @@ from pathlib import Path
 from typing import Any
 
 from metalead_kg.errors import InputError
+from metalead_kg.extraction.closed_names import ClosedNames
+from metalead_kg.extraction.labels.condensing import condensed
+from metalead_kg.extraction.labels.form import Meaning, PaperLabels
+from metalead_kg.extraction.labels.records import outcome_of
+from metalead_kg.extraction.labels.spots import marked_places
 from metalead_kg.extraction.llm.addresses import areas_in
-from metalead_kg.extraction.llm.candidates import ClosedNames, Unlisted
 from metalead_kg.extraction.llm.client.messages import End, Request, object_schema
 from metalead_kg.extraction.llm.client.parsing import Unreadable, json_values, the_answer
 from metalead_kg.extraction.llm.grid import AddressedTable, Spot, sheets_of
 from metalead_kg.extraction.llm.passages import Passages
 from metalead_kg.extraction.llm.prompts import Prompt
 from metalead_kg.extraction.llm.splitting import halves
-from metalead_kg.extraction.outcome import (
-    Labels,
-    Leftover,
-    Outcome,
-    paper_of,
-    places,
-    to_record,
-    unread_tables,
-)
-from metalead_kg.extraction.rules.labels import bare_name
-from metalead_kg.extraction.rules.tables_engine import without_repeats
+from metalead_kg.extraction.outcome import Outcome, Place
 from metalead_kg.extraction.vocabulary import Vocabulary
 from metalead_kg.model.document import Document
 from metalead_kg.model.metalead_json import TYPE_NAMES
-from metalead_kg.model.records import Record
-from metalead_kg.model.text import shorten
-from metalead_kg.names.keys import tokens
+from metalead_kg.model.text import shorten, tidy
+from metalead_kg.names.methods import bare_method, is_own_name
 from metalead_kg.read.fields import MAX_NAME_LENGTH, experiment_type_from
 
 PASSAGE_TOKENS = 5000
-FIELDS = ("skip", "task", "train", "test", "metric", "type", "system")
-_NEEDED = {"task": "task", "test": "test dataset", "metric": "metric"}
+FIELDS = ("skip", "task", "train", "test", "subset", "split", "metric", "condition", "type", "system")
+_SPLITS = ("train", "dev", "test")
+_CHOICES = {"type": list(TYPE_NAMES.values()), "split": list(_SPLITS)}
 
 
 def _labels_schema(**name: Any) -> dict[str, Any]:
@@ -44,19 +38,21 @@ def _labels_schema(**name: Any) -> dict[str, Any]:
 
 
 SCHEMA = object_schema(
-    contribution={"type": "string"},
+    own={"type": "array", "items": {"type": "string"}},
     **{
-        name: _labels_schema(enum=list(TYPE_NAMES.values())) if name == "type" else _labels_schema()
-        for name in FIELDS
+        name: _labels_schema(enum=_CHOICES[name]) if name in _CHOICES else _labels_schema() for name in FIELDS
     },
 )
 
 
 @dataclass
 class Labelling:
-    """What a reply says of each number: by address and field, the names of the narrowest labels."""
+    """What a reply says of each number: by address and field, the names of the narrowest labels.
 
-    contribution: str = ""
+    Each condition is a field of its own, such as `shots=`.
+    """
+
+    own: tuple[str, ...] = ()
     names: dict[tuple[int, int], dict[str, list[str]]] = field(default_factory=lambda: defaultdict(dict))
     stray: list[str] = field(default_factory=list)
     """Addresses that point at nothing."""
@@ -89,11 +85,20 @@ class LabelQuestion:
     def read(self, reply: str) -> Labelling:
         answer = the_answer(json_values(reply), _holds_labels, "labels")
         spots = [spot for sheet in self.sheets for spot in sheet.spots]
-        contribution = answer.get("contribution")
-        labelling = Labelling(shorten(contribution, 300) if isinstance(contribution, str) else "")
+        own = answer.get("own") if isinstance(answer.get("own"), list) else []
+        labelling = Labelling(
+            tuple(shorten(tidy(name), MAX_NAME_LENGTH) for name in own if isinstance(name, str))
+        )
+        by_field: dict[str, list[tuple[str, str]]] = defaultdict(list)
         for name in FIELDS:
-            _apply(name, _labels(answer, name), spots, labelling)
-        if not any("skip" in names or names.keys() >= _NEEDED.keys() for names in labelling.names.values()):
+            for value, addresses in _labels(answer, name):
+                key, value = _condition(value) if name == "condition" else (name, value)
+                by_field[key].append((value, addresses))
+        for key, labels in by_field.items():
+            _apply(key, labels, spots, labelling)
+        if not any(
+            "skip" in names or names.keys() >= {"test", "metric"} for names in labelling.names.values()
+        ):
             raise Unreadable("the reply neither names nor skips any number of the tables")
         return labelling
 
@@ -106,7 +111,7 @@ class HybridReader:
     ) -> None:
         self.prompt = Prompt("labels", prompts, vocabulary)
         self.settings = {"passage_tokens": PASSAGE_TOKENS if passage_tokens is None else passage_tokens}
-        self._names = ClosedNames(vocabulary)
+        self._names = ClosedNames(vocabulary) if vocabulary else None
 
     def questions(self, document: Document, path: Path) -> list[LabelQuestion]:
         sheets = tuple(sheets_of(document.tables))
@@ -117,44 +122,50 @@ class HybridReader:
 
     def outcome(self, document: Document, path: Path, answers: Sequence[Labelling]) -> Outcome:
         labelled = {address: names for answer in answers for address, names in answer.names.items()}
-        records, unplaced = [], []
-        changes = (place for table in document.tables for place in places(table) if place.number.delta)
-        ignored = [Leftover.at(place, "a difference") for place in changes]
-        for spot in (spot for sheet in sheets_of(document.tables) for spot in sheet.spots):
-            names = labelled.get((spot.row, spot.column), {})
-            try:
-                if "skip" in names:
-                    ignored.append(Leftover.at(spot.place, names["skip"][0]))
-                else:
-                    records.append(self._record(spot, names))
-            except (Unlisted, InputError) as reason:
-                unplaced.append(Leftover.at(spot.place, str(reason)))
-        first, repeats = without_repeats(records)
-        return Outcome(
-            paper_of(document),
-            records=first,
-            repeats=repeats,
-            unplaced=(*unplaced, *unread_tables(document)),
-            ignored=tuple(ignored),
-            findings={
-                "Own systems": next((answer.contribution for answer in answers), ""),
-                "Addresses of nothing": shorten(" ".join(a for answer in answers for a in answer.stray), 200),
-            },
+        own = next((answer.own for answer in answers if answer.own), ())
+        tables = []
+        for sheet in sheets_of(document.tables):
+            said = {id(spot.place.number): labelled.get((spot.row, spot.column), {}) for spot in sheet.spots}
+            places, marks = marked_places(sheet.table)
+            meanings = [_meaning(place, said.get(id(place.number), {}), own) for place in places]
+            tables.append(condensed(sheet.table.label, sheet.table.page, marks, meanings))
+        labels = PaperLabels(
+            paper=document.name, sha256=document.sha256, labeller=self.name, own=own, tables=tuple(tables)
         )
+        outcome = outcome_of(document, labels, self._names)
+        stray = shorten(" ".join(address for answer in answers for address in answer.stray), 200)
+        return replace(outcome, findings={**outcome.findings, "Addresses of nothing": stray})
 
-    def _record(self, spot: Spot, given: Mapping[str, list[str]]) -> Record:
-        if missing := [word for name, word in _NEEDED.items() if name not in given]:
-            raise InputError(f"the model gave it no {' and no '.join(missing)}")
-        for name, rivals in given.items():
-            if len(rivals) > 1 and name != "system":
-                raise InputError(f"the model gave its {name} as both '{rivals[0]}' and '{rivals[1]}'")
-        one = {name: rivals[0] for name, rivals in given.items()}
-        names: dict[str, Any] = self._names.of(one["task"], one.get("train"), one["test"], one["metric"])
-        if spot.place.number.unit.casefold() not in ("", *tokens(one["metric"])):
-            raise InputError(f"the model took a size, a time or a factor for {one['metric']}")
-        method = ", ".join(given.get("system", ())) or bare_name(spot.place.row.label)
-        kind = experiment_type_from(one.get("type"))
-        return to_record(spot.place, Labels(**names, experiment_type=kind, method=method))
+
+def _meaning(place: Place, given: Mapping[str, list[str]], own: Sequence[str]) -> Meaning:
+    """Where two labels are equally narrow, the field is unknown; but a system's name can have parts."""
+    if "skip" in given or place.number.delta:
+        return Meaning(skip=given.get("skip", ["a difference"])[0])
+    one = {name: rivals[0] for name, rivals in given.items() if len(rivals) == 1}
+    if any(len(rivals) > 1 for name, rivals in given.items() if name in ("subset", "split") or "=" in name):
+        one.pop("test", None)  # Without them the number would land on the benchmark's main board.
+    system = " ".join(given.get("system", ())) or " ".join(
+        bare_method(label.text) for label in place.row.labels
+    )
+    return Meaning(
+        **{name: one.get(name, "") for name in ("task", "train", "test", "subset", "metric")},
+        split=split if (split := one.get("split", "").casefold()) in _SPLITS else "dev" * bool(split),
+        system=own[0] if own and is_own_name(system) else system,
+        type=_type(one.get("type")),
+        conditions=tuple(sorted((name[:-1], value) for name, value in one.items() if name.endswith("="))),
+    )
+
+
+def _type(name: str | None) -> str:
+    try:
+        return experiment_type_from(name) or ""
+    except InputError:
+        return ""
+
+
+def _condition(text: str) -> tuple[str, str]:
+    name, is_named, value = text.partition("=")
+    return (f"{tidy(name) or 'setting'}=", tidy(value)) if is_named else ("setting=", text)
 
 
 def _holds_labels(value: Any) -> bool:

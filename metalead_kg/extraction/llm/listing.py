@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from metalead_kg.errors import InputError
-from metalead_kg.extraction.llm.candidates import ClosedNames, Unlisted
+from metalead_kg.extraction.closed_names import ClosedNames, Unlisted
 from metalead_kg.extraction.llm.client.messages import End, Request, object_schema
 from metalead_kg.extraction.llm.client.parsing import Unreadable, json_values, the_answer
 from metalead_kg.extraction.llm.client.tokens import estimate_tokens
@@ -26,9 +26,9 @@ from metalead_kg.read.fields import RECORD_KEYS, record_from, squash
 
 PASSAGE_TOKENS = 1200
 _TABLE_TOKENS = 800
-_TOKENS_OF_A_RESULT = 50
+_TOKENS_OF_A_RESULT = 65
 # A model's word on evidence or confidence is not taken.
-_ASKED = ("task", "train", "test", "metric", "score", "experiment_type", "method")
+_ASKED = ("task", "train", "test", "metric", "score", "experiment_type", "method", "conditions")
 
 _TEXT = {"type": "string"}
 _RESULT = {
@@ -38,6 +38,8 @@ _RESULT = {
     "Metric": _TEXT,
     "Result": _TEXT,
     "Experiment-Type": {"type": "string", "enum": list(TYPE_NAMES.values())},
+    "Method": {"type": ["string", "null"]},
+    "Conditions": {"type": ["string", "null"]},
 }
 SCHEMA = object_schema(results={"type": "array", "items": object_schema(**_RESULT)})
 
@@ -94,7 +96,7 @@ class WholeTextReader:
     ) -> None:
         self.prompt = Prompt("results", prompts, vocabulary)
         self.settings: dict[str, int] = {}
-        self._names = ClosedNames(vocabulary)
+        self._names = ClosedNames(vocabulary) if vocabulary else None
 
     def questions(self, document: Document, path: Path) -> list[ListQuestion]:
         front = f"# {document.title}\n\n{document.abstract}".strip()
@@ -111,13 +113,13 @@ class WholeTextReader:
             copies: Counter[Record] = Counter()
             for given in (item for item in listing if isinstance(item, Record)):
                 try:
-                    names = self._names.of(given.task, given.train, given.test, given.metric)
+                    named = self._names.listed(given) if self._names else given
                 except Unlisted as reason:
                     evidence = finder.ground(given).evidence or Evidence()
                     unplaced.append(Leftover(given.printed, str(reason), evidence))
                     continue
                 # A result that is given again is a tie if the table has another such cell, else a repeat.
-                record = finder.ground(given.model_copy(update=names), copies[given])
+                record = finder.ground(named, copies[given])
                 copies[given] += 1
                 (repeats if record in seen else records).append(record)
                 seen.add(record)

@@ -128,6 +128,27 @@ def test_hybrid_takes_labels_from_the_model_and_numbers_from_the_pdf(server, ask
     assert (len(outcome.records), [each.reason for each in outcome.ignored]) == (8, ["sizes"] * 4)
 
 
+def test_hybrid_gives_conditions_subsets_and_no_training_data(server, ask):
+    conditions = {"shots=5": "T2", "shots=0": "r3", "horizon=96": "c4"}
+    changes = {"train": {"same": "r3"}, "subset": {"News": "r4"}, "split": {"dev": "r4"}}
+    server.script(labels(**LABELS | changes, condition=conditions))
+    assert [(r.train, r.test, r.conditions) for r in ask("hybrid").records[:4]] == [
+        ("ToyNER", "ToyNER", {"shots": "0"}),
+        ("ToyNER", "ToyNER", {"horizon": "96", "shots": "0"}),
+        (None, "ToyNER Dev (News)", {"shots": "5"}),
+        (None, "ToyNER Dev (News)", {"horizon": "96", "shots": "5"}),
+    ]
+
+
+def test_llm_takes_conditions_and_ranks_no_score_that_the_pdf_lacks(server, command, kg, paper, tmp_path):
+    stated = {"Conditions": "shots=5, horizon=96", "Train-Dataset": None}
+    server.script(results(result("91.3", **stated), result("99.9", **stated)))
+    assert [each["Result"] for each in command(paper).run["alpha.pdf"]["TDMs"]] == [91.3, 99.9]
+    kg.ingest(tmp_path / "run.json")
+    [row] = kg.leaderboard(test="ToyNER")
+    assert (str(row["score"]), row["conditions"]) == ("91.3", {"horizon": "96", "shots": "5"})
+
+
 def test_the_narrower_label_wins(server, ask):
     tests = {"Crossing": "R4 : C4", "Row": "r4–5", "Column": "c4", "Table": "T2", "All": "all"}
     server.script(labels(**LABELS | {"test": tests, "skip": {"sizes": "T1, r6:c3"}}))
@@ -148,8 +169,9 @@ def test_hybrid_reports_what_the_labels_leave_open(server, ask):
     outcome = ask("hybrid", VOCABULARY)
     assert [record.printed for record in outcome.records] == ["81.20", "88.1"]
     assert {leftover.reason for leftover in outcome.unplaced} == {
-        "the model gave it no metric",
-        "the model gave its test as both 'ToyNER' and 'Other'",
+        "it has no metric",
+        "it has no test dataset",
+        "it has no test dataset and no metric",
         "the dataset 'Other' is not in the vocabulary",
     }
     assert outcome.findings["Addresses of nothing"] == "c99"

@@ -47,6 +47,7 @@ class PaperText:
         for at, key in enumerate(self._flat):
             self._places[key].append(at)
         self._company: dict[str, list[str]] = {}
+        self._beside: dict[str, Stretch] = {}
         numbered = list(enumerate(self._sentences))
         self.title = stretch_of(document.title)
         self.whole = self._stretch(at for at, it in numbered if not it.is_about_others)
@@ -95,7 +96,11 @@ class PaperText:
 
     def beside(self, name: str, known: Mention | None = None) -> Stretch:
         """The sentences that mention a name."""
-        keys = keys_of(name)
+        if name not in self._beside:
+            self._beside[name] = self._mentioning(keys_of(name), known)
+        return self._beside[name]
+
+    def _mentioning(self, keys: list[str], known: Mention | None) -> Stretch:
         return self._stretch(
             at
             for at, words in enumerate(self._keys)

@@ -3,16 +3,16 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from metalead_kg.extraction.learned.evidence.known import known_in, parts_of
-from metalead_kg.extraction.learned.evidence.offers import Offers
+from metalead_kg.extraction.learned.evidence.known import known_as, known_in, parts_of
 from metalead_kg.extraction.learned.evidence.pieces import Origin, Piece, Role
-from metalead_kg.extraction.learned.evidence.text import Stretch
-from metalead_kg.extraction.learned.evidence.words import phrase_key
+from metalead_kg.extraction.learned.evidence.words import keys_of, phrase_key, shape
 from metalead_kg.extraction.learned.model import Floats, Question
+from metalead_kg.extraction.learned.offers import Offers, abbreviates
 from metalead_kg.extraction.learned.study import Choice, Name, Stage, Study, TableStudy
 
 _FROM_THE_TEXT = 7
@@ -28,16 +28,15 @@ class Offer(NamedTuple):
 
 def _ask(role: Role, study: Study) -> Question:
     question, offers = Question(), Offers(study, role)
-    beside: dict[str, Stretch] = {}
     for table in study.tables:
         if table.results:
-            _Table(study, table, offers, beside).ask(question)
+            _Table(study, table, offers).ask(question)
     return question
 
 
 class _Table:
-    def __init__(self, study: Study, table: TableStudy, offers: Offers, beside: dict[str, Stretch]) -> None:
-        self._study, self._table, self._offers, self._beside = study, table, offers, beside
+    def __init__(self, study: Study, table: TableStudy, offers: Offers) -> None:
+        self._study, self._table, self._offers = study, table, offers
         self._role = offers.role
         self._again = offers.printed_again(table, table.results)
         self._mentions: dict[str, list[float]] = {}
@@ -55,7 +54,7 @@ class _Table:
         self._telling = {
             piece
             for piece in table.pieces[1:]
-            if piece.roles[:, telling].max() > 0.3 or offers.in_piece(piece)
+            if piece.roles[:, telling].max() > 0.25 or offers.in_piece(piece)
         }
         self._of_paper = sorted(offers.of_paper.values(), key=self._nearness, reverse=True)
 
@@ -80,6 +79,7 @@ class _Table:
                 len(self._on_axes),
                 len(spots) / len(table.results),
             ]
+            shared += [len(self._study.text.whole.words) > 8000]
             shared += [len({n.identity for n in self._in_caption if self._offers.probability(n) > 0.5})]
             shared += [
                 values.min(),
@@ -99,7 +99,8 @@ class _Table:
                 name = max(
                     same, key=lambda name: (name in local, bool(name.spans), self._offers.probability(name))
                 )
-                question.add(Offer(table, spots, name, name in local), [*row, *behind, *shared])
+                words = [*keys_of(name.text)[:4], f"s={shape(name.text)}", f"={phrase_key(name.text)}"]
+                question.add(Offer(table, spots, name, name in local), [*row, *behind, *shared], words)
 
     def _context(self, spot: int) -> tuple[tuple[Piece, ...], str]:
         over, test = self._table.over[spot], self._table.findings[spot].test
@@ -141,7 +142,10 @@ class _Table:
     def _distant(self, spots: list[int], pieces: Sequence[Piece]) -> Iterator[Name]:
         yield from self._of_paper[:_FROM_THE_TEXT]
         rest = self._of_paper[_FROM_THE_TEXT:40]
-        yield from [name for name in rest if any(self._fit(name, spots, pieces)[:2])][:3]
+        fitting = (
+            n for n in rest if any(self._fit(n, spots, pieces)[:2]) or any(self._echoes(n, pieces)[:3])
+        )
+        yield from islice(fitting, 4)
         if self._role is Role.METRIC:
             yield from map(self._offers.name, self._usual_metrics(spots, pieces)[:2])
 
@@ -177,18 +181,34 @@ class _Table:
             term.percentage + 2 * (term.direction == "lower"),
         ]
 
+    def _echoes(self, name: Name, pieces: Sequence[Piece]) -> list[float]:
+        """Whether the words over these numbers are short for a name, or a part of it."""
+        texts = [piece.text for piece in pieces if len(piece.words) < 4]
+        key, caption = phrase_key(name.text), self._table.caption.text
+        return [
+            max((abbreviates(text, name.text) for text in texts), default=0),
+            any(f"{name.text} ({text})" in caption or f"{text}: {name.text}" in caption for text in texts),
+            any(len(part := phrase_key(text)) > 2 and part in key and part != key for text in texts),
+            bool(name.known and any(known.kind == "language" for known in known_in(name.text))),
+        ]
+
+    def _distance(self, names: Sequence[Name], spots: list[int], pieces: Sequence[Piece]) -> list[float]:
+        """How many words lie between a name and these numbers' other words, in the caption: after, and before."""
+        test, keys = self._table.findings[spots[0]].test, self._table.caption.keys
+        words = set(keys_of(test.name.text)) if test else {key for piece in pieces for key in piece.keys}
+        gaps = [at - name.spans[0].last for name in names for at, key in enumerate(keys) if key in words]
+        return [
+            min((gap for gap in gaps if gap > 0), default=99),
+            min((-gap for gap in gaps if gap < 0), default=99),
+        ]
+
     def _together(self, name: Name, spots: list[int], pieces: Sequence[Piece]) -> int:
         """How often the text has a name in one sentence with the other words over these numbers."""
         test = self._table.findings[spots[0]].test
         others = (
             [(test.name.text, test.name.known)] if test else [(piece.text, None) for piece in pieces[-2:]]
         )
-        count = 0
-        for text, known in others:
-            if text not in self._beside:
-                self._beside[text] = self._study.text.beside(text, known)
-            count += self._beside[text].count(name.text, name.known)
-        return count
+        return sum(self._study.text.beside(*other).count(name.text, name.known) for other in others)
 
     def _describe(
         self, same: list[Name], spots: list[int], pieces: Sequence[Piece], rivals: dict[str, list[Name]]
@@ -204,6 +224,9 @@ class _Table:
             self._together(name, spots, pieces) if not on_axis else -1,
             max(map(probability, in_caption), default=-1),
             *self._fit(name, spots, pieces),
+            *self._echoes(name, pieces),
+            *self._distance(in_caption, spots, pieces),
+            *(known_as(kind, name.text) is not None for kind in ("method", "task", "dataset", "metric")),
             0 if not name.known else 1 if name.known.ambiguous else 2,
             *(len(name.text), name.text.count(" "), name.text.islower(), name.identity in self._on_axes),
             max((probability(other) for k, other in keys if key in k), default=-2),

@@ -3,10 +3,14 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
+from metalead_kg.extraction.labels.records import is_edition
 from metalead_kg.extraction.learned.evidence.known import known_as, known_in
 from metalead_kg.extraction.learned.evidence.pieces import Origin, Piece, Role
+from metalead_kg.extraction.learned.evidence.text import PaperText
+from metalead_kg.extraction.learned.evidence.words import phrase_key
 from metalead_kg.extraction.learned.study import Name, Span, Study, TableStudy
 from metalead_kg.names.vocabulary import TermKind
 
@@ -43,6 +47,8 @@ class Offers:
             spans = [Span(piece, *run) for run in dict.fromkeys(self._runs(piece))]
             self._in_piece[piece,] = [self.name(piece.phrase(s.first, s.last), s) for s in spans]
             self._in_piece[piece,] += self._inside_words(piece)
+            # A language is a part of a dataset, never one by itself.
+            self._in_piece[piece,] = [n for n in self._in_piece[piece,] if n.known or not is_edition(n.text)]
         return self._in_piece[piece,]
 
     def in_pieces(self, pieces: Sequence[Piece]) -> list[Name]:
@@ -51,6 +57,8 @@ class Offers:
         for pair in pairwise(pieces):
             if pair not in self._in_piece:
                 self._in_piece[pair] = list(self._joined(*pair))
+            if self._in_piece[pair] and (pair[1].text[0] == "@" or pair[0].text[-1] == "@"):
+                return self._in_piece[pair]  # Neither half is a name by itself.
             names += self._in_piece[pair]
         return names
 
@@ -98,6 +106,8 @@ class Offers:
         if upper.origin is not lower.origin or len(lower.words) > 3 or upper.origin < Origin.LABEL:
             return
         shares = float(upper.roles[-1, self.role]), float(lower.roles[:, self.role].max())
+        if lower.text[0] == "@" and self.role is Role.METRIC:
+            shares = 1, 1
         if max(shares) < 0.3 or (min(shares) < 0.05 and not re.match(r"@|[KkNn] ?=|\d", lower.text)):
             return
         last = len(upper.words) - 1
@@ -134,13 +144,31 @@ class Offers:
         self.of_paper.setdefault(name.identity, name)
 
 
-def with_cut_off(metric: str, *texts: str) -> str:
-    """ "Recall@20" for "Recall@K", where the nearest text that sets K sets it once."""
-    if open_end := _OPEN_CUT_OFF.search(metric):
-        for text in texts:
-            values = set(
-                re.findall(rf"\b{open_end[0].strip()} ?(?:=|as|to|is(?: set to)?) ?(\d+)\b", text, re.I)
-            )
-            if values:
-                return _OPEN_CUT_OFF.sub(values.pop(), metric) if len(values) == 1 else metric
+def with_cut_off(metric: str, table: TableStudy, text: PaperText) -> str:
+    """ "Recall@20" for "Recall@K", where the nearest text that sets K sets it once. A caption may set a bare one's."""
+    open_end = _OPEN_CUT_OFF.search(metric)
+    if not open_end and ("@" in metric or not known_as("metric", f"{metric}@k")):
+        return metric
+    setting = re.compile(
+        rf"\b{open_end[0].strip() if open_end else 'K'} ?(?:=|as|to|is(?: set to)?) ?(\d+)\b(?!, ?\d)", re.I
+    )
+    for stretch in (table.caption_text, table.paragraphs, text.whole)[: 3 if open_end else 1]:
+        if values := set(setting.findall(stretch.text)):
+            stem = metric[: open_end.start()] if open_end else f"{metric}@"
+            return stem + values.pop() if len(values) == 1 else metric
     return metric
+
+
+@lru_cache(maxsize=2**14)
+def abbreviates(short: str, name: str) -> int:
+    """2 for the start of a name or its capitals, 1 for some of its letters in order, else 0."""
+    letters, whole = phrase_key(short), phrase_key(name)
+    if len(letters) < 2 or len(letters) >= len(whole) or letters[0] != whole[0]:
+        return 0
+    if (
+        whole.startswith(letters)
+        or letters == "".join(re.findall(r"[A-Z\d]|(?<=[ -])[a-z]", name)).casefold()
+    ):
+        return 2
+    rest = iter(whole)
+    return int(all(letter in rest for letter in letters))

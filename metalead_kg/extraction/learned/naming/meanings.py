@@ -1,0 +1,134 @@
+"""Puts together each number's dataset, subset, split, metric, conditions and system."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Mapping
+from functools import cache
+
+from metalead_kg.extraction.labels.form import Meaning
+from metalead_kg.extraction.labels.records import is_edition
+from metalead_kg.extraction.learned.evidence.known import parts_of
+from metalead_kg.extraction.learned.evidence.pieces import Origin, Piece, Role
+from metalead_kg.extraction.learned.evidence.text import PaperText
+from metalead_kg.extraction.learned.evidence.words import phrase_key
+from metalead_kg.extraction.learned.naming.datasets import transfer_in, transfer_in_caption, whole_name
+from metalead_kg.extraction.learned.naming.words import Taken, Words, words_of
+from metalead_kg.extraction.learned.offers import abbreviates, with_cut_off
+from metalead_kg.extraction.learned.study import Choice, Name, TableStudy
+from metalead_kg.names.conditions import take_conditions
+
+
+class Meanings:
+    def __init__(self, table: TableStudy, text: PaperText, conditions: Mapping[Hashable, str]) -> None:
+        """`conditions` says what to call a condition on each axis."""
+        self._table, self._text, self._called = table, text, conditions
+        self._needed: set[Hashable] = set()
+        self._of_caption = self._caption_conditions()
+        self._words = cache(self._read)
+        self._transfer = cache(lambda piece, test: transfer_in(piece, test, text))
+        self._of_test = cache(lambda test: transfer_in_caption(table, test))
+        self._whole_name = cache(lambda test, subsets: whole_name(test, subsets, table, text))
+        self._metric = cache(lambda name: with_cut_off(name, table, text))
+
+    def write(self) -> None:
+        """Two numbers of a table never mean the same, so whatever tells them apart must be put somewhere."""
+        table = self._table
+        self._describe()
+        for is_last_resort in (False, True):
+            telling = {
+                axis
+                for twins in self._twins()
+                for axis in {piece.axis for piece in self._differing(twins)}
+                if is_last_resort or self._tells_apart(axis, twins)
+            }
+            if telling - self._needed:
+                self._needed |= telling
+                self._words.cache_clear()
+                self._describe()
+        for twins in self._twins():
+            for spot in twins:
+                table.findings[spot].twins = len(twins) - 1
+
+    def _differing(self, twins: list[int]) -> set[Piece]:
+        over = [set(self._table.over[spot]) for spot in twins]
+        return {piece for piece in set.union(*over) - set.intersection(*over) if piece.origin > Origin.CORNER}
+
+    def _twins(self) -> list[list[int]]:
+        table = self._table
+        groups = table.grouped(lambda spot: table.findings[spot].meaning)
+        return [spots for spots in groups if len({table.places[spot].number.text for spot in spots}) > 1]
+
+    def _tells_apart(self, axis: Hashable, twins: list[int]) -> bool:
+        """Whether some of them differ on this axis alone."""
+        over = [self._table.over[spot] for spot in twins]
+        rests = Counter(tuple(p for p in pieces if p.axis != axis) for pieces in set(map(tuple, over)))
+        return max(rests.values()) > 1
+
+    def _describe(self) -> None:
+        table = self._table
+        for spot in table.results:
+            finding = table.findings[spot]
+            chosen = [choice for choice in (finding.test, finding.metric) if choice]
+            test = finding.test.name if finding.test else None
+            pieces = [
+                p for p in table.over[spot] if p.own_spot is None or table.findings[p.own_spot].meaning.skip
+            ]
+            transfers = {piece: found for piece in pieces if (found := self._transfer(piece, test))}
+            read = {p: self._words(p, _taken(p, chosen)) for p in pieces if p not in transfers}
+            subsets = tuple(
+                dict.fromkeys(
+                    s for p, words in read.items() for s in words.subsets if self._narrows(s, p, test)
+                )
+            )
+            name, train = self._whole_name(test, subsets) if test else "", ""
+            if transfer := next(iter(transfers.values()), None) or (test and self._of_test(test)):
+                source, target, is_within = transfer
+                name, train = (name, f"{name} ({source})") if is_within else (target, source)
+                subsets = (target, *subsets) if is_within else subsets
+            conditions: dict[str, list[str]] = defaultdict(list)
+            for key, value in dict.fromkeys(pair for words in read.values() for pair in words.conditions):
+                conditions[key].append(value)
+            stated = {**self._of_caption, **{key: ", ".join(values) for key, values in conditions.items()}}
+            finding.meaning = Meaning(
+                test=name,
+                train=train,
+                subset=" ".join(subsets),
+                split=next((words.split for words in reversed(read.values()) if words.split), ""),
+                metric=self._metric(finding.metric.name.text) if finding.metric else "",
+                system=" ".join(dict.fromkeys(words.system for words in read.values() if words.system)),
+                conditions=tuple(sorted(stated.items())),
+            )
+            finding.naming = tuple(piece for piece, words in read.items() if words.system)
+            finding.was_forced = any(piece.axis in self._needed for piece in pieces)
+
+    def _read(self, piece: Piece, taken: Taken) -> Words:
+        forced = self._table.axis_roles[piece.axis] if piece.axis in self._needed else None
+        return words_of(piece, taken, self._called.get(piece.axis, "setting"), forced)
+
+    def _narrows(self, subset: str, piece: Piece, test: Name | None) -> bool:
+        """A needless subset takes a result off its benchmark's board, so a doubtful one must be needed."""
+        key = phrase_key(subset)
+        if test is None or piece.axis in self._needed:
+            return test is None or key != phrase_key(test.text)
+        if key in phrase_key(test.text) and (len(key) > 2 or abbreviates(subset, test.text)):
+            return False
+        if test.known and key in parts_of(test.known.term.label):
+            return True
+        own = test.spans[0].piece if test.spans else None
+        if own and own is not piece and own.origin > Origin.CORNER and set(own.spots) <= set(piece.spots):
+            return False  # "Reasoning" or "English" over several benchmarks
+        shares = piece.roles[:, [Role.SUBSET, Role.DATASET]].sum(axis=1)
+        return not abbreviates(subset, test.text) and (is_edition(subset) or float(shares.max()) > 0.6)
+
+    def _caption_conditions(self) -> dict[str, str]:
+        """Those that it states with one value, and that no axis varies."""
+        caption, found = self._table.caption, defaultdict(set)
+        for first, last in caption.runs((caption.roles[:, Role.CONDITION] > 0.3).tolist()):
+            for key, value in take_conditions(f"x {caption.phrase(first, last)}")[1].items():
+                found[key].add(value)
+        once = take_conditions(f"x {caption.text[:280]}")[1].keys()
+        once -= {key for piece in self._table.pieces[1:] for key in take_conditions(f"x {piece.text}")[1]}
+        return {key: min(values) for key, values in found.items() if len(values) == 1 and key in once}
+
+
+def _taken(piece: Piece, chosen: list[Choice]) -> Taken:
+    return tuple((s.first, s.last, c.name.text) for c in chosen for s in c.name.spans if s.piece is piece)
