@@ -1,5 +1,6 @@
 """The methods that show the graph as pages."""
 
+import os
 import re
 import tempfile
 from collections.abc import Callable, Iterable
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from metalead_kg.api.base import FilePath, GraphBase
 from metalead_kg.api.writing import Writing
-from metalead_kg.errors import UsageError
+from metalead_kg.errors import InputError, UsageError
 from metalead_kg.publish.export.options import ExportOptions, checked_base
 from metalead_kg.publish.formats import writer_for
 from metalead_kg.query.view import SourceNames
@@ -34,12 +35,14 @@ class Serving(GraphBase):
         workers: int | None = None,
         allow_origins: str | Iterable[str] = (),
         allow_hosts: str | Iterable[str] = (),
+        pdfs: FilePath | Iterable[FilePath] = (),
     ) -> "ASGIApp":
         """The pages and /sparql as an ASGI application, to run with any server or to mount in another.
 
         A query may take `timeout` seconds and `memory` MiB, and `workers` of them run at once. Pages of other
         sites may read it only from `allow_origins`. On a loopback address it answers only as localhost and as
-        `allow_hosts`. In both, "*" allows any.
+        `allow_hosts`. In both, "*" allows any. A result's page shows its table if its PDF is in one of the folders
+        `pdfs`, or near the working directory.
         """
         from metalead_kg.web.access import Allowed
         from metalead_kg.web.app import application
@@ -49,10 +52,13 @@ class Serving(GraphBase):
         if not (timeout > 0 and memory > 0 and (workers is None or workers > 0)):
             raise UsageError("`timeout`, `memory` and `workers` are above 0.")
         allowed = Allowed.of(allow_origins, allow_hosts)
+        folders = [Path(folder) for folder in ([pdfs] if isinstance(pdfs, str | os.PathLike) else pdfs)]
+        if missing := [folder for folder in folders if not folder.is_dir()]:
+            raise InputError(f"{missing[0]} is not a folder. Give the folder that holds the PDFs.")
         with self._view():  # without a store, say so now and not on every page
             pass
         limits = Limits(timeout, memory * 2**20, _ANSWER_BYTES)
-        return application(self._store, Site(Links(), limits, title), allowed, workers)
+        return application(self._store, Site(Links(), limits, title, pdfs=folders), allowed, workers)
 
     def serve(
         self,
@@ -65,6 +71,7 @@ class Serving(GraphBase):
         workers: int | None = None,
         allow_origins: str | Iterable[str] = (),
         allow_hosts: str | Iterable[str] = (),
+        pdfs: FilePath | Iterable[FilePath] = (),
         ready: Callable[[str], None] | None = None,
     ) -> None:
         """Serves `web_app` until interrupted. `ready` is given the address; port 0 takes any free one."""
@@ -78,6 +85,7 @@ class Serving(GraphBase):
             workers=workers,
             allow_origins=allow_origins,
             allow_hosts=allow_hosts if is_loopback(host) else ANY,
+            pdfs=pdfs,
         )
         run(app, host, port, ready)
 

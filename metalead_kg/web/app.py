@@ -37,6 +37,7 @@ _MEDIA_TYPES = {
     ".csv": "text/csv",
     ".json": "application/json",
     ".tex": "text/x-tex",
+    ".bib": "text/x-bibtex",
     ".md": "text/markdown",
     ".svg": "image/svg+xml",
     ".css": "text/css",
@@ -83,7 +84,7 @@ class _Handlers:
         if path.endswith("/") and (name := path.rstrip("/").rpartition("/")[2]):  # as a static site spells it
             up = "../" * (len(path) - len(path.rstrip("/")))
             return RedirectResponse(f"{up}{quote(name)}?{http.url.query}".rstrip("?"), 308)
-        target = Target.of(path, dict(http.query_params))
+        target = Target.of(path, {name: http.query_params.getlist(name) for name in http.query_params})
         if (file := asset(target)) is not None:  # without the store, so that an error page has its style too
             return Response(
                 file, 200, {**_HEADERS, "Cache-Control": "max-age=600"}, _MEDIA_TYPES[target.suffix]

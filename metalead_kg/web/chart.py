@@ -6,12 +6,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
+from metalead_kg.model.text import shorten
 from metalead_kg.show.formats import Row
 
 _MOST_POINTS = 800
 _LAYERS = {"baseline": 0, None: 1, "variation": 2, "proposed": 3}
 _FENCE = 3  # interquartile ranges: a worse score than that would squash the rest into a line
-_LABEL_WIDTH, _LABEL_HEIGHT, _POINT_HEIGHT = 24, 8, 3
+_LETTER_WIDTH, _LABEL_HEIGHT, _POINT_HEIGHT = 1.2, 8, 3
 _NUDGES = (0, 8, -8, 16, -16)
 
 
@@ -22,10 +23,16 @@ class Point(NamedTuple):
     nudge: int = 0  # pixels to the side, clear of a like score of the same date
 
 
+class Label(NamedTuple):
+    point: Point
+    name: str
+    anchor: str  # the end of the text that is at the point
+
+
 class Chart(NamedTuple):
     points: list[Point]
     records: list[Point]  # the proposed results that were the best so far
-    labelled: list[Point]
+    labels: list[Label]
     years: list[tuple[float, int]]
     levels: list[tuple[float, Decimal]]
     undated: int
@@ -57,7 +64,7 @@ def chart(rows: Sequence[Row], direction: str) -> Chart | None:
     return Chart(
         points=sorted(_swarmed(map(placed, kept)), key=lambda point: _LAYERS[point.row["experiment_type"]]),
         records=frontier,
-        labelled=_apart(frontier[::-1]),
+        labels=_labels(frontier[::-1]),
         years=[(across(year), year) for year in range(first, last + 2, math.ceil((last + 1 - first) / 7))],
         levels=[(down(level), level) for level in levels],
         undated=len(rows) - len(dated),
@@ -121,9 +128,16 @@ def _swarmed(points: Iterable[Point]) -> Iterator[Point]:
         yield point._replace(nudge=nudge)
 
 
-def _apart(points: list[Point]) -> list[Point]:
-    kept: list[Point] = []
+def _labels(points: list[Point]) -> list[Label]:
+    """A label for each point that has room for one, even in the narrowest plot that shows them all."""
+    kept: list[tuple[Label, float, float]] = []
     for point in points:
-        if all(abs(point.x - p.x) > _LABEL_WIDTH or abs(point.y - p.y) > _LABEL_HEIGHT for p in kept):
-            kept.append(point)
-    return kept
+        name = shorten(point.row["method"] or point.row["title"] or point.row["paper"] or "", 24)
+        width = _LETTER_WIDTH * (len(name) + len(str(point.row["score"])) + 3)
+        left = point.x - width if point.x >= width else point.x
+        if all(
+            left > right or left + width < start or abs(point.y - other.point.y) > _LABEL_HEIGHT
+            for other, start, right in kept
+        ):
+            kept.append((Label(point, name, "start" if left == point.x else "end"), left, left + width))
+    return [label for label, _, _ in kept]

@@ -1,15 +1,16 @@
 """Lists of the boards and the named things. None reads a result, and a complete one is made once for an edition."""
 
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 import pyoxigraph as ox
 
 from metalead_kg.namespaces import BASE, MLKG
-from metalead_kg.query.boards import is_cross_domain
 from metalead_kg.show.formats import Row
 from metalead_kg.web.edition import Edition
-from metalead_kg.web.nodes import pointing
+from metalead_kg.web.nodes import Node, pointing, shared_nodes
 
 CLASSES = {
     "task": "Task",
@@ -24,6 +25,7 @@ BOARD_PROPERTIES = {
     "metric": ("boardMetric",),
     "dataset": ("boardTest", "boardTrain"),
 }
+_ROLES = ("task", "train", "test", "metric")
 
 
 @dataclass
@@ -33,6 +35,7 @@ class Thing:
     title: str | None
     authors: str | None
     date: str | None
+    owner: str | None  # the paper in which alone a name such as "Ours" means this
     spellings: set[str] = field(default_factory=set)
 
     @property
@@ -42,19 +45,57 @@ class Thing:
 
 def boards_at(edition: Edition, iris: Iterable[str]) -> list[Row]:
     """These boards, those with most papers first."""
-    rows = edition.select("page-boards", iri=sorted(set(iris)))
-    return _by_size(row | {"cross_domain": is_cross_domain(row)} for row in rows)
+    return _by_size(map(_board, shared_nodes(edition, iris).values()))
 
 
-def boards_with(edition: Edition, parts: Iterable[str], properties: Sequence[str]) -> list[Row]:
+def boards_with(
+    edition: Edition, parts: Iterable[str], properties: Sequence[str], *, doubted: bool = False
+) -> list[Row]:
+    """With `doubted`, also the boards on which every result is in doubt."""
     found = (iri for part in parts for name in properties for iri in pointing(edition, part, name))
-    return boards_at(edition, (iri for iri in found if iri.startswith(f"{BASE}leaderboard/")))  # not settings
+    boards = boards_at(
+        edition, (iri for iri in found if iri.startswith(f"{BASE}leaderboard/"))
+    )  # not settings
+    return [board for board in boards if doubted or board["results"]]
+
+
+def _board(node: Node) -> Row:
+    return {
+        "iri": node.iri,
+        **{role: node[f"{role}Name"] for role in (*_ROLES, "conditions")},
+        **{f"{role}_iri": node[f"{role}Name"] and node[f"board{role.title()}"] for role in _ROLES},
+        "cross_domain": node["trainTestRelation"] and bool(node["isCrossDomain"]),
+        "is_main": node["isMainBoard"],
+        "results": node["resultCount"] or 0,
+        "papers": node["paperCount"] or 0,
+    }
+
+
+def method_sizes(edition: Edition) -> list[Row]:
+    """Every ranked method's numbers of papers, leaderboards and results, those in most papers first."""
+    return edition.lasting.get("method sizes", lambda: _by_size(edition.select("page-method-sizes")))
+
+
+def natural(text: str) -> list[str | int]:
+    """A key that sorts "shots=5" before "shots=10"."""
+    return [
+        int(part) if place % 2 else part
+        for place, part in enumerate(re.split(r"([0-9]{1,18})", text.lower()))
+    ]
 
 
 def sizes(edition: Edition, by: str = "boardTask") -> list[Row]:
     """Every board that has this property, with no more than its value and its size, those with most papers first."""
     values = {"property": ox.NamedNode(MLKG + by)}
     return edition.lasting.get(("sizes", by), lambda: _by_size(edition.select("page-board-sizes", values)))
+
+
+def rankings(boards: Iterable[Row]) -> list[list[Row]]:
+    """The boards that differ only in their training data, together. Both levels have most papers first."""
+    groups = defaultdict(list)
+    for board in _by_size(boards):
+        groups[board["task_iri"], board["test_iri"], board["metric_iri"], board["conditions"]].append(board)
+    return sorted(groups.values(), key=lambda group: -sum(board["papers"] for board in group))
 
 
 def _by_size(rows: Iterable[Row]) -> list[Row]:
@@ -71,3 +112,13 @@ def things(edition: Edition, kind: str) -> dict[str, Thing]:
         return dict(sorted(found.items()))
 
     return edition.lasting.get(("things", kind), read)
+
+
+def by_label(edition: Edition, kind: str) -> dict[str, Thing]:
+    """The things whose label no other of their kind has."""
+
+    def read() -> dict[str, Thing]:
+        uses = Counter(thing.label for thing in things(edition, kind).values())
+        return {thing.label: thing for thing in things(edition, kind).values() if uses[thing.label] == 1}
+
+    return edition.lasting.get(("by label", kind), read)

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import pyoxigraph as ox
 
@@ -29,7 +29,7 @@ class Edition(View):
         self.resources = resources
         self.lasting = Memo(64)  # what covers the whole store: listings, the search index, dumps
         self.recent = Memo(128)
-        self.labels = Memo(4096)
+        self.nodes: dict[str, Any] = {}  # the papers, methods and boards that many pages name
         self.answers = Memo(16)  # of the catalogue's queries, which can be large
 
     def select(

@@ -7,13 +7,13 @@ import pyoxigraph as ox
 
 from metalead_kg.assets import ASSETS
 from metalead_kg.graph import terms
-from metalead_kg.namespaces import BASE, MLKG, SHARED_GRAPH
+from metalead_kg.namespaces import BASE, MLKG
 from metalead_kg.publish.export.description import DATASET_PATH, description, source_description
 from metalead_kg.publish.export.rdf import write_quads
 from metalead_kg.web.directory import BOARD_PROPERTIES
 from metalead_kg.web.edition import Edition
 from metalead_kg.web.nodes import Statement, nothing_at, pointing, statements
-from metalead_kg.web.request import PageRequest
+from metalead_kg.web.request import PageRequest, Site
 
 RDF_SUFFIXES = {
     ".ttl": ox.RdfFormat.TURTLE,
@@ -21,29 +21,40 @@ RDF_SUFFIXES = {
     ".nt": ox.RdfFormat.N_TRIPLES,
     ".rdf": ox.RdfFormat.RDF_XML,
 }
-DUMPS = {  # a file under dumps/: its export format, its media type, and what it is
+_DUMPS = {  # a file under dumps/: its export format, its media type, and what it is
     "graph.ttl": ("turtle", "text/turtle", "The whole graph in Turtle"),
     "graph.jsonld": ("jsonld", "application/ld+json", "The whole graph in JSON-LD"),
     "graph.nq.gz": ("nquads", "application/n-quads", "N-Quads with a graph for each source, gzipped"),
-    "results.csv": ("csv", "text/csv", "A row for each result, as it was ingested"),
-    "results.json": ("metalead", "application/json", "METALEAD JSON, as it was ingested"),
+    "results.csv": ("csv", "text/csv", "A row for each result"),
+    "results.json": ("metalead", "application/json", "METALEAD JSON"),
 }
 _VOCABULARIES = {"ontology": "metalead.ttl", "shapes": "shapes.ttl"}
 _ABOUT_THE_WHOLE = {"", "index", "void", ".well-known/void", DATASET_PATH}
 # By the kind of a resource, the properties whose subjects its document describes in full, or only links from.
 _HOLDS = {
-    "paper": "reportedIn",
-    "leaderboard": "onLeaderboard",
-    "source": "partOfSource",
-    "evaluation": "ofEvaluation",
+    "paper": ("reportedIn",),
+    "leaderboard": ("onLeaderboard", "withheldFrom", "foldsTo", "standingOn", "repeatOn"),
+    "setting": ("writtenStandingOn", "writtenRepeatOn"),
+    "source": ("partOfSource",),
+    "evaluation": ("ofEvaluation",),
 }
 _LINKED_FROM = {
     **BOARD_PROPERTIES,
     "family": ("family",),
     "method": ("method",),
+    "method-family": ("methodFamily",),
     "setting": ("setting",),
 }
 _MEDIA_TYPES = "https://www.iana.org/assignments/media-types/"
+
+
+def dumps_of(site: Site) -> dict[str, tuple[str, str, str]]:
+    if not site.extent.is_lean:
+        return _DUMPS
+    return {
+        f"{name.removesuffix('.gz')}.gz": _DUMPS[name]
+        for name in ("graph.nq.gz", "results.csv", "results.json")
+    }
 
 
 def document(request: PageRequest) -> bytes:
@@ -55,7 +66,10 @@ def document(request: PageRequest) -> bytes:
     elif path in _ABOUT_THE_WHOLE:
         found = parsed(dataset_statements(request))
     else:
-        found = described(request.edition, path)
+        is_repeat = request.site.extent.is_lean and path.startswith(
+            "leaderboard/"
+        )  # its results are their papers'
+        found = described(request.edition, path, ("foldsTo",) if is_repeat else None)
     return serialised(found, RDF_SUFFIXES[suffix], request.site.base)
 
 
@@ -84,7 +98,7 @@ def parsed(turtle: Iterable[str]) -> list[Statement]:
 def dataset_statements(request: PageRequest) -> Iterable[str]:
     """An export's description of itself, and where this site has the dumps."""
     yield from description(request.edition, request.site.base)
-    for name, (_, media_type, title) in DUMPS.items():
+    for name, (_, media_type, title) in dumps_of(request.site).items():
         dump, distribution = f"<{request.address}dumps/{name}>", terms.iri(f"{DATASET_PATH}#{name}")
         yield terms.statement(
             terms.iri(DATASET_PATH),
@@ -108,23 +122,24 @@ def dataset_statements(request: PageRequest) -> Iterable[str]:
         )
 
 
-def described(edition: Edition, path: str) -> list[Statement]:
+def described(edition: Edition, path: str, holding: tuple[str, ...] | None = None) -> list[Statement]:
     """What is said of a resource, of the fragments of its IRI and of what it holds, and the links to it."""
-    return edition.recent.get(("document", path), lambda: _describe(edition, path))
+    held = _HOLDS.get(path.partition("/")[0], ()) if holding is None else holding
+    return edition.recent.get(("document", path, held), lambda: _describe(edition, path, held))
 
 
-def _describe(edition: Edition, path: str) -> list[Statement]:
+def _describe(edition: Edition, path: str, held: tuple[str, ...]) -> list[Statement]:
     iri, kind = BASE + path, path.partition("/")[0]
     found = _ordered(_with_fragments(edition, [iri]))
-    if not found and iri not in (SHARED_GRAPH, *edition.attachments):
+    if not found and iri not in (*edition.all_graphs,):
         if links := _links_to(edition, iri, None):
             return _ordered(links)
         raise nothing_at(path)
     for source in edition.sources:
         if terms.source_path(source.name) == path:
             found += parsed([source_description(source)])
-    if kind in _HOLDS:
-        found += _ordered(_with_fragments(edition, pointing(edition, iri, _HOLDS[kind])))
+    for name in held:
+        found += _ordered(_with_fragments(edition, pointing(edition, iri, name)))
     for name in _LINKED_FROM.get(kind, ()):
         found += _ordered(_links_to(edition, iri, ox.NamedNode(MLKG + name)))
     return found

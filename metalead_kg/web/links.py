@@ -1,13 +1,13 @@
 """Where a page or a file is, below the site's root: on a server, or in a folder of static files."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 from urllib.parse import urlencode
 
 from metalead_kg.model.text import digest
 
-_SUFFIX = re.compile(r"(.+?)(\.(?:ttl|jsonld|nt|rdf|nq\.gz|csv|json|tex|md|svg|css|js))?", re.DOTALL)
+_SUFFIX = re.compile(r"(.+?)(\.(?:ttl|jsonld|nt|rdf|[a-z]+\.gz|csv|json|tex|bib|md|svg|css|js))?", re.DOTALL)
 _LONGEST_FILE_NAME = 240  # file systems allow 255 bytes, and a suffix follows
 
 
@@ -19,9 +19,16 @@ class Target(NamedTuple):
     parameters: tuple[tuple[str, str], ...] = ()
 
     @classmethod
-    def of(cls, address: str, parameters: dict[str, object]) -> "Target":
+    def of(cls, address: str, parameters: Mapping[str, object]) -> "Target":
+        """A parameter that has a list of values is repeated."""
         match = _SUFFIX.fullmatch(address)
-        given = tuple(sorted((name, str(value)) for name, value in parameters.items() if value))
+        lists = (
+            (name, value if isinstance(value, list) else [value])
+            for name, value in sorted(parameters.items())
+        )
+        given = tuple(
+            (name, str(value)) for name, values in lists for value in dict.fromkeys(values) if value
+        )
         return cls(match[1], match[2] or "", given) if match else cls("", "", given)
 
 

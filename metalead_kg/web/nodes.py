@@ -15,6 +15,7 @@ from metalead_kg.web.edition import Edition
 
 EXPERIMENT_TYPES = {MLKG + term: kind for kind, term in TYPE_TERMS.items()}
 _BATCH = 1000  # Virtuoso refuses a VALUES list of a few thousand
+_MOST_SHARED = 50_000
 
 Statement = tuple[Any, Any, Any]
 
@@ -27,7 +28,8 @@ class Node:
         self.values: dict[str, list[Any]] = defaultdict(list)
 
     def __getitem__(self, name: str) -> Any:
-        return min(self.values.get(name, ()), default=None)
+        values = self.values.get(name)
+        return min(values) if values else None
 
     def all(self, name: str) -> list[Any]:
         return sorted(self.values.get(name, ()))
@@ -54,14 +56,20 @@ def nodes(edition: Edition, iris: Iterable[str | None]) -> dict[str, Node]:
 
 
 def node_at(edition: Edition, path: str) -> Node:
-    node = nodes(edition, [BASE + path])[BASE + path]
+    node = shared_nodes(edition, [BASE + path])[BASE + path]
     if not node.values:
         raise nothing_at(path)
     return node
 
 
-def name_of(edition: Edition, iri: str) -> str:
-    return edition.labels.get(iri, lambda: nodes(edition, [iri])[iri].name)
+def shared_nodes(edition: Edition, iris: Iterable[str | None]) -> dict[str, Node]:
+    """As `nodes`, for things that many pages name: each is read once."""
+    known = {iri: edition.nodes.get(iri) for iri in iris if iri}
+    read = nodes(edition, (iri for iri, node in known.items() if node is None))
+    if len(edition.nodes) > _MOST_SHARED:
+        edition.nodes.clear()
+    edition.nodes |= read
+    return {iri: node or read[iri] for iri, node in known.items()}
 
 
 def pointing(edition: Edition, iri: str, by: str) -> list[str]:

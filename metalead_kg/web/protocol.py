@@ -106,16 +106,11 @@ def answer(edition: Edition, asked: Operation, accept: str | None, limits: Limit
     query = asked.query or ""
     if asked.default_graphs or asked.named_graphs:
         query = with_dataset(query, _graphs(asked.default_graphs), _graphs(asked.named_graphs))
-    found = edition.snapshot.run_limited(with_prologue(query), None, limits)
+    found = edition.snapshot.run_limited(with_usual_prefixes(query), None, limits)
     offers = GRAPH_TYPES if isinstance(found, list) else RESULT_TYPES
     named = _FORMAT_NAMES.get(asked.format, asked.format.replace(" ", "+"))
     media_type = ("/" in named and preferred(named, list(offers))) or acceptable(accept, list(offers))
     return _written(found, media_type), media_type
-
-
-def with_prologue(query: str) -> str:
-    """The usual prefixes, and a base that makes `<paper/…>` a resource's IRI."""
-    return f"BASE <{BASE}> {with_usual_prefixes(query)}"
 
 
 def preferred(accept: str | None, offers: Sequence[str]) -> str | None:

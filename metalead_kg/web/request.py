@@ -11,11 +11,13 @@ from metalead_kg.errors import NotFoundError, UsageError
 from metalead_kg.model.text import counted, shorten
 from metalead_kg.namespaces import BASE, ONTOLOGY
 from metalead_kg.query.view import View
+from metalead_kg.show.formats import Row
 from metalead_kg.show.table import Table
 from metalead_kg.store.base import Limits
 from metalead_kg.web.edition import Edition
+from metalead_kg.web.extent import Extent
 from metalead_kg.web.links import Links, Target
-from metalead_kg.web.nodes import nothing_at
+from metalead_kg.web.nodes import local_name, nothing_at
 from metalead_kg.web.templates import templates
 
 TABLE_FORMATS = {".csv": "csv", ".json": "json", ".tex": "latex", ".md": "markdown"}
@@ -30,6 +32,8 @@ class Site:
     limits: Limits
     title: str
     base: str = BASE
+    extent: Extent = Extent()  # noqa: RUF009 (it is immutable)
+    pdfs: Sequence[Path] = ()  # folders in which to look for papers
 
 
 class Paged(NamedTuple, Generic[_Item]):
@@ -49,6 +53,7 @@ class Frame:
         self.path = target.path
         self.parameters = dict(target.parameters)
         self._root = root
+        self._hrefs: dict[str, str] = {}
 
     @cached_property
     def root(self) -> str:
@@ -57,7 +62,11 @@ class Frame:
         return self._root or "../" * depth or "./"
 
     def href(self, address: str, /, **parameters: object) -> str:
-        return self.root + self.site.links.address(Target.of(address, parameters))
+        if parameters:
+            return self.root + self.site.links.address(Target.of(address, parameters))
+        if address not in self._hrefs:  # a page links to the same few things from many rows
+            self._hrefs[address] = self.root + self.site.links.address(Target.of(address, {}))
+        return self._hrefs[address]
 
     def link(self, iri: str, /, **parameters: object) -> str | None:
         """Where an IRI or a URL leads; None unless it is safe to follow."""
@@ -68,9 +77,18 @@ class Frame:
             return self.href("ontology") + mark + fragment
         return iri if re.fullmatch(r"https?://\S+", iri, re.IGNORECASE) else None
 
+    def result_link(self, row: Row) -> str | None:
+        if self.site.extent.has_result_pages or not row["paper_iri"]:
+            return self.link(row["result"])
+        return f"{self.link(row['paper_iri'])}#{local_name(row['result'])}"
+
+    def all(self, name: str) -> list[str]:
+        return [value for key, value in self.target.parameters if key == name]
+
     def here(self, suffix: str = "", /, **changes: object) -> str:
         """This page with other parameters, from its start."""
-        return self.href(self.path + suffix, **{**self.parameters, "page": None, **changes})
+        kept = {name: self.all(name) for name in self.parameters if name != "page"}
+        return self.href(self.path + suffix, **(kept | changes))
 
     def minted(self, iri: str) -> str:
         return self.site.base + iri.removeprefix(BASE) if iri.startswith(BASE) else iri
@@ -101,11 +119,14 @@ class PageRequest(Frame):
             raise UsageError(f"`{name}` is {' or '.join(options)}, not '{shorten(value)}'.")
         return value
 
-    def paged(self, items: Sequence[_Item], size: int, parameter: str = "page") -> Paged[_Item]:
+    def number(self, parameter: str = "page") -> int:
         wanted = self.parameters.get(parameter, "1")
         if not re.fullmatch(r"[1-9][0-9]{0,8}", wanted):
             raise UsageError(f"`{parameter}` is a number from 1, not '{shorten(wanted)}'.")
-        number, last = int(wanted), max(1, -(-len(items) // size))
+        return int(wanted)
+
+    def paged(self, items: Sequence[_Item], size: int, parameter: str = "page") -> Paged[_Item]:
+        number, last = self.number(parameter), max(1, -(-len(items) // size))
         if number > last:
             raise NotFoundError(f"This listing has only {counted(last, 'page')}.")
         start = (number - 1) * size

@@ -8,7 +8,18 @@ from metalead_kg.publish.export.description import DATASET_PATH
 from metalead_kg.web import linked_data
 from metalead_kg.web.links import Target
 from metalead_kg.web.nodes import nothing_at
-from metalead_kg.web.pages import board, data, listings, queries, reports, things
+from metalead_kg.web.pages import (
+    analyses,
+    audit,
+    board,
+    comparison,
+    data,
+    editor,
+    listings,
+    reports,
+    result,
+    things,
+)
 from metalead_kg.web.request import TABLE_FORMATS, PageRequest, Reply
 
 _ASSETS = {f"assets/{file.name}": file for file in (Path(__file__).parent / "assets").iterdir()}
@@ -17,24 +28,31 @@ _PAGES: dict[str, _Page] = {
     "": listings.home,
     "leaderboards": listings.boards,
     **dict.fromkeys(("tasks", "datasets", "metrics"), listings.things),
+    "methods": listings.methods,
+    "compare": comparison.page,
     "papers": listings.papers,
     "search": listings.search,
-    "analyses": queries.catalogue,
-    "audit": queries.audit,
-    "query": queries.editor,
+    "analyses": analyses.catalogue,
+    "audit": audit.page,
+    "query": editor.page,
     DATASET_PATH: data.overview,
     "ontology": data.ontology,
 }
 _KINDS: dict[str, _Page] = {
     "leaderboard": board.page,
     **dict.fromkeys(("task", "dataset", "family", "metric"), things.page),
-    **dict.fromkeys(("paper", "method"), reports.page),
-    "analysis": queries.analysis,
+    "paper": reports.paper,
+    "method": reports.method,
+    "method-family": listings.methods,
+    "result": result.page,
+    "analysis": analyses.analysis,
 }
 _FILES: dict[_Page, set[str]] = {
     board.page: {*TABLE_FORMATS},
-    queries.analysis: {*TABLE_FORMATS, ".svg"},
-    queries.audit: {*TABLE_FORMATS},
+    analyses.analysis: {*TABLE_FORMATS, ".svg"},
+    audit.page: {*TABLE_FORMATS},
+    comparison.page: {*TABLE_FORMATS, ".bib"},
+    result.page: {".svg"},
     listings.search: {".json"},
 }
 _PATH = re.compile(r"[\w.~+/-]*", re.ASCII)
@@ -70,6 +88,8 @@ def has_rdf(target: Target) -> bool:
 
 
 def may_be_slow(target: Target) -> bool:
-    return target.path.partition("/")[0] in ("analysis", "audit", "dumps") or "query" in dict(
-        target.parameters
+    kind = target.path.partition("/")[0]
+    is_picture = kind == "result" and target.suffix == ".svg"
+    return (
+        is_picture or kind in ("analysis", "audit", "compare", "dumps") or "query" in dict(target.parameters)
     )

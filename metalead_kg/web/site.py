@@ -10,10 +10,13 @@ from zipfile import ZipFile
 import pyoxigraph as ox
 
 from metalead_kg.errors import NotFoundError
-from metalead_kg.namespaces import BASE, ONTOLOGY
+from metalead_kg.namespaces import BASE, MLKG, ONTOLOGY
+from metalead_kg.query.listings import stats
 from metalead_kg.query.view import View
 from metalead_kg.store.base import Limits
 from metalead_kg.web.edition import Edition
+from metalead_kg.web.extent import Extent
+from metalead_kg.web.forwarding import HOMES, forwarding_pages, forwarding_tables
 from metalead_kg.web.links import StaticLinks, Target
 from metalead_kg.web.request import Frame, PageRequest, Reply, Site
 from metalead_kg.web.routes import respond
@@ -37,8 +40,10 @@ class _SiteWriter:
     def __init__(self, edition: Edition, draft: ZipFile, base: str, title: str) -> None:
         self._edition = edition
         self._draft = draft
-        self._site = Site(StaticLinks(self._want), Limits(), title, base)
-        self._resources = _minted(edition)
+        extent = Extent.of_static_site(stats(edition)["results"])
+        self._site = Site(StaticLinks(self._want), Limits(), title, base, extent)
+        self._homes = {} if extent.has_result_pages else _homes(edition)
+        self._resources = _minted(edition) - self._homes.keys()
         self._known: set[Target] = set()
         self._waiting: list[Target] = []
 
@@ -50,11 +55,15 @@ class _SiteWriter:
             self._write(self._waiting.pop())
             if progress:
                 progress(len(self._known) - len(self._waiting), len(self._known))
+        for name, content in (forwarding_tables if self._site.extent.is_lean else forwarding_pages)(
+            self._homes
+        ):
+            self._save(name, content)
         self._save("sitemap.xml", self._sitemap())
         self._save(".nojekyll", "")  # or GitHub Pages would run the files through Jekyll
 
     def _want(self, target: Target) -> None:
-        if target not in self._known:
+        if target not in self._known and target.path not in self._homes:
             self._known.add(target)
             self._waiting.append(target)
 
@@ -90,6 +99,15 @@ class _SiteWriter:
             '<?xml version="1.0" encoding="UTF-8"?>\n'
             f'<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">\n{entries}</urlset>\n'
         )
+
+
+def _homes(edition: Edition) -> dict[str, str]:
+    return {
+        row["subject"].removeprefix(BASE): row["object"].removeprefix(BASE)
+        for kind, name in HOMES.items()
+        for row in edition.select("page-links", {"property": ox.NamedNode(MLKG + name)})
+        if row["subject"].startswith(f"{BASE}{kind}/")
+    }
 
 
 def _minted(edition: Edition) -> set[str]:

@@ -31,12 +31,15 @@ def templates() -> jinja2.Environment:
         "cell": cell_text,
         "figure": figure,
         "month": month,
+        "sentence": lambda text: f"{text[:1].upper()}{text[1:].removesuffix('.')}.",
         "compact": lambda iri: compact(iri).removeprefix(BASE),
         "code": with_code,
         "with_parameters": with_parameters,
         "thousands": "{:,}".format,
     }
     environment.tests["figure"] = lambda value: type(value) in (int, float, Decimal)
+    environment.tests["list"] = lambda value: isinstance(value, list)
+    environment.tests["paper"] = lambda iri: iri.startswith(f"{BASE}paper/")
     environment.globals["version"] = VERSION
     return environment
 

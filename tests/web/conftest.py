@@ -1,13 +1,12 @@
 import json
 from functools import partial
-from http.server import SimpleHTTPRequestHandler
 from types import SimpleNamespace
 
 import httpx2
 import pytest
 
 from metalead_kg import KnowledgeGraph
-from tests.web.support import ROWS, hosting, path_of, serving
+from tests.web.support import ROWS, QuietFiles, hosting, path_of, serving
 
 
 @pytest.fixture(scope="session")
@@ -35,11 +34,6 @@ def live(toy):
 def client(live):
     with httpx2.Client(base_url=live, timeout=60, trust_env=False) as session:
         yield session
-
-
-class QuietFiles(SimpleHTTPRequestHandler):
-    def log_message(self, *arguments):
-        pass
 
 
 @pytest.fixture(scope="session")

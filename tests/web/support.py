@@ -4,7 +4,7 @@ import socket
 import threading
 from contextlib import contextmanager
 from html.parser import HTMLParser
-from http.server import ThreadingHTTPServer
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import uvicorn
 
@@ -50,6 +50,11 @@ def serving(app):
             thread.join()
 
 
+class QuietFiles(SimpleHTTPRequestHandler):
+    def log_message(self, *arguments):
+        pass
+
+
 @contextmanager
 def hosting(handler):
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
@@ -60,12 +65,19 @@ def hosting(handler):
             server.shutdown()
 
 
+def read(client, path):
+    response = client.get(path)
+    assert response.status_code == 200, response.text
+    return Page(response.text)
+
+
 class Page(HTMLParser):
     """A page's links, what it loads, its ids and tags, and the text of each cell of its tables' bodies."""
 
     def __init__(self, text):
         super().__init__()
         self.links, self.loads, self.ids, self.tags, self.rows, self.text = [], [], set(), [], [], ""
+        self._anchors, self._anchor = [], None
         self._in_body = self._in_cell = False
         self.feed(text)
         self.text = " ".join(self.text.split())
@@ -77,6 +89,9 @@ class Page(HTMLParser):
         self.ids.add(attributes.get("id"))
         found = [attributes[name] for name in ("href", "src", "action") if name in attributes]
         (self.links if tag in ("a", "form") else self.loads).extend(found)
+        if tag == "a" and found:
+            self._anchors.append(anchor := [found[0], ""])
+            self._anchor = anchor
         self._in_body |= tag == "tbody"
         if self._in_body and tag == "tr":
             self.rows.append([])
@@ -87,13 +102,22 @@ class Page(HTMLParser):
             self.handle_data(" ")
 
     def handle_endtag(self, tag):
+        self._anchor = None if tag == "a" else self._anchor
         self._in_body &= tag != "tbody"
         self._in_cell &= tag not in ("td", "th")
 
     def handle_data(self, data):
         self.text += data
+        if self._anchor:
+            self._anchor[1] += data
         if self._in_cell:
             self.rows[-1][-1] += data
+
+    def links_of(self, text):
+        return [href for href, own in self._anchors if " ".join(own.split()) == text]
+
+    def link(self, text):
+        return self.links_of(text)[0]
 
     def column(self, number):
         return [cells[number] for cells in self.rows]

@@ -2,11 +2,16 @@
 
 import os
 import shutil
+from functools import partial
+from itertools import combinations
+from urllib.parse import quote
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.web.support import ALPHA, MARKUP
+from metalead_kg.web.extent import Extent
+from metalead_kg.web.pages import analyses
+from tests.web.support import ALPHA, MARKUP, QuietFiles, hosting, path_of
 
 expect.set_options(timeout=30_000)
 
@@ -54,11 +59,13 @@ def site(request):
 def test_search_then_filter_a_board_by_keyboard(page, site):
     page.goto(site)
     page.keyboard.press("/")
-    page.keyboard.insert_text("toyner f1")
+    page.keyboard.insert_text("best f1 on toyner")
     expect(page.get_by_role("option").first).to_contain_text("F1 on ToyNER")
     page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
     scores = page.locator(".ranking .figure")
+    expect(scores).to_have_count(9)
+    page.get_by_role("link", name="ToyNER 8").click()
     expect(scores).to_have_text(["99", "92.5", "91.5", "91", "90.0", "89", "85"])
     page.wait_for_load_state()
     page.get_by_role("link", name="Proposed 3").press("Enter")
@@ -103,24 +110,74 @@ def test_the_query_page_runs_an_example_and_explains_a_mistake(page, live):
     expect(page.get_by_label("Query")).to_have_value("SELECT </textarea>")
 
 
-def test_pages_fit_a_phone(page, live, board):
-    page.set_viewport_size({"width": 360, "height": 740})
+@pytest.mark.parametrize(
+    ("query", "said", "line", "word"),
+    [
+        ("SELECT * {\n\n?r foaf:name ?n }", "The prefix foaf:", "3", "foaf:name"),
+        ("SELECT\n?b (COUNT(*) AS ?n) { ?a ?b 1 } GROUP BY ?a", "missing from GROUP BY", "2", "?b"),
+        ("SELECT * {\n?r mlkg:testedon ?d }", "Did you mean mlkg:testedOn?", "2", "mlkg:testedon"),
+    ],
+)
+def test_the_editor_numbers_its_lines_and_goes_to_the_mistake(page, live, query, said, line, word):
+    page.goto(f"{live}query?query={quote(query)}#answer")
+    expect(page.get_by_role("alert")).to_contain_text(said)
+    expect(page.locator(".gutter .faulty")).to_have_text(line)
+    assert page.get_by_label("Query").evaluate("a => a.value.slice(a.selectionStart, a.selectionEnd)") == word
+
+
+def test_a_lean_sites_404_page_forwards_a_result_to_its_row(browser, toy, tmp_path, monkeypatch):
+    class Host(QuietFiles):
+        def send_error(self, *arguments):
+            self.path = "/404.html"
+            self.do_GET()
+
+    monkeypatch.setattr(Extent, "of_static_site", lambda _: Extent(False, 200, True))
+    monkeypatch.setattr(analyses, "query_names", list)
+    with hosting(partial(Host, directory=tmp_path)) as url, browser.new_page() as page:
+        toy.publish_site(tmp_path, base_iri=url)
+        page.goto(url + path_of(toy.leaderboard(test="ToyNER")[0]["result"]), wait_until="commit")
+        expect(page.locator("tr:has(:target)")).to_contain_text("Oracle")
+
+
+def test_nothing_scrolls_sideways_on_a_small_phone(page, live, board):
+    page.set_viewport_size({"width": 320, "height": 640})
+    scrolling = """() => [...document.querySelectorAll("html, body *:not(textarea, input)")]
+        .filter(e => e.scrollWidth > e.clientWidth && (e.tagName == "HTML" || getComputedStyle(e).overflowX == "auto"))
+        .map(e => e.tagName + "." + e.className)"""
+    things = (f"paper/arxiv-{ALPHA}", "task/named-entity-recognition", "dataset/toyner", "method/alpha")
     for path in (
         "",
         f"{board}?train=all",
-        f"paper/arxiv-{ALPHA}",
-        "task/named-entity-recognition",
+        *things,
+        "methods",
+        "compare",
+        "analysis/gains",
+        "audit",
         "query",
         "data",
     ):
         page.goto(live + path)
-        assert page.evaluate("document.documentElement.scrollWidth") == 360, path
+        assert page.evaluate(scrolling) == [], path
+
+
+@pytest.mark.parametrize(("width", "height"), [(320, 640), (780, 800), (1280, 720)])
+def test_the_ranking_is_on_the_first_screen_and_chart_labels_stay_apart(page, live, board, width, height):
+    page.set_viewport_size({"width": width, "height": height})
+    page.goto(live + board)
+    assert page.locator(".ranking .figure").first.bounding_box()["y"] < height - 30
+    boxes = [box for text in page.locator(".plot text").all() if (box := text.bounding_box())]
+    assert len(boxes) > 5
+    for a, b in combinations(boxes, 2):
+        assert any(
+            a[at] + a[size] <= b[at] or b[at] + b[size] <= a[at]
+            for at, size in (("x", "width"), ("y", "height"))
+        )
 
 
 def test_a_phone_labels_the_cells_whose_heading_it_hides(page, live, board):
     page.set_viewport_size({"width": 360, "height": 740})
     page.goto(f"{live}{board}?train=all")
-    labels = page.locator("td.train, td.evidence").evaluate_all(
+    labels = page.locator("td.evidence").evaluate_all(
         "cells => cells.filter(c => c.innerText.trim()).map(c => getComputedStyle(c, '::before').content)"
     )
-    assert set(labels) == {'"Trained on: "', '"Evidence: "'}
+    assert set(labels) == {'"Evidence: "'}

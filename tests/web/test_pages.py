@@ -1,8 +1,10 @@
 import csv
 import gzip
 import io
+from collections import Counter
 from contextlib import ExitStack
 from decimal import Decimal
+from urllib.parse import quote
 
 import httpx2
 import pytest
@@ -16,16 +18,10 @@ from metalead_kg.query.catalogue import query_names
 from metalead_kg.web.chart import chart
 from metalead_kg.web.protocol import preferred
 from tests.support import row
-from tests.web.support import ALPHA, BETA, GAMMA, MARKUP, TITLE, Page, path_of, serving
+from tests.web.support import ALPHA, BETA, GAMMA, MARKUP, TITLE, Page, path_of, read, serving
 
 MLKG = rdflib.Namespace("https://w3id.org/metalead-kg/ontology#")
 KG = rdflib.Namespace("https://w3id.org/metalead-kg/resource/")
-
-
-def read(client, path):
-    response = client.get(path)
-    assert response.status_code == 200, response.text
-    return Page(response.text)
 
 
 @pytest.fixture
@@ -74,7 +70,35 @@ def test_a_board_credits_the_paper_that_proposed_a_repeated_score(client, board)
     ]
     assert f"https://arxiv.org/pdf/{ALPHA}#page=3" in page.links
     assert "8 results from 3 papers" in page.text
-    assert "92.5 Best proposed Beta" in page.text
+    assert f"92.5 Best proposed Beta {BETA}, Jan 2020" in page.text
+    assert (
+        "90 F1 on ToyNER"
+        in read(client, next(link for link in page.links_of(BETA) if "result/" in link)).text
+    )
+
+
+def test_a_board_says_that_other_training_data_has_a_better_score(client, board):
+    everywhere = read(client, board).link("93 with other training data →")
+    assert read(client, everywhere).column(1)[:2] == ["99", "93"]
+
+
+def test_the_domain_filter_returns_to_the_board_that_it_left(client, toy):
+    unknown = path_of(toy.leaderboards(test="ToyNER", train="unknown")[0]["board"])
+    inside = read(client, read(client, unknown).link("In-domain"))
+    assert inside.link("Any") == f"../{unknown}"
+
+
+def test_metric_tabs_keep_the_filters(own, kg):
+    client = own(
+        [
+            row(90),
+            row(80, type="baseline"),
+            row(70, metric="Recall"),
+            row(60, type="baseline", metric="Recall"),
+        ]
+    )
+    board = path_of(kg.leaderboards(metric="F1")[0]["board"])
+    assert read(client, read(client, f"{board}?type=baseline").link("Recall")).column(1) == ["60"]
 
 
 def test_listings_lead_with_the_best_proposed_score_in_the_metrics_direction(client):
@@ -111,6 +135,12 @@ def test_a_paper_has_all_its_results_and_their_evidence(client):
         ("cheap fast", TITLE),
         (GAMMA, GAMMA),
         ("beta", "Beta"),
+        ("ner on toyner", "F1 on ToyNER"),
+        ("best toyner f1", "F1 on ToyNER"),
+        ("language modelling", "Language Modeling"),
+        ("betasmall", "Beta small"),
+        (f"arXiv:{GAMMA}v2", GAMMA),
+        (f"https://arxiv.org/pdf/{GAMMA}v1.pdf", GAMMA),
         ("zebra", None),
         ("(*[", None),
     ],
@@ -118,6 +148,16 @@ def test_a_paper_has_all_its_results_and_their_evidence(client):
 def test_search(client, text, first):
     names = [entry[1] for entry in client.get("search.json", params={"q": text}).json()]
     assert next(iter(names), None) == first
+
+
+def test_one_hit_leads_to_the_ranking_across_training_data(client, board):
+    assert [entry[3] for entry in client.get("search.json?q=toyner+ner+f1").json()] == [f"{board}?train=all"]
+
+
+def test_a_search_that_finds_nothing_gives_the_nearest_names_and_advice(client):
+    page = read(client, "search?q=perplxity")
+    assert page.link("Perplexity") == "./metric/perplexity"
+    assert ("div", {"class": "card advice", "id": "advice"}) in page.tags
 
 
 @pytest.mark.parametrize(
@@ -186,10 +226,41 @@ def test_a_type_that_is_not_offered_is_refused(client, board):
 
 def test_the_catalogue_is_discovered_and_its_queries_answer(client):
     assert {f"./analysis/{name}" for name in query_names()} <= set(read(client, "analyses").links)
-    assert {f"./query?example={name}" for name in query_names()} <= set(read(client, "query").links)
+    assert {"./query?example=gains", "./analysis/tuple-scores"} <= set(read(client, "query").links)
     [cells] = read(client, "analysis/cross-domain?task=ner&metric=").rows
     assert {"Élsewhere", "ToyNER", "70", "Transfer"} <= set(cells)
     assert "No task matches 'zebra'" in read(client, "analysis/cross-domain?task=zebra").text
+
+
+def test_an_analysis_counts_its_verdicts_and_links_papers_by_title(client):
+    page = read(client, "analysis/gains?test=ToyNER")
+    assert "4 rows" in page.text and "2 better 1 no baseline 1 worse" in page.text
+    assert page.link(TITLE) == f"../paper/arxiv-{ALPHA}"
+
+
+def test_an_analysis_says_why_it_has_no_rows(client):
+    assert (
+        "It has 1 row without your choice of metric." in read(client, "analysis/cross-domain?metric=ppl").text
+    )
+    assert "A row needs" in read(client, "analysis/variations-that-win").text
+
+
+def test_the_query_page_never_runs_a_query_with_a_parameter_unfilled(client):
+    query = "SELECT (COUNT(*) AS ?n) { ?result mlkg:testedOn ?_test_iri }"
+    unfilled = read(client, f"query?query={quote(query)}")
+    assert unfilled.rows == [] and "Fill in test first" in unfilled.text
+    filled = read(client, f"query?query={quote(query)}&p.test=toytext")
+    assert filled.rows == [["2"]]
+    assert client.get(filled.link("CSV")).text.split() == ["n", "2"]
+    assert [a["download"] for _, a in filled.tags if "download" in a] == ["answer.csv", "answer.json"]
+
+
+def test_the_audit_has_a_count_and_a_filter_for_each_check(client, toy):
+    findings = Counter(finding["check"] for finding in toy.audit())
+    page = read(client, "audit")
+    assert len(findings) > 1 and f"All {findings.total()}" in page.text
+    chosen = read(client, page.link("Baseline on top 1"))
+    assert "1 finding" in chosen.text and "Oracle" in chosen.text
 
 
 def test_the_audit_leads_to_the_suspect_result(client):
@@ -251,6 +322,7 @@ results = st.fixed_dictionaries(
     {
         "score": st.decimals(-1000, 10**9, places=3),
         "date": st.sampled_from([None, "2016", "2016-07", "2019-12-31", "1998-01"]),
+        "method": st.text("ab", min_size=1, max_size=30),
         "experiment_type": st.sampled_from(["proposed", "baseline", None]),
     }
 )
@@ -271,7 +343,10 @@ def test_a_chart_accounts_for_every_result_and_keeps_it_in_the_frame(rows, direc
 
 def test_a_chart_steps_through_the_records():
     scores = {"2018-01": 60, "2018-07": 70, "2019-07": 40}
-    rows = [{"score": Decimal(s), "date": date, "experiment_type": "proposed"} for date, s in scores.items()]
+    rows = [
+        {"score": Decimal(s), "date": date, "experiment_type": "proposed", "method": "A"}
+        for date, s in scores.items()
+    ]
     drawn = chart(rows, "lower")
     assert [level for _, level in drawn.levels] == [35, 40, 45, 50, 55, 60, 65, 70, 75]
     assert [(point.x, point.y) for point in drawn.records] == [(2.08, 37.5), (77.08, 87.5)]

@@ -1,3 +1,5 @@
+import json
+from types import SimpleNamespace
 from urllib.parse import urldefrag, urljoin
 
 import httpx2
@@ -9,14 +11,16 @@ from metalead_kg.errors import InputError
 from metalead_kg.query.catalogue import query_names
 from metalead_kg.show.plots.queries import has_plot
 from metalead_kg.web import site
-from metalead_kg.web.pages import queries
+from metalead_kg.web.extent import Extent
+from metalead_kg.web.pages import analyses
 from tests.support import row
-from tests.web.support import MARKUP, TITLE, Page
+from tests.web.support import GAMMA, MARKUP, TITLE, Page, path_of
 
 DCAT = rdflib.Namespace("http://www.w3.org/ns/dcat#")
 
 
 def file_at(static, url):
+    url = url.partition("?")[0]  # which a web host ignores
     path = static.folder / url.removeprefix(static.url)
     return path / "index.html" if url.endswith("/") else path
 
@@ -25,8 +29,7 @@ def files_in(folder):
     return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-@pytest.fixture(scope="module")
-def pages(static):
+def pages_of(static):
     """Every page, by its address."""
     return {
         static.url + str(path.relative_to(static.folder)).removesuffix("index.html"): Page(path.read_text())
@@ -34,21 +37,30 @@ def pages(static):
     }
 
 
+@pytest.fixture(scope="module")
+def pages(static):
+    return pages_of(static)
+
+
 @pytest.fixture
 def one_analysis(monkeypatch):
     """Drawing the whole catalogue takes seconds, and the site of the fixture `static` has done that."""
-    monkeypatch.setattr(queries, "query_names", lambda: ["cross-domain"])
-    monkeypatch.setattr(queries, "has_plot", lambda name: False)
+    monkeypatch.setattr(analyses, "query_names", lambda: ["cross-domain"])
+    monkeypatch.setattr(analyses, "has_plot", lambda name: False)
 
 
 def test_no_link_is_dead_and_nothing_loads_from_another_host(static, pages):
     assert len(pages) > 100
+    assert_no_dead_link(static, pages)
+
+
+def assert_no_dead_link(static, pages):
     for address, page in pages.items():
         assert all(urljoin(address, load).startswith(static.url) for load in page.loads)
         for link in {*page.links, *page.loads}:
             url, fragment = urldefrag(urljoin(address, link))
             assert url.startswith(("http://", "https://"))
-            if url.startswith("http://127.0.0.1"):
+            if url.startswith(urljoin(static.url, "/")):
                 assert url.startswith(static.url) and file_at(static, url).is_file(), (address, link)
                 assert not fragment or fragment in pages[url].ids, (address, link)
 
@@ -98,16 +110,14 @@ def test_markup_in_names_stays_text(pages):
 
 
 def test_every_query_of_the_catalogue_has_a_page_and_none_fails(static, pages):
-    analyses = {name: pages[f"{static.url}analysis/{name}/"] for name in query_names()}
+    answers = {name: pages[f"{static.url}analysis/{name}/"] for name in query_names()}
     assert [
         name
-        for name, page in analyses.items()
+        for name, page in answers.items()
         if ("p", {"class": "note problem", "role": "alert"}) in page.tags
     ] == []
-    plotted = {name for name, page in analyses.items() if f"../../analysis/{name}.svg" in page.loads}
-    assert plotted == {
-        name for name, page in analyses.items() if has_plot(name) and page.rows != [["No rows."]]
-    }
+    plotted = {name for name, page in answers.items() if f"../../analysis/{name}.svg" in page.loads}
+    assert plotted == {name for name, page in answers.items() if has_plot(name) and page.rows}
     assert "Matplotlib" in (static.folder / "analysis" / "progress.svg").read_text()
 
 
@@ -151,6 +161,27 @@ def test_nothing_is_in_the_folder_until_the_site_is_whole(kg, write, tmp_path, o
         progress=lambda *_: seen.update(tmp_path.glob("*site*")),
     )
     assert seen == set()
+
+
+@pytest.mark.parametrize("results", [5000, 155_000])
+def test_a_large_site_has_no_dead_link_and_forwards_each_result(
+    toy, tmp_path, monkeypatch, one_analysis, results
+):
+    extent = Extent.of_static_site(results)
+    monkeypatch.setattr(Extent, "of_static_site", lambda _: extent)
+    toy.publish_site(tmp_path, base_iri="https://example.org/")
+    static = SimpleNamespace(url="https://example.org/", folder=tmp_path)
+    pages = pages_of(static)
+    assert_no_dead_link(static, pages)
+    [oracle] = (path_of(r["result"]) for r in toy.leaderboard(test="ToyNER") if r["method"] == "Oracle")
+    identifier, paper = oracle.partition("/")[2], f"paper/arxiv-{GAMMA}"
+    if extent.is_lean:
+        table = json.loads((tmp_path / "forwarding" / f"{oracle[-2:]}.json").read_text())
+        assert table[oracle] == f"{paper}/#{identifier}"
+    else:
+        assert pages[f"{static.url}{oracle}/"].links == [f"../../{paper}/#{identifier}"]
+    assert identifier in pages[f"{static.url}{paper}/"].ids
+    assert f"<{static.url}{oracle}> " in (tmp_path / f"{paper}.ttl").read_text()
 
 
 def test_a_failure_leaves_the_earlier_site(kg, write, tmp_path, monkeypatch, one_analysis):

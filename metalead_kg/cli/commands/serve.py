@@ -33,6 +33,12 @@ from metalead_kg.cli.shared import graph, say
     help="Queries at once. [default: one a core, at least 4]",
 )
 @click.option(
+    "--pdfs",
+    metavar="DIR",
+    multiple=True,
+    help="A folder of the papers that were extracted, so that a result's page shows its table. Repeatable.",
+)
+@click.option(
     "--allow-origin",
     "allow_origins",
     metavar="URL",

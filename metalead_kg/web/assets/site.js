@@ -10,31 +10,29 @@ function element(tag, properties, ...children) {
   return made;
 }
 
-// As in _search.py.
-function wordsOf(text) {
-  return text.normalize("NFKD").toLowerCase().replace(/\p{M}/gu, "").match(/\p{Nd}+|[\p{L}\p{Nl}\p{No}]+/gu) ?? [];
+// As in search.py, whose rules come with the entries.
+function matching({ rewrites, fillers, entries }, text) {
+  let plain = text.normalize("NFKD").toLowerCase().replace(/\p{M}/gu, "");
+  for (const [pattern, replacement] of rewrites) plain = plain.replace(new RegExp(pattern, "g"), replacement);
+  const typed = plain.match(/\p{Nd}+|[\p{L}\p{Nl}\p{No}]+/gu) ?? [];
+  const telling = typed.filter((word) => !fillers.includes(word));
+  const words = telling.length ? telling : typed;
+  const names = [typed.join(""), words.join("")];
+  const finds = (own) => words.every((word) => own.includes(` ${word}`)) || own.includes(` ${names[1]} `);
+  const looseness = (own) =>
+    2 * !names.includes(own.split("|")[0].replaceAll(" ", "")) + words.some((word) => !own.includes(` ${word} `));
+  return entries.filter((entry) => words.length && finds(entry[4])).sort((a, b) => looseness(a[4]) - looseness(b[4]));
 }
 
-function matching(entries, text) {
-  const words = wordsOf(text);
-  const whole = ` ${words.join(" ")} |`;
-  const looseness = (own) => 2 * !own.startsWith(whole) + words.some((word) => !own.includes(` ${word} `));
-  return entries
-    .filter((entry) => words.length && words.every((word) => entry.words.includes(` ${word}`)))
-    .sort((a, b) => looseness(a.words) - looseness(b.words));
-}
-
-// A server answers with the matches. A web host ignores the question and sends everything, once.
-let everything;
+// A server answers with the matches. A web host has only the whole index, which is fetched once.
+let index;
 async function search(text) {
-  if (!everything) {
-    const question = "static" in document.documentElement.dataset ? "" : `?q=${encodeURIComponent(text)}`;
-    const answer = await (await fetch(`${root}search.json${question}`)).json();
-    const entries = answer.map(([kind, name, detail, path, words]) => ({ kind, name, detail, path, words }));
-    if (question) return entries;
-    everything = entries;
-  }
-  return matching(everything, text);
+  const fetched = async (question) => (await fetch(`${root}search.json${question}`)).json();
+  const found =
+    "static" in document.documentElement.dataset
+      ? matching(await (index ??= fetched("")), text)
+      : await fetched(`?q=${encodeURIComponent(text)}`);
+  return found.map(([kind, name, detail, path]) => ({ kind, name, detail, path }));
 }
 
 function described(entry, name) {
@@ -62,7 +60,7 @@ function suggestAsTyped(input, list) {
       const properties = { href: root + entry.path, id: `suggestion-${place}`, role: "option", tabIndex: -1 };
       return element("a", properties, ...described(entry, element("span", { className: "line" }, entry.name)));
     });
-    list.replaceChildren(...(links.length ? links : [element("p", {}, "Nothing matches.")]));
+    list.replaceChildren(...(links.length ? links : [element("p", {}, "Nothing matches. Try fewer words.")]));
     choose(-1);
     show(Boolean(text.trim()) && document.activeElement === input);
   });
@@ -91,6 +89,7 @@ async function fillMatches(list, input) {
   const link = (entry) => element("a", { className: "name", href: root + entry.path }, entry.name);
   list.append(...found.slice(0, MATCHES).map((entry) => element("li", {}, ...described(entry, link(entry)))));
   list.hidden = !found.length;
+  document.querySelector("#advice").hidden = found.length > 0;
   const cut = found.length > MATCHES ? `; the first ${MATCHES} are shown` : "";
   const count = `${found.length.toLocaleString("en")} ${found.length === 1 ? "match" : "matches"}`;
   list.previousElementSibling.textContent = text ? `${count} for “${text}”${cut}` : "Type what to look for.";
@@ -128,11 +127,29 @@ function keepPlace(filters) {
   );
 }
 
+function offerCopy(entry) {
+  if (!navigator.clipboard) return;
+  const button = entry.appendChild(element("button", { className: "button", type: "button" }, "Copy"));
+  button.addEventListener("click", async () => {
+    await navigator.clipboard.writeText(entry.querySelector("pre").textContent);
+    button.textContent = "Copied";
+  });
+}
+
+// A very large static site has no file for a result. The host answers with its 404 page, which looks the address up.
+async function forward() {
+  const path = location.href.slice(root.length).match(/^(?:result|setting)\/[\w-]+/)?.[0];
+  const answer = path && (await fetch(`${root}forwarding/${path.slice(-2)}.json`));
+  const destination = answer?.ok && (await answer.json())[path];
+  if (destination) location.replace(root + destination);
+}
+
+if ("forwarding" in document.body.dataset) forward();
+// On a phone the filters start folded, so that the ranking is in view.
+if (innerWidth <= 760 && !sessionStorage.getItem("place")) document.querySelector(".folded")?.removeAttribute("open");
 const searchBox = document.querySelector(".search input");
 suggestAsTyped(searchBox, document.querySelector("#suggestions"));
 document.querySelectorAll("#matches[data-unfilled]").forEach((list) => fillMatches(list, searchBox));
 document.querySelectorAll(".plot").forEach(explainPoints);
-document.querySelector(".editor")?.addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.currentTarget.requestSubmit();
-});
+document.querySelectorAll(".entry").forEach(offerCopy);
 document.querySelectorAll("div.filters").forEach(keepPlace);

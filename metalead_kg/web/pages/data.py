@@ -17,11 +17,9 @@ from metalead_kg.publish.formats import writer_for
 from metalead_kg.query.listings import stats
 from metalead_kg.store.values import python_value
 from metalead_kg.web import linked_data
-from metalead_kg.web.linked_data import DUMPS
-from metalead_kg.web.nodes import Node, local_name, name_of, nodes, nothing_at
+from metalead_kg.web.linked_data import dumps_of
+from metalead_kg.web.nodes import Node, local_name, nodes, nothing_at, shared_nodes
 from metalead_kg.web.request import PageRequest, Reply
-from metalead_kg.web.results import details
-from metalead_kg.web.templates import figure
 
 _SOURCES_A_PAGE = 100
 _TABLES_A_PAGE = 500
@@ -32,12 +30,13 @@ def overview(request: PageRequest) -> Reply:
     sources = sorted(request.edition.sources, key=lambda source: source.name)
     listed = [(source, source_graph(source.name), licence_iri(source.licence)) for source in sources]
     paged = request.paged(listed, _SOURCES_A_PAGE)
-    return request.html("data", stats=stats(request.edition), paged=paged, dumps=DUMPS)
+    return request.html("data", stats=stats(request.edition), paged=paged, dumps=dumps_of(request.site))
 
 
 def dump(request: PageRequest) -> Reply:
     name = request.path.removeprefix("dumps/") + request.target.suffix
-    if name not in DUMPS:
+    dumps = dumps_of(request.site)
+    if name not in dumps:
         raise nothing_at(f"dumps/{name}")
 
     def written() -> Path:
@@ -49,7 +48,7 @@ def dump(request: PageRequest) -> Reply:
             else nullcontext(file) as output,
         ):
             stream: Any = output
-            writer_for(DUMPS[name][0])(request.edition, stream, ExportOptions(request.site.base))
+            writer_for(dumps[name][0])(request.edition, stream, ExportOptions(request.site.base))
         return path
 
     return request.edition.lasting.get(("dump", name), written)
@@ -77,6 +76,11 @@ def ontology(request: PageRequest) -> Reply:
 
 
 def resource(request: PageRequest) -> Reply:
+    iri = BASE + request.path
+    return request.html("resource", node=nodes(request.edition, [iri])[iri], **facts(request))
+
+
+def facts(request: PageRequest) -> dict[str, Any]:
     """Tables of what is said of the resource, and of the fragments of its IRI."""
     edition, iri = request.edition, BASE + request.path
     found = linked_data.described(edition, request.path)
@@ -88,17 +92,11 @@ def resource(request: PageRequest) -> Reply:
     values = (
         value for _, table in paged.items for cell in table.values() for value, is_iri in cell if is_iri
     )
-    linked = {value for value in values if value.startswith(BASE)}
-    names = {other: name_of(edition, other) for other in linked if "#" not in other}
-    node = nodes(edition, [iri])[iri]
-    title, result = node.name, None
-    if node["onLeaderboard"]:
-        result = details(edition, [iri])[iri]
-        score = figure(result["score"], result["printed"])
-        title = f"{score} {names[node['metric']]} on {names[node['testedOn']]}"
-    return request.html(
-        "resource", node=node, title=title, result=result, paged=paged, names=ChainMap(names, _term_names())
-    )
+    linked = shared_nodes(edition, (value for value in values if value.startswith(BASE) and "#" not in value))
+    return {
+        "tables": paged,
+        "names": ChainMap({iri: node.name for iri, node in linked.items()}, _term_names()),
+    }
 
 
 @cache

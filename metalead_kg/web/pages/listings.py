@@ -5,15 +5,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
-from metalead_kg.namespaces import BASE
 from metalead_kg.query.listings import stats
 from metalead_kg.show.formats import Row
 from metalead_kg.web import directory
 from metalead_kg.web.directory import Thing
 from metalead_kg.web.edition import Edition
+from metalead_kg.web.nodes import node_at, pointing, shared_nodes
 from metalead_kg.web.request import PageRequest, Reply
 from metalead_kg.web.results import with_leaders
-from metalead_kg.web.search import entries, hits
+from metalead_kg.web.search import FILLERS, REWRITES, SearchEntry, entries, hits, nearest
 
 BOARDS_A_PAGE = 30
 _THINGS_A_PAGE = 60
@@ -55,15 +55,44 @@ def papers(request: PageRequest) -> Reply:
     return request.html("papers", paged=paged, papers=_with_sizes(request.edition, paged.items))
 
 
+def methods(request: PageRequest) -> Reply:
+    """All of them, or those of one family."""
+    edition, sizes = request.edition, directory.method_sizes(request.edition)
+    family = node_at(edition, request.path) if "/" in request.path else None
+    if family:
+        members = set(pointing(edition, family.iri, "methodFamily"))
+        sizes = [row for row in sizes if row["iri"] in members]
+    paged = request.paged(sizes, _THINGS_A_PAGE)
+    listed = shared_nodes(edition, (row["iri"] for row in paged.items))
+    linked = shared_nodes(
+        edition, (node[name] for node in listed.values() for name in ("methodFamily", "methodOf"))
+    )
+    rows = [
+        row
+        | {"node": node, "family": linked.get(node["methodFamily"]), "owner": linked.get(node["methodOf"])}
+        for row, node in zip(paged.items, listed.values(), strict=True)
+    ]
+    return request.html("methods", family=family, paged=paged, methods=rows)
+
+
 def search(request: PageRequest) -> Reply:
-    text = request.parameters.get("q", "")[:200]
-    found = hits(request.edition, text)
+    edition, text = request.edition, request.parameters.get("q", "")[:200].strip()
+
+    def linked(entries: Iterable[SearchEntry]) -> list[tuple[str, ...]]:
+        """Each with the path of its page in the place of its IRI."""
+        addresses = ((e, request.link(e.iri, train=e.joins_boards and "all") or "") for e in entries)
+        return [(e.kind, e.name, e.detail, href.removeprefix(request.root), e.words) for e, href in addresses]
+
+    found = hits(edition, text)
     if request.target.suffix != ".json":
-        return request.html("search", text=text, paged=request.paged(found, _THINGS_A_PAGE))
-    # Where no server will search, the browser gets everything.
-    listed = entries(request.edition) if request.site.links.is_static else found[:_SUGGESTIONS]
-    rows = [e._replace(iri=request.href(e.iri.removeprefix(BASE)).removeprefix(request.root)) for e in listed]
-    return json.dumps(rows, ensure_ascii=False, separators=(",", ":"))
+        paged = request.paged(found, _THINGS_A_PAGE)
+        shown = paged.items if found or not text else nearest(edition, text)
+        largest = _boards_of(edition, directory.sizes(edition)[:1])
+        return request.html("search", text=text, paged=paged, entries=linked(shown), largest=largest)
+    if request.site.links.is_static:  # no server will search, so the browser gets everything
+        index = {"rewrites": REWRITES, "fillers": FILLERS, "entries": linked(entries(edition))}
+        return json.dumps(index, ensure_ascii=False, separators=(",", ":"))
+    return json.dumps(linked(found[:_SUGGESTIONS]), ensure_ascii=False, separators=(",", ":"))
 
 
 def _boards_of(edition: Edition, sizes: Iterable[Row]) -> list[Row]:
@@ -95,7 +124,7 @@ def _with_hints(edition: Edition, rows: Sequence[Row], field: str) -> list[Row]:
     """Each thing with the first few test datasets, or tasks, of its boards."""
     first = [row["boards"][:_BOARDS_HINTED] for row in rows]
     names = {board["iri"]: board[field] for board in _boards_of(edition, chain(*first))}
-    hints = ([*dict.fromkeys(names[board["iri"]] for board in own)][:3] for own in first)
+    hints = ([*dict.fromkeys(filter(None, (names[board["iri"]] for board in own)))][:3] for own in first)
     return [row | {"hints": own} for row, own in zip(rows, hints, strict=True)]
 
 

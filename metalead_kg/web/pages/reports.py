@@ -1,59 +1,97 @@
-"""A paper with all that it reports, and a method's name with all that is reported of it."""
+"""A paper with all that it reports, and a method with its ranks and all that is reported of it."""
 
 from collections import Counter, defaultdict
 from itertools import groupby
+from typing import Any
 
+from metalead_kg.query.boards import Selection
+from metalead_kg.query.method_ranks import method_ranks
+from metalead_kg.query.ranking import Ranking
 from metalead_kg.show.formats import Row
+from metalead_kg.web import directory
 from metalead_kg.web.edition import Edition
-from metalead_kg.web.nodes import node_at, nodes, pointing
+from metalead_kg.web.nodes import Node, node_at, pointing, shared_nodes
 from metalead_kg.web.request import PageRequest, Reply
 from metalead_kg.web.results import agreed, best_first, details, pdf_of
 
 _ROWS = 1000
-_PROPERTIES = {"paper": "reportedIn", "method": "method"}
+_RELATIVES = 12
 _HOSTS = {"arxiv.org": "arXiv", "aclanthology.org": "ACL Anthology", "doi.org": "DOI"}
 
 
-def page(request: PageRequest) -> Reply:
-    edition, kind = request.edition, request.path.partition("/")[0]
-    node = node_at(edition, request.path)
-    rows = _by_board(
-        edition, agreed(details(edition, pointing(edition, node.iri, _PROPERTIES[kind])).values())
-    )
-    paged = request.paged(rows, _ROWS)
+def paper(request: PageRequest) -> Reply:
+    node = node_at(request.edition, request.path)
     outside = {_HOSTS.get(url.split("/")[2], "Link"): url for url in node.all("sameAs")}
     outside = (outside or {"Paper": node["url"]}) | {"PDF": pdf_of(node)}
     return request.html(
-        "report",
-        kind=kind,
+        "paper",
         node=node,
         outside={name: url for name, url in outside.items() if url and request.link(url)},
-        types=Counter(row["experiment_type"] for row in rows),
-        board_count=len({row["board"] for row in rows}),
-        several_sources=len({name for row in rows for name in row["sources"]}) > 1,
-        paged=paged,
-        groups=[(board, list(own)) for board, own in groupby(paged.items, lambda row: row["board_node"])],
+        **_reported(request, node, "reportedIn"),
     )
+
+
+def method(request: PageRequest) -> Reply:
+    edition, node = request.edition, node_at(request.edition, request.path)
+    family = shared_nodes(edition, [node["methodFamily"]]).get(node["methodFamily"])
+    members = (
+        [iri for iri in pointing(edition, family.iri, "methodFamily") if iri != node.iri] if family else []
+    )
+    relatives = sorted(shared_nodes(edition, members).values(), key=lambda other: len(other.name))[
+        :_RELATIVES
+    ]
+    reported = _reported(request, node, "method")
+    rankings = method_ranks(edition, node.iri, Selection()).rankings if reported["paged"].total else []
+    ranks = [_standing(ranking) for ranking in rankings]
+    boards = {board["iri"]: board for board in directory.boards_at(edition, (row["board"] for row in ranks))}
+    more = details(edition, (row["result"] for row in ranks))
+    return request.html(
+        "method",
+        node=node,
+        owner=shared_nodes(edition, [node["methodOf"]]).get(node["methodOf"]),
+        family=family if members else None,
+        relatives=sorted(relatives, key=lambda relative: directory.natural(relative.name)),
+        more_relatives=len(members) - len(relatives),
+        ranks=[(boards[row["board"]], more[row["result"]] | row) for row in ranks],
+        **reported,
+    )
+
+
+def _standing(ranking: Ranking) -> Row:
+    """The method's best row of a ranking that has only its rows."""
+    row, best = ranking.rows[0], ranking.best or ranking.rows[0]
+    return row | {"results": ranking.results, "best": best, "behind": abs(best["score"] - row["score"])}
+
+
+def _reported(request: PageRequest, node: Node, by: str) -> dict[str, Any]:
+    found = agreed(details(request.edition, pointing(request.edition, node.iri, by)).values())
+    placed = _by_board(request.edition, found)
+    rows = [row for row in placed if not row["doubt"]]
+    # Where a result has no page of its own, its address leads to its row, so all rows are on one page.
+    paged = request.paged(rows, _ROWS if request.site.extent.has_result_pages else len(rows) + 1)
+    return {
+        "paged": paged,
+        "groups": [(board, list(own)) for board, own in groupby(paged.items, lambda row: row["on"])],
+        "types": Counter(row["experiment_type"] for row in rows),
+        "board_count": len({row["board"] for row in rows}),
+        "paper_count": len({row["paper_iri"] for row in rows} - {None}),
+        "several_sources": len({report["source"] for row in rows for report in row["reports"]}) > 1,
+        "doubts": [row for row in placed if row["doubt"]],
+    }
 
 
 def _by_board(edition: Edition, rows: list[Row]) -> list[Row]:
     grouped = defaultdict(list)
     for row in rows:
         grouped[row["board"]].append(row)
-    boards = nodes(edition, grouped)
-    metrics = nodes(edition, (board["boardMetric"] for board in boards.values()))
-    ordered = sorted(
-        boards.values(),
-        key=lambda b: (
-            b["taskName"],
-            not b["isMainBoard"],
-            b["testName"],
-            b["trainName"] or "",
-            b["metricName"],
-        ),
+    boards = directory.boards_at(edition, grouped)
+    metrics = shared_nodes(edition, (board["metric_iri"] for board in boards))
+    fields = ("test", "train", "metric", "conditions")
+    boards.sort(
+        key=lambda b: (b["task"] or "", not b["is_main"], *(directory.natural(b[f] or "") for f in fields))
     )
     return [
-        row | {"board_node": board}
-        for board in ordered
-        for row in best_first(grouped[board.iri], metrics[board["boardMetric"]]["direction"])
+        row | {"on": board}
+        for board in boards
+        for row in best_first(grouped[board["iri"]], metrics[board["metric_iri"]]["direction"])
     ]

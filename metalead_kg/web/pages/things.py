@@ -1,17 +1,25 @@
-"""A task, a dataset, a dataset family or a metric, with its boards. A task also has its train-by-test matrix."""
+"""A task, a dataset, a dataset family or a metric, with its boards.
+
+A task also has its train-by-test matrix, and a benchmark its table of methods.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain, zip_longest
 
+from metalead_kg.model.text import digest
+from metalead_kg.query.comparison import Choice, compare
+from metalead_kg.query.leaderboard import Filters, rank_boards
 from metalead_kg.show.formats import Row
 from metalead_kg.web import directory
 from metalead_kg.web.directory import BOARD_PROPERTIES
-from metalead_kg.web.nodes import local_name, node_at, nodes, pointing
+from metalead_kg.web.nodes import local_name, node_at, pointing, shared_nodes
 from metalead_kg.web.pages.listings import BOARDS_A_PAGE
 from metalead_kg.web.request import PageRequest, Reply
 from metalead_kg.web.results import with_leaders
 
 _COLUMNS = 8
+_METHODS, _LEADING = 20, 50
 
 
 def page(request: PageRequest) -> Reply:
@@ -22,6 +30,7 @@ def page(request: PageRequest) -> Reply:
         edition, members, BOARD_PROPERTIES["dataset" if kind == "family" else kind]
     )
     paged = request.paged(boards, BOARDS_A_PAGE)
+    tested = [board for board in boards if board["test_iri"] in members]
     related = {
         "Family": node.all("family"),
         "Made of": node.all("hasPart"),
@@ -32,22 +41,40 @@ def page(request: PageRequest) -> Reply:
         "thing",
         kind=kind,
         node=node,
-        related={label: list(nodes(edition, iris).values()) for label, iris in related.items() if iris},
+        related={
+            label: list(shared_nodes(edition, iris).values()) for label, iris in related.items() if iris
+        },
         results=sum(board["results"] for board in boards),
         matrix=_matrix(request, boards) if kind == "task" and paged.number == 1 else None,
+        table=_table(request, tested) if paged.number == 1 else None,
         paged=paged,
         boards=with_leaders(edition, paged.items),
     )
 
 
+def _table(request: PageRequest, boards: Sequence[Row]) -> Row | None:
+    """The leading methods, with a column for each metric and set of conditions, some columns at a time."""
+    columns = request.paged(directory.rankings(boards), _COLUMNS, "columns")
+    if columns.total < 2:  # the board's own page says more
+        return None
+    edition, iris = request.edition, [board["iri"] for group in columns.items for board in group]
+    # The same rows that each board's own page starts with, so that a large board is not read whole.
+    rankings = rank_boards(edition, iris, Filters(window=range(_LEADING)))
+    named = [[row["method_iri"] for row in ranking.rows if row["method_iri"]] for ranking in rankings]
+    leading = [*dict.fromkeys(filter(None, chain(*zip_longest(*named))))][:_METHODS]
+    methods = [iri for iri in dict.fromkeys(chain(*named)) if iri in leading]
+    comparison = compare(edition, Choice(methods=methods, boards=iris)) if methods else None
+    return {"columns": columns, "comparison": comparison, "rankings": rankings}
+
+
 def _matrix(request: PageRequest, boards: Sequence[Row]) -> Row:
-    """The best score for each train and test dataset, in one metric, some test datasets at a time."""
+    """The best score for each train and test dataset, in one metric and conditions, some test datasets at a time."""
     sizes: Counter[tuple[str, str]] = Counter()
     for board in boards:
-        sizes[local_name(board["metric_iri"]), board["metric"]] += board["results"]
+        sizes[_measure(board)] += board["results"]
     metrics = dict(metric for metric, _ in sizes.most_common())
     metric = request.choice("metric", list(metrics)) or next(iter(metrics))
-    measured = [board for board in boards if local_name(board["metric_iri"]) == metric]
+    measured = [board for board in boards if _measure(board)[0] == metric]
     # A matrix is read for what lies off its diagonal, so test sets with several train sets lead.
     trained = Counter(board["test_iri"] for board in measured)
     tests = {board["test_iri"]: board["test"] for board in measured}
@@ -64,3 +91,13 @@ def _matrix(request: PageRequest, boards: Sequence[Row]) -> Row:
         "trains": {board["train_iri"]: board["train"] for board in shown},
         "cells": {(board["train_iri"], board["test_iri"]): board for board in shown},
     }
+
+
+def _measure(board: Row) -> tuple[str, str]:
+    """What the scores of one matrix share: its key in an address, and its name."""
+    key, conditions = local_name(board["metric_iri"]), board["conditions"]
+    return (
+        (f"{key}-{digest(conditions, 8)}", f"{board['metric']} ({conditions})")
+        if conditions
+        else (key, board["metric"])
+    )
