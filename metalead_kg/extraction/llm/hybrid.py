@@ -125,9 +125,12 @@ class HybridReader:
         own = next((answer.own for answer in answers if answer.own), ())
         tables = []
         for sheet in sheets_of(document.tables):
-            said = {id(spot.place.number): labelled.get((spot.row, spot.column), {}) for spot in sheet.spots}
+            said = {
+                (spot.place.cell, spot.place.number): labelled.get((spot.row, spot.column), {})
+                for spot in sheet.spots
+            }
             places, marks = marked_places(sheet.table)
-            meanings = [_meaning(place, said.get(id(place.number), {}), own) for place in places]
+            meanings = [_meaning(place, said.get((place.cell, place.number), {}), own) for place in places]
             tables.append(condensed(sheet.table.label, sheet.table.page, marks, meanings))
         labels = PaperLabels(
             paper=document.name, sha256=document.sha256, labeller=self.name, own=own, tables=tuple(tables)
