@@ -7,7 +7,7 @@ from metalead_kg.api.base import FilePath, GraphBase, rereading
 from metalead_kg.errors import UsageError
 from metalead_kg.evaluate.options import Options, is_scoring
 from metalead_kg.names.conditions import read_condition
-from metalead_kg.query import listings, queries, validation
+from metalead_kg.query import listings, queries, rdflib_copy, validation
 from metalead_kg.query.boards import Selection, list_boards
 from metalead_kg.query.catalogue import Query
 from metalead_kg.query.leaderboard import Domain, Filters, Leaderboard, leaderboard
@@ -187,12 +187,13 @@ class ReadingMethods(GraphBase):
 
     def validate(self, *, sources: SourceNames = None) -> Table:
         """The violations of the SHACL shapes: none if the graph conforms."""
-        return validation.violations(self.to_rdflib(sources=sources))
+        with self._view(sources) as view:
+            return validation.validate(view)
 
     def to_rdflib(self, *, sources: SourceNames = None) -> "rdflib.Graph":
         """The graph, copied into memory."""
         with self._view(sources) as view:
-            return validation.to_rdflib(view)
+            return rdflib_copy.to_rdflib(view)
 
 
 def _default_names(query: Query) -> NamesLayer:

@@ -7,6 +7,7 @@ import pyoxigraph as ox
 
 from metalead_kg.errors import NotFoundError
 from metalead_kg.model.text import tidy
+from metalead_kg.names.keys import tokens
 from metalead_kg.namespaces import BASE
 from metalead_kg.query.lookup import nothing_named
 from metalead_kg.query.view import View
@@ -39,14 +40,17 @@ def members(view: View, things: Iterable[str], boards: Collection[str] | None) -
 
 
 def named_methods(view: View, name: str, boards: Collection[str] | None) -> NamedMethods:
-    """The method of this name or IRI. If that is on none of the boards, the members of the family of this name."""
+    """The method of this name or IRI. If that is on none of the boards, the members of the family or generation."""
     methods, families = _candidates(view, tidy(name))
     found = members(view, [*methods, *families], boards)
     own = [row for row in found if row["thing"] in methods]
     relatives = [row for row in found if row["method"] not in methods]
     if own or relatives:
         return NamedMethods(own, relatives) if own else NamedMethods(relatives, [])
-    if not (known := view.select("method-members", thing=[*methods, *families])):
+    generation = _generation(view, name)
+    if found := members(view, generation, boards):
+        return NamedMethods(found, [])
+    if not (known := view.select("method-members", thing=[*methods, *families, *generation])):
         raise nothing_named(view, "method", name)
     if view.select("method-doubts", method=[row["method"] for row in known]):
         raise NotFoundError(
@@ -55,6 +59,16 @@ def named_methods(view: View, name: str, boards: Collection[str] | None) -> Name
     raise NotFoundError(
         f"'{name}' has no result on these boards. `metalead-kg leaderboard --method NAME` lists those that it is on."
     )
+
+
+def _generation(view: View, name: str) -> list[str]:
+    """The members of a family whose names go on from this one: Qwen2-7B for "Qwen2", but not Qwen2.5-7B."""
+    method = view.names.method(name)
+    start = tokens(method.label)
+    family = view.select(
+        "method-members", thing=[f"{BASE}method-family/{method.family.id}"] if method.family else []
+    )
+    return [row["method"] for row in family if tokens(row["label"])[: len(start)] == start]
 
 
 def _candidates(view: View, name: str) -> tuple[list[str], list[str]]:

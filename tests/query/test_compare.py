@@ -243,3 +243,9 @@ def test_busier_boards_that_name_no_method_are_passed_over(kg, write, narrowing)
     unnamed = [result(None, 50, paper, f"Set{n}x") for n in range(41) for paper in (FIRST, SECOND)]
     kg.ingest(write("a.json", [*unnamed, result("Zork", 60, FIRST)]))
     assert grid(kg.compare(**narrowing)) == {"Zork": [60]}
+
+
+def test_a_generation_gives_its_sizes_and_no_other(kg, write):
+    names = ("Qwen2-7B", "Qwen2-72B", "Qwen2.5-7B", "Qwen1.5-7B")
+    kg.ingest(write("a.json", [result(name, 50 + n, FIRST) for n, name in enumerate(names)]))
+    assert grid(kg.compare("qwen 2")) == {"Qwen2-72B": [51], "Qwen2-7B": [50]}
