@@ -31,7 +31,8 @@ _NOT_A_SCORE = re.compile(
     r"dropout|weight decay|momentum|warm ?up(?: \w+)?|beam(?: size)?|temperature|shots?|samples|examples|support|"
     r"tokens|gpus?|mem|memory|vram|[kmg]b|bits|length|len|crop pct|resolution|time|runtime|duration|timestamp|year|"
     rf"version|citations|stars|rank|position|row|index|id|page|table|unnamed \d+|p val(?:ue)?|#|n|no|nr){_UNIT}"
-    r"|(?:#|num|n|number of) [^\W\d]{3}.*|(?:.* )?(?:speed|speedup|latency|throughput|fps|gpu (?:h|hours|days))(?: .*)?"
+    r"|(?:#|num|n|number of) (?!gram|best|way)[^\W\d]{3}.*|secs? .+"
+    r"|(?:.* )?(?:speed|speedup|latency|throughput|fps|per sec(?:ond)?|gpu (?:h|hours|days))(?: .*)?"
 )
 _DIFFERENCE = re.compile(
     r"(?:.* )?(?:[δ∆](?! <| \d$)|δ\w+|delta(?! <| \d$)|diff|difference|gains?|impr|improv|improvements?)(?: .*)?"

@@ -165,6 +165,7 @@ def test_a_task_that_the_user_names_is_kept():
         (None, "Beauty", "R@10", ("Amazon Beauty", "Recall@10")),
         ("NER", "CoNLL03", "F-score", ("CoNLL-2003 - English", "F1")),
         ("Node Classification", "PubMed", "Accuracy", ("PubMed Diabetes", "Accuracy")),
+        (None, "Pubmed", "Accuracy", ("PubMed Diabetes", "Accuracy")),
         ("Summarization", "PubMed", "R-1", ("PubMed", "ROUGE-1")),
         (None, "Market", "R-1", ("Market", "R-1")),
         ("Person Re-ID", "Market", "R-1", ("Market-1501", "Rank-1")),

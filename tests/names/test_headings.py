@@ -53,7 +53,18 @@ def test_a_transfer_is_a_part_of_its_tables_benchmark():
             "context length",
             "weight_bits",
         ),
-        *("Lr schd", "Year", "top1_diff", "Δ", "ΔBLEU", "rel. impr. (%)", "Gain", "p-value"),
+        *(
+            "Lr schd",
+            "Sec/epo",
+            "eval/samples_per_second",
+            "Year",
+            "top1_diff",
+            "Δ",
+            "ΔBLEU",
+            "rel. impr. (%)",
+            "Gain",
+            "p-value",
+        ),
     ],
 )
 def test_what_is_no_score(text):
@@ -61,7 +72,7 @@ def test_what_is_no_score(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["δ1", "δ<1.25", "Delta2", "N@10", "Need for Speed", "Mean Rank", "bits/dim", "Zork"]
+    "text", ["δ1", "δ<1.25", "Delta2", "N@10", "N-gram F1", "Need for Speed", "Mean Rank", "bits/dim", "Zork"]
 )
 def test_what_may_be_one(text):
     assert not is_not_a_score(text)
