@@ -92,7 +92,7 @@ class Case:
         names = Names()
         board = names.board(name, name, name, name)
         [paper] = resolve([clues_of({"key": name})])
-        for thing in (*board, paper):
+        for thing in filter(None, (*board[:4], names.method(name), paper)):
             assert thing.id and ox.NamedNode(f"x:{thing.id}")
         if name.isascii() and name.upper() != name:
             assert names.board(*[name.upper()] * 4).key == board.key
