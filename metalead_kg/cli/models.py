@@ -25,15 +25,6 @@ def _temperature(context: click.Context, option: click.Parameter, text: str) -> 
         raise click.BadParameter(f"'{text}' is neither a number nor `none`.") from None
 
 
-def writable(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
-    """Finds a mistyped place before the work, and not after it."""
-    if path and not path.parent.is_dir():
-        raise click.BadParameter(f"the folder {path.parent} does not exist.")
-    if path and path.suffix.casefold() == ".pdf":
-        raise click.BadParameter(f"{path} would be overwritten, and is a PDF.")
-    return path
-
-
 _OPTIONS = (
     click.option("--model", "name", metavar="NAME", help="The model; on Azure, the deployment."),
     click.option(
@@ -77,8 +68,10 @@ _OPTIONS = (
     click.option(
         "--timeout", metavar="SECONDS", default=Model.timeout, show_default=True, help="For one reply."
     ),
-    click.option("--cache", type=_FOLDER, help="Keep replies here.  [default: ~/.cache/metalead-kg/replies]"),
-    click.option("--no-cache", is_flag=True, help="Neither use nor keep earlier replies."),
+    click.option(
+        "--cache", type=_FOLDER, help="Keep replies and outcomes here.  [default: ~/.cache/metalead-kg]"
+    ),
+    click.option("--no-cache", is_flag=True, help="Neither use nor keep earlier replies and outcomes."),
     click.option("--dry-run", is_flag=True, help="Only estimate the requests and their tokens."),
     output_option(
         "--requests", suffixes=JSON_LINES, help="Write the requests as OpenAI Batch JSONL, and send nothing."

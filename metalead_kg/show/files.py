@@ -57,10 +57,10 @@ def check_output(path: Path, suffixes: Suffixes, inputs: Iterable[str | os.PathL
 
 @contextmanager
 def replacing(
-    path: Path, suffixes: Suffixes | None = None, inputs: Iterable[str | os.PathLike[str]] = ()
+    path: Path, suffixes: Suffixes, inputs: Iterable[str | os.PathLike[str]] = ()
 ) -> Iterator[BinaryIO]:
     """A stream whose content takes the file's place, and its mode, only if the block ends without an error."""
-    check_output(path, suffixes or [path.suffix.lower()], inputs)
+    check_output(path, suffixes, inputs)
     try:
         if _is_stream(path):
             with path.open("wb") as stream:

@@ -58,6 +58,12 @@ def opened(data: bytes, path: Path) -> Iterator[pymupdf.Document]:
                 yield pdf
         except (pymupdf.FileDataError, pymupdf.mupdf.FzErrorBase) as error:
             raise broken(path, "its structure can't be read") from error
+        except SystemError as error:
+            # Ctrl-C inside PyMuPDF's compiled code comes out wrapped, and would pass for this paper's fault.
+            cause: BaseException = error
+            while cause.__cause__:
+                cause = cause.__cause__
+            raise (cause if isinstance(cause, KeyboardInterrupt) else error) from None
 
 
 def intact_pages(pdf: pymupdf.Document, path: Path) -> Iterator[pymupdf.Page]:

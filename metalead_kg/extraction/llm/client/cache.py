@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
+from metalead_kg.assets import user_cache
 from metalead_kg.errors import InputError
 from metalead_kg.extraction.llm.client.messages import Reply
 from metalead_kg.extraction.llm.client.options import StrPath
@@ -21,8 +22,7 @@ class Cache:
 
     def __init__(self, place: StrPath | bool, server: str) -> None:
         if isinstance(place, bool):
-            home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-            self._folder = home / "metalead-kg" / "replies" / digest(server, 12) if place else None
+            self._folder = user_cache() / "replies" / digest(server, 12) if place else None
         else:
             self._folder = Path(place) / digest(server, 12)
 
