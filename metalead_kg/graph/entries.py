@@ -5,8 +5,6 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
-from metalead_kg.model.records import ExperimentType
-
 LEADING = 250  # a board with more results lists this many of its best, so that its top is read alone
 _CREDIT = {"proposed": 0, "variation": 1, None: 2, "baseline": 3}
 
@@ -14,7 +12,7 @@ _CREDIT = {"proposed": 0, "variation": 1, None: 2, "baseline": 3}
 class BoardEntry(NamedTuple):
     result: str
     merit: Decimal  # the score, signed so that more is better
-    kind: ExperimentType | None
+    kind: str | None  # the experiment type
     paper: str | None
     method: str | None
     earliest: int | None  # the months that the paper's date allows

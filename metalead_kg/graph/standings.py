@@ -90,7 +90,15 @@ class StandingsGraph:
             by_claim[report.written_claim if written else report.claim].append(report)
         duplicates = {}
         for same in (same for same in by_claim.values() if len(same) > 1):
-            same.sort(key=lambda report: (not report.is_named, not report.method, -report.detail, report.id))
+            same.sort(
+                key=lambda report: (
+                    not report.is_named,
+                    not report.method,
+                    -report.detail,
+                    report.naming or 0,
+                    report.id,
+                )
+            )
             if not touched or same[0].paper in touched.papers:
                 duplicates |= {report.id: same[0].id for report in same[1:]}
         entries = sorted((self._entry(same[0], sign, written) for same in by_claim.values()), key=precedence)

@@ -22,7 +22,11 @@ def early_optional(query: str) -> Move | None:
         moved = mover.within(tokens_of(query), 1)
     except (QueryError, RecursionError):  # it is malformed, which the store will say
         return None
-    return Move(" ".join(mover.advice[:_MOST_MOVES]), moved if mover.has_moved else None) if mover.advice else None
+    return (
+        Move(" ".join(mover.advice[:_MOST_MOVES]), moved if mover.has_moved else None)
+        if mover.advice
+        else None
+    )
 
 
 class _Mover:
@@ -34,7 +38,9 @@ class _Mover:
         return with_groups(tokens, self._reordered, line)
 
     def _reordered(self, clauses: list[Clause]) -> str:
-        if len(clauses) == 1 and clauses[0].keyword == TRIPLES:  # or a table of values, which takes no full stop
+        if (
+            len(clauses) == 1 and clauses[0].keyword == TRIPLES
+        ):  # or a table of values, which takes no full stop
             return "".join(clauses[0].tokens)
         placed: list[Clause] = []
         for clause in clauses:
@@ -49,7 +55,13 @@ class _Mover:
         optionals = [clause for clause in placed[start:] if clause.keyword == "OPTIONAL"]
         if not optionals:
             return len(placed)
-        bound = {t[1:] for clause in placed[:start] if clause.keyword == TRIPLES for t in clause.tokens if is_variable(t)}
+        bound = {
+            t[1:]
+            for clause in placed[:start]
+            if clause.keyword == TRIPLES
+            for t in clause.tokens
+            if is_variable(t)
+        }
         is_safe = _mentioned(*optionals) & _mentioned(triples) <= bound
         self.has_moved |= is_safe
         self.advice.append(

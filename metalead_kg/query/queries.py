@@ -15,6 +15,7 @@ from metalead_kg.query.lookup import node_for, role_of
 from metalead_kg.query.ordering import sorted_select
 from metalead_kg.query.query_notes import guesses_behind, outcome
 from metalead_kg.query.query_text import brief_text
+from metalead_kg.query.scanning import by_scans
 from metalead_kg.query.users_queries import users_answer
 from metalead_kg.query.view import View
 from metalead_kg.show.formats import FORMATS
@@ -157,6 +158,8 @@ def run_query(view: View, query: Query, parameters: Mapping[str, object], limits
         answer = QueryResult(found, query)
         answer.notes += notes
         return answer
+    if query.group == "analyses" and snapshot.is_embedded:
+        text = by_scans(text)
     answer = QueryResult(sorted_select(snapshot, text, graphs), query)
     if parameters.get("boards") == "all":
         answer.notes = [note for note in answer.notes if "boards=all" not in note]

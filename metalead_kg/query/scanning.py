@@ -1,4 +1,4 @@
-"""Has Oxigraph answer an analysis of the whole store by scans and hash joins.
+"""Has Oxigraph answer an analysis by scans and hash joins.
 
 Left alone it looks each triple up, which costs as much as scanning thirty. It never looks into a subquery, so each
 triple pattern becomes one. Only the catalogue's queries come here, and their patterns are plain.
@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import count
 
 from metalead_kg.query.clauses import TRIPLES, Clause, with_groups
-from metalead_kg.store.outline import OWN_VARIABLE, is_variable, tokens_of
+from metalead_kg.store.outline import OWN_VARIABLE, tokens_of
 
 # Details that are wanted of a few results, and that a scan would read of all.
 _DETAILS = {"mlkg:method", "mlkg:reportedIn", "mlkg:experimentType"}
@@ -23,7 +23,9 @@ def by_scans(query: str) -> str:
 
     def planned(clause: Clause) -> str:
         if clause.keyword == TRIPLES:
-            return " ".join(map(_scan, _triples(clause, steps)))
+            return " ".join(
+                f"{{ SELECT * WHERE {{ {' '.join(triple)} }} }}" for triple in _triples(clause, steps)
+            )
         if clause.keyword == "OPTIONAL" and "/" in clause.tokens and _is_detail(clause):
             return f"LATERAL {{ {clause} }}"
         return str(clause) if clause.keyword in ("FILTER", "VALUES") else with_groups(clause.tokens, rewrite)
@@ -44,7 +46,3 @@ def _triples(clause: Clause, steps: Iterator[str]) -> Iterator[tuple[str, str, s
             for predicate in first:
                 yield start, predicate, (start := next(steps))
             yield start, last, value
-
-
-def _scan(triple: tuple[str, str, str]) -> str:
-    return f"{{ SELECT {' '.join(filter(is_variable, triple))} WHERE {{ {' '.join(triple)} }} }}"

@@ -49,6 +49,7 @@ class Snapshot(ABC):
 
     state: str  # differs after each write
     catalogue: dict[str, Any]
+    is_embedded = False  # its queries are planned by pyoxigraph
 
     @abstractmethod
     def select(self, query: str, graphs: Sequence[str] | None = None) -> Solutions:

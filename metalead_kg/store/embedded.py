@@ -62,6 +62,8 @@ class EmbeddedStore(Store):
 
 
 class _Snapshot(Snapshot):
+    is_embedded = True
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.state = folder.name

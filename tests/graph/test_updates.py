@@ -1,12 +1,16 @@
 """Whatever the way to a set of sources, the store ends as if they had been ingested at once."""
 
 import random
+import re
+from dataclasses import replace
 
 import pytest
 
 from metalead_kg import KnowledgeGraph
 from metalead_kg.errors import MetaleadError
 from metalead_kg.graph import catalogue
+from metalead_kg.graph.update import updating
+from metalead_kg.store import embedded
 from tests.support import columns, row
 
 PAPERS = [
@@ -23,18 +27,20 @@ DATASETS = ["Zork", "zork", "ZORK Dev", "Quux", "quux (hard)", "Zork + Quux"]
 EVERYTHING = "SELECT ?s ?p ?o { ?s ?p ?o }"
 
 
-def random_rows(chance):
+def random_rows(chance, datasets=DATASETS, metrics=("F1", "F-1", "Blip", "blip ↓"), most=5):
     return [
         row(
-            chance.choice([0.5, 50, 60]),
+            chance.choice([0.5, 0.505, 50, 50, 50.5]),
             type=chance.choice(["baseline", "proposed", None]),
             **chance.choice(PAPERS),
-            train=chance.choice([*DATASETS, None]),
-            test=chance.choice(DATASETS),
-            metric=chance.choice(["F1", "F-1", "Blip", "blip ↓"]),
-            method=chance.choice(["A", "B", None]),
+            train=chance.choice([*datasets, None]),
+            test=chance.choice(datasets),
+            metric=chance.choice(metrics),
+            method=chance.choice(["Alpha", "alpha [3]", "Beta", "Ours", None]),
+            shots=chance.choice([None, None, None, 5]),
+            Doubt=chance.choice([*[None] * 9, "unread"]),
         )
-        for _ in range(chance.randint(1, 5))
+        for _ in range(chance.randint(1, most))
     ]
 
 
@@ -58,6 +64,76 @@ def test_step_by_step_equals_at_once(kg, write, tmp_path, seed):
     fresh = KnowledgeGraph(tmp_path / "fresh")
     fresh.ingest(files.values())
     assert state(kg) == state(fresh)
+
+
+def change_a_rule(kg, chance):
+    kind, name, target = chance.choice(
+        [
+            ("dataset", "Quux", "Zork"),
+            ("method", "Beta", "Alpha"),
+            ("metric", "Blip", "F1"),
+            ("direction", "F1", ""),
+        ]
+    )
+    is_set = name in columns(kg.name_rules(), "name")
+    if kind == "direction":
+        kg.set_direction(name, None if is_set else "lower")
+    else:
+        kg.set_alias(kind, name, None if is_set else target)
+
+
+def correct_a_result(kg, chance):
+    source = chance.choice(columns(kg.sources(), "name"))
+    ids = columns(kg.query(f'SELECT ?r {{ ?r mlkg:source/rdfs:label "{source}" }} ORDER BY ?r'), "r")
+    change = chance.choice(
+        [{"score": "50", "printed": "50"}, {"method": "Beta"}, {"test": "Quux"}, {"doubt": None}, None]
+    )
+    rule = {"reason": "r"} | ({"set": change} if change else {"exclude": True})
+    with updating(kg._store) as update:
+        kept = dict(list(update.rules.corrections.get(source, {}).items())[-2:])
+        added = {chance.choice(ids).rpartition("/")[2]: rule} if ids else {}
+        update.rules = replace(update.rules, corrections=update.rules.corrections | {source: kept | added})
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_rules_and_sources_on_crowded_boards_leave_what_the_records_give(kg, write, seed):
+    """Few names, so that sources share results, papers quote each other and scales clash."""
+    chance = random.Random(seed)
+    for step in range(14):
+        if step < 2 or chance.random() < 0.3:
+            rows = random_rows(
+                chance, ["Zork", "zork", "Quux"][: chance.randint(1, 3)], ["F1", "F1", "Blip"], 40
+            )
+            kg.ingest(write(f"{step}.json", rows), name="abc"[step % 3], replace=True)
+        else:
+            chance.choice([change_a_rule, correct_a_result])(kg, chance)
+    patched = state(kg)
+    with updating(kg._store) as update:
+        update.before.derivation = "another release's"
+    assert state(kg) == patched
+    assert kg.validate() == []
+
+
+@pytest.mark.embedded_only
+def test_a_correction_and_an_alias_write_only_what_they_touch(kg, write, monkeypatch):
+    rows = [
+        row(50 + n % 40, f"2001.{n // 10 + 1:05}", test=f"Zork{n % 10}", method=f"Net{n}") for n in range(400)
+    ]
+    kg.ingest(write("run.json", rows))
+    written, load = [], embedded._Transaction._load_document
+    monkeypatch.setattr(
+        embedded._Transaction, "_load_document", lambda *given: written.append(given[2]) or load(*given)
+    )
+
+    def results_written(change):
+        written.clear()
+        change()
+        return len(re.findall(r" a mlkg:(?:Excluded)?Result ", "".join(written)))
+
+    assert results_written(lambda: correct_a_result(kg, random.Random(1))) == 1
+    assert results_written(lambda: kg.set_alias("method", "Net7", "Net8")) == 1
+    assert results_written(lambda: kg.set_alias("dataset", "Zork3", "Quux")) == 40
+    assert results_written(lambda: kg.set_direction("F1", "lower")) == 0
 
 
 def test_an_alias_applies_to_what_is_stored_and_can_be_taken_back(kg, write):

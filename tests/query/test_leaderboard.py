@@ -113,7 +113,9 @@ def test_sources_that_share_a_score_lose_no_method(kg, write, first, second, exp
 
 def test_a_kept_field_that_tells_a_systems_rows_apart_is_shown(kg, write):
     scores = [(38, "A", "old", "red"), (33, "B", "old", "blue"), (32, "A", "new", "red")]
-    kg.ingest(write("run.json", [row(s, method=m, Branch=branch, Team=team) for s, m, branch, team in scores]))
+    kg.ingest(
+        write("run.json", [row(s, method=m, Branch=branch, Team=team) for s, m, branch, team in scores])
+    )
     assert columns(kg.leaderboard(), "notes") == ["Branch: old", "Branch: old", "Branch: new"]
 
 

@@ -144,6 +144,7 @@ def answers(kg, **options):
 
 
 EXPECTED = {name: rows for name, (_, rows) in ANSWERS.items()}
+PLAIN = [name for name in ANSWERS if "lists" not in named_query(name).header]
 
 
 def test_every_analysis_has_an_answer_here(kg):
@@ -190,6 +191,69 @@ def test_each_name_parameter_filters(kg, write):
         if kg.query(name, {parameter: values[parameter]}, sources="story")
     ]
     assert unfiltered == []
+
+
+def test_the_queries_as_written_give_the_answers_that_the_store_plans_for(kg, write):
+    kg.ingest(write("story.json", STORY))
+    assert {name: columns(kg.query(kg.query_text(name)), *ANSWERS[name][0]) for name in PLAIN} == {
+        name: EXPECTED[name] for name in PLAIN
+    }
+
+
+def test_conditions_are_never_compared_with_each_other(kg, write):
+    harder = [r | {"score": r["score"] - 20, "Conditions": {"shots": "0"}} for r in STORY]
+    kg.ingest(write("story.json", STORY + harder))
+    for name in (name for name in ANSWERS if "conditions" in named_query(name).parameters):
+        shown, expected = ANSWERS[name]
+        lowered = [
+            tuple(v - 20 if c in SCORES and v else v for c, v in zip(shown, r, strict=True)) for r in expected
+        ]
+        assert columns(kg.query(name, {"conditions": "none"}), *shown) == expected, name
+        assert columns(kg.query(name, {"conditions": "zero-shot"}), *shown) == lowered, name
+    assert columns(kg.query("state-of-the-art", {"test": "ToyNER 0-shot"}), "conditions", "score") == [
+        ("shots=0", 71)
+    ]
+    assert len(kg.query("generalisation-gap")) == 4
+
+
+def test_results_without_a_task_are_analysed_and_those_in_doubt_are_not(kg, write):
+    doubted = [
+        row(99, paper, task=None, Doubt="not in the PDF", method="Alpha") for paper in (JAN, "1901.00001")
+    ]
+    kg.ingest(write("story.json", [*(r | {"task": None} for r in STORY), *doubted]))
+    assert answers(kg) == EXPECTED
+    assert columns(kg.query("gains"), "task") == [None] * 6
+    assert kg.query("gains").notes[-1].startswith("Left out: 2 results in doubt")
+
+
+def test_methods_to_which_papers_give_different_scores(kg, write):
+    scores = [
+        *(
+            row(s, p, "baseline", method=m)
+            for s, p, m in ((90, JAN, "Zed-large"), (88.5, MAR, "ZedLarge [3]"))
+        ),
+        row(90, OCT, "baseline", method="Zed Large"),
+        *(row(s, p, method="Ours") for s, p in ((70, JAN), (71, MAR))),
+        *(row(s, p, "baseline", method="Wide") for s, p in ((60, JAN), (62, JAN), (61, MAR))),
+        row(50, JAN, "baseline", method="Shy"),
+        row(55, MAR, "baseline", method="Shy", shots=5),
+    ]
+    kg.ingest(write("run.json", scores))
+    found = kg.query("disagreeing-scores")
+    assert columns(found, "least", "most", "spread", "papers", "scores") == [
+        (88.5, 90, 1.5, 3, [f"{JAN}: 90", f"{MAR}: 88.5", f"{OCT}: 90"])
+    ]
+    assert found.notes == ["1 row flagged."]
+    assert kg.query("disagreeing-scores", {"margin": 1.5}).notes == [
+        "No rows. A row needs a named method to which two papers give different scores on one board."
+    ]
+
+
+def test_an_analysis_counts_what_it_flags(kg, write):
+    kg.ingest(write("story.json", STORY))
+    assert kg.query("weak-baselines").notes[0] == "5 rows: 1 did not compare, 1 up to date, 3 cannot tell."
+    assert kg.query("negative-results").notes[0] == "1 row flagged, in 1 paper."
+    assert all(named_query(name).header["needs"].endswith(".") for name in ANSWERS)
 
 
 def test_parameters(kg, write):
@@ -356,5 +420,7 @@ def test_a_terminal_table_puts_what_rows_share_in_a_heading(kg, write, cli):
 
 
 def test_a_board_with_nothing_proposed_is_measured_from_its_best_result(kg, write):
-    kg.ingest(write("a.json", [row(score, type="baseline", metric="Reward") for score in (0.25, 0, -0.125, -3)]))
+    kg.ingest(
+        write("a.json", [row(score, type="baseline", metric="Reward") for score in (0.25, 0, -0.125, -3)])
+    )
     assert columns(kg.query("near-best"), "behind") == [0, 0.25, 0.375]
