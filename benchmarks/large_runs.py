@@ -7,22 +7,17 @@ The papers are the wide ones of the corpus (METALEAD_KG_CORPUS) unless a folder 
 
 import argparse
 import os
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
+
+from benchmarks.measure import python_cost
 
 ADDED = 10
 
 
 def measure(name: str, papers: list[Path], cache: Path, output: Path) -> None:
-    command = [sys.executable, "-m", "metalead_kg", "extract", "-j1", "--cache", cache, "-o", output, *papers]
-    process = subprocess.Popen(command, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if os.waitstatus_to_exitcode(status) not in (0, 3):
-        sys.exit(f"extract failed on: {name}")
-    seconds = usage.ru_utime + usage.ru_stime
-    print(f"{name:24}{len(papers):5} papers{seconds:7.1f} s of CPU{usage.ru_maxrss / 1024:6.0f} MB")
+    cost = python_cost("-m", "metalead_kg", "extract", "-j1", "--cache", cache, "-o", output, *papers)
+    print(f"{name:24}{len(papers):5} papers{cost.cpu_seconds:7.1f} s of CPU{cost.peak_megabytes:6.0f} MB")
 
 
 def main() -> None:
