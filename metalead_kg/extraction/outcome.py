@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 from metalead_kg.extraction.labels.form import Meaning, PaperLabels
-from metalead_kg.model.document import Cell, Document, Number, PaperTable, Row, UnreadTable
+from metalead_kg.model.document import Cell, Document, Number, PaperTable, Row
 from metalead_kg.model.records import Evidence, PaperRef, Record
 
 
@@ -80,8 +79,6 @@ class Outcome:
     """What the engine adds to the paper's `Run` key: model, settings, tokens."""
     findings: Mapping[str, str] = field(default_factory=dict)
     """What the engine learnt of the paper as a whole, for a person who checks it."""
-    reasons: Mapping[Record, str] = field(default_factory=dict)
-    """Where each record's names and type came from, likewise."""
     labels: PaperLabels | None = None
     """What the records were made from, for the engines that label tables."""
 
@@ -125,11 +122,3 @@ def _url(document: Document) -> str | None:
     if document.anthology:
         return f"https://aclanthology.org/{document.anthology}"
     return f"https://doi.org/{document.doi}" if document.doi else None
-
-
-@dataclass(frozen=True, slots=True)
-class PdfSource:
-    """Where a paper and its tables are, for drawing them again."""
-
-    path: Path
-    tables: tuple[PaperTable | UnreadTable, ...] = ()

@@ -11,6 +11,7 @@ from typing import Any, Literal
 from metalead_kg.errors import InputError, UsageError
 from metalead_kg.graph.catalogue import Source
 from metalead_kg.graph.record_file import RecordFile, write_record_file
+from metalead_kg.graph.reviewed import Reviews, reviews_to_keep, with_reviews
 from metalead_kg.graph.source_graph import mention_clues
 from metalead_kg.graph.update import Update, updating
 from metalead_kg.model.text import counted, shorten, tidy
@@ -46,6 +47,7 @@ class Staged:
     records: Path
     named: bool  # it keeps its name even if a source of another name has the same content
     rules: str | None = None
+    notices: Sequence[tuple[str, str]] = ()
 
 
 @dataclass(frozen=True)
@@ -115,9 +117,16 @@ def stage(reading: Reading, name: str, scratch: Path, *, named: bool = True) -> 
     return Staged(source, path, named, reading.rules)
 
 
+def restaged(source: Source, records: RecordFile, reviews: Reviews, scratch: Path) -> tuple[Source, Path]:
+    """The source and its records, with the reviewed tables in place of their own."""
+    path = Path(tempfile.mkdtemp(dir=scratch)) / "records"
+    return replace(source, **write_record_file(path, with_reviews(records, reviews))._asdict()), path
+
+
 def store_staged(store: Store, staged: Sequence[Staged], *, replace_existing: bool) -> list[IngestReport]:
     with updating(store, create=True) as update:
         names = [one.source.name for one in staged]
+        staged = [_keeping_reviews(update, one) if replace_existing else one for one in staged]
         outcomes = [
             _add(update, one, replace_existing and one.source.name not in names[:i])
             for i, one in enumerate(staged)
@@ -127,6 +136,24 @@ def store_staged(store: Store, staged: Sequence[Staged], *, replace_existing: bo
     if reports:
         reports[0].notices.extend(notices)
     return reports
+
+
+def _keeping_reviews(update: Update, staged: Staged) -> Staged:
+    if staged.source.name not in update.sources:
+        return staged
+    with update.records(staged.source.name) as old, RecordFile(staged.records) as new:
+        if not (reviews := reviews_to_keep(old, new)):
+            return staged
+        source, records = restaged(staged.source, new, reviews, staged.records.parent)
+        kept = [
+            (
+                paper.key,
+                f"the results of its reviewed tables were kept: {', '.join(str(key.table) for key in tables)}",
+            )
+            for paper in new.mentions
+            if (tables := reviews.get(paper.pdf_sha256 or ""))
+        ]
+    return replace(staged, source=source, records=records, notices=kept)
 
 
 def _add(
@@ -170,7 +197,7 @@ def _report(
 ) -> IngestReport:
     with RecordFile(staged.records) as records:
         set_aside = [(item.place, item.reason) for item in records.set_aside()]
-        notices: list[tuple[str, str]] = list(records.notices())
+        notices: list[tuple[str, str]] = [*records.notices(), *staged.notices]
         reporting = records.mentions_with_records()
         doubts = update.doubts.get(name, [])
         if status == "unchanged":

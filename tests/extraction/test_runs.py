@@ -147,8 +147,8 @@ def test_a_kept_outcome_keeps_its_digits():
     record = Record(
         test="A", metric="F1", score=Decimal("92.50"), printed="92.50", uncertainty=Decimal("0.10")
     )
-    outcome = Outcome(PaperRef(key="a.pdf"), (record,), reasons={record: "header"}, run={"tokens": 3})
-    again, _ = unpack(pack(outcome))
+    outcome = Outcome(PaperRef(key="a.pdf"), (record,), run={"tokens": 3})
+    again = unpack(pack(outcome))
     assert (again, str(again.records[0].uncertainty)) == (outcome, "0.10")
 
 

@@ -7,12 +7,13 @@ from decimal import Decimal
 from metalead_kg.extraction.closed_names import ClosedNames, Unlisted
 from metalead_kg.extraction.labels.expanding import meanings_of
 from metalead_kg.extraction.labels.form import SAME, Meaning, PaperLabels, TableLabels
-from metalead_kg.extraction.labels.spots import marked_places
+from metalead_kg.extraction.labels.spots import Points, marked_places
 from metalead_kg.extraction.outcome import Leftover, Outcome, Place, paper_of, unread_tables
 from metalead_kg.model.document import Document, PaperTable
 from metalead_kg.model.records import Record
 from metalead_kg.model.text import shorten
-from metalead_kg.names.keys import is_language_or_version, name_key, tokens
+from metalead_kg.names.keys import is_language_or_version, tokens
+from metalead_kg.names.repeats import without_repeats
 from metalead_kg.read.fields import MAX_NAME_LENGTH
 from metalead_kg.read.settings import MAX_CONDITION_LENGTH
 
@@ -64,19 +65,9 @@ def labels_for(table: PaperTable, labels: PaperLabels) -> TableLabels:
     )
 
 
-def without_repeats(records: list[Record]) -> tuple[tuple[Record, ...], tuple[Record, ...]]:
-    """A result that a later table prints again counts once. Two systems that tie are two results."""
-    tables: dict[object, str | None] = {}
-    first: list[Record] = []
-    repeats: list[Record] = []
-    for record in records:
-        table = record.evidence.table if record.evidence else None
-        names = (name_key(record.test), name_key(record.metric), record.train, *record.conditions.items())
-        system = name_key(record.method or "")
-        (first if tables.setdefault((names, record.score, system), table) == table else repeats).append(
-            record
-        )
-    return tuple(first), tuple(repeats)
+def has_table(labels: PaperLabels, table: PaperTable) -> bool:
+    points = Points(marked_places(table)[1])
+    return any(points.under(label.box, label.number) for label in labels_for(table, labels).labels)
 
 
 def is_edition(subset: str) -> bool:

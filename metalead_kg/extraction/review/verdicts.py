@@ -1,9 +1,10 @@
 """What was made of each number of a paper, table by table, for a person to check."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from metalead_kg.extraction.labels.form import SAME, Meaning
 from metalead_kg.extraction.outcome import Leftover, Outcome
 from metalead_kg.model.records import Evidence, Record
 from metalead_kg.model.text import shorten, tidy
@@ -18,20 +19,34 @@ class Verdict:
     reason: str
     record: Record | None = None
     is_repeat: bool = False
+    meaning: Meaning | None = None
+    """The best labels of a number that is not placed."""
 
     @property
     def setting(self) -> str:
-        if not self.record:
+        if record := self.record:
+            return _setting(record.task, record.train, record.test, record.metric, record.conditions.items())
+        if not (meaning := self.meaning):
             return ""
-        task, train, test, metric = self.record.task, self.record.train, self.record.test, self.record.metric
-        return f"{task} · {test if not train or test.startswith(train) else f'{train} → {test}'} · {metric}"
+        parts = ", ".join(filter(None, (meaning.subset, meaning.split)))
+        test = f"{meaning.test or '?'}{f' ({parts})' if parts else ''}"
+        train = "" if meaning.train == SAME else meaning.train
+        return _setting(meaning.task, train, test, meaning.metric or "?", meaning.conditions)
+
+
+def _setting(
+    task: str | None, train: str | None, test: str, metric: str, conditions: Iterable[tuple[str, str]]
+) -> str:
+    data = test if not train or test.startswith(train) else f"{train} → {test}"
+    stated = ", ".join(f"{name}={value}" for name, value in conditions)
+    return " · ".join(filter(None, (task, data, metric, stated)))
 
 
 def verdicts_by_table(outcome: Outcome) -> dict[tuple[int, str], list[Verdict]]:
     """By page and table, each table's in reading order."""
     verdicts = [
-        *(_of_record(record, outcome, is_repeat=False) for record in outcome.records),
-        *(_of_record(record, outcome, is_repeat=True) for record in outcome.repeats),
+        *(_of_record(record, is_repeat=False) for record in outcome.records),
+        *(_of_record(record, is_repeat=True) for record in outcome.repeats),
         *(_of_leftover("unplaced", leftover) for leftover in outcome.unplaced),
         *(_of_leftover("ignored", leftover) for leftover in outcome.ignored),
     ]
@@ -49,31 +64,41 @@ def explanation(outcome: Outcome) -> Iterator[str]:
         yield f"\n{table}, page {page}" if table else "\nIn no table"
         groups: dict[str, list[Verdict]] = defaultdict(list)
         for verdict in verdicts:
-            kind = "Not placed" if verdict.kind == "unplaced" else "No result"
-            groups[verdict.setting or f"{kind}: {verdict.reason}"].append(verdict)
+            groups[_heading(verdict)].append(verdict)
         for heading, members in groups.items():
             yield f"  {tidy(heading)}"
-            if members[0].record:
-                yield from (f"    {_line(member, member.record)}" for member in members if member.record)
+            if members[0].setting:
+                yield from (f"    {_line(member)}".rstrip() for member in members)
             elif members[0].printed:
                 yield f"    {shorten('  '.join(member.printed for member in members), 100)}"
     yield ""
 
 
-def _line(verdict: Verdict, record: Record) -> str:
-    confidence = "" if record.confidence is None else f"{record.confidence:.2f}"
-    method = shorten(tidy(record.method or ""), 32)
-    return f"{record.printed:>12}  {method:<32}  {verdict.kind:<9}  {confidence:<4}  {tidy(verdict.reason)}"
+def _heading(verdict: Verdict) -> str:
+    if verdict.record:
+        return verdict.setting
+    heading = f"{'Not placed' if verdict.kind == 'unplaced' else 'No result'}: {verdict.reason}"
+    return f"{heading}. Its best labels: {verdict.setting}" if verdict.setting else heading
 
 
-def _of_record(record: Record, outcome: Outcome, *, is_repeat: bool) -> Verdict:
-    reason = "; ".join(filter(None, (record.notes, outcome.reasons.get(record))))
-    kind = record.experiment_type or "untyped"
+def _line(verdict: Verdict) -> str:
+    if record := verdict.record:
+        method, kind, confidence = record.method, verdict.kind, record.confidence
+        note = "; ".join(filter(None, (verdict.reason, "counted in an earlier table" * verdict.is_repeat)))
+    else:
+        meaning = verdict.meaning or Meaning()
+        method, kind, confidence, note = meaning.system, meaning.type, meaning.confidence, ""
+    sure = "" if confidence is None else f"{confidence:.2f}"
+    return f"{verdict.printed:>12}  {shorten(tidy(method or ''), 32):<32}  {kind:<9}  {sure:<4}  {tidy(note)}"
+
+
+def _of_record(record: Record, *, is_repeat: bool) -> Verdict:
+    kind, reason = record.experiment_type or "untyped", "; ".join(filter(None, (record.doubt, record.notes)))
     return Verdict(kind, record.printed, record.evidence or Evidence(), reason, record, is_repeat)
 
 
 def _of_leftover(kind: str, leftover: Leftover) -> Verdict:
-    return Verdict(kind, leftover.printed, leftover.evidence, leftover.reason)
+    return Verdict(kind, leftover.printed, leftover.evidence, leftover.reason, meaning=leftover.meaning)
 
 
 def _position(verdict: Verdict) -> tuple[int, int, str, int, float]:

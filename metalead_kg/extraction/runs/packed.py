@@ -5,52 +5,30 @@ import tempfile
 import threading
 import weakref
 import zlib
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, overload
 
 from pydantic import TypeAdapter
 
-from metalead_kg.extraction.outcome import Outcome, PdfSource
-from metalead_kg.model.document import Document, PaperTable, UnreadTable
-from metalead_kg.model.records import Record
+from metalead_kg.extraction.outcome import Outcome
 
-Outlines = tuple[PaperTable | UnreadTable, ...]
+_OUTCOME = TypeAdapter(Outcome)
 
 
-@dataclass(frozen=True)
-class _Unpacked:
-    outcome: Outcome
-    reasons: list[tuple[Record, str]]
-    """The outcome's own, since a record can't be a key in JSON."""
-    outlines: Outlines
-
-
-_UNPACKED = TypeAdapter(_Unpacked)
-
-
-def outlines_of(document: Document) -> Outlines:
-    """Its tables without their cells, which is enough to draw them again."""
-    return (*(replace(table, rows=(), grid=()) for table in document.tables), *document.unread)
-
-
-def pack(outcome: Outcome, outlines: Outlines = ()) -> bytes:
-    fields = _UNPACKED.dump_python(
-        _Unpacked(replace(outcome, reasons={}), list(outcome.reasons.items()), outlines),
-        exclude_defaults=True,
-    )
+def pack(outcome: Outcome) -> bytes:
+    fields = _OUTCOME.dump_python(outcome, exclude_defaults=True)
     # As text, a decimal keeps its last zeros.
     return zlib.compress(json.dumps(fields, default=str).encode(), 1)
 
 
-def unpack(packed: bytes) -> tuple[Outcome, Outlines]:
+def unpack(packed: bytes) -> Outcome:
     """Raises `ValueError` if the bytes are damaged."""
     try:
-        whole = _UNPACKED.validate_python(json.loads(zlib.decompress(packed)))
+        return _OUTCOME.validate_python(json.loads(zlib.decompress(packed)))
     except zlib.error as error:
         raise ValueError(error) from error
-    return replace(whole.outcome, reasons=dict(whole.reasons)), whole.outlines
 
 
 class Stored(NamedTuple):
@@ -73,12 +51,11 @@ class Spool:
         with self._lock:
             return Stored(path, self._file.seek(0, 2), self._file.write(packed))
 
-    def read(self, stored: Stored) -> tuple[Outcome, PdfSource]:
+    def read(self, stored: Stored) -> tuple[Outcome, Path]:
         with self._lock:
             self._file.seek(stored.start)
             packed = self._file.read(stored.size)
-        outcome, outlines = unpack(packed)
-        return outcome, PdfSource(stored.path, outlines)
+        return unpack(packed), stored.path
 
 
 @dataclass(frozen=True)
@@ -100,5 +77,6 @@ class Outcomes(Sequence[Outcome]):
             return Outcomes(self._spool, self._stored[index])
         return self._spool.read(self._stored[index])[0]
 
-    def with_sources(self) -> Iterator[tuple[Outcome, PdfSource]]:
-        return map(self._spool.read, self._stored)
+    @property
+    def pdfs(self) -> list[Path]:
+        return [stored.path for stored in self._stored]

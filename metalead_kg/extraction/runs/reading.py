@@ -8,14 +8,15 @@ from pathlib import Path
 from metalead_kg.errors import InputError, MetaleadError
 from metalead_kg.extraction.closed_names import ClosedNames
 from metalead_kg.extraction.labels.form import PaperLabels
-from metalead_kg.extraction.labels.records import outcome_of
+from metalead_kg.extraction.labels.records import has_table, outcome_of
 from metalead_kg.extraction.learned.engine import TablesEngine
 from metalead_kg.extraction.outcome import Engine, Outcome
 from metalead_kg.extraction.runs.cache import OutcomeCache, installation
-from metalead_kg.extraction.runs.packed import outlines_of, pack, unpack
+from metalead_kg.extraction.runs.packed import pack, unpack
 from metalead_kg.extraction.runs.pdfs import read_documents, read_pdfs
 from metalead_kg.extraction.runs.workers import Workers
 from metalead_kg.extraction.vocabulary import Vocabulary
+from metalead_kg.graph.reviewed import TableKey, marked_as_reviewed
 from metalead_kg.model.document import Document
 
 Checksums = Mapping[Path, str]
@@ -73,7 +74,7 @@ class Reading:
 def _checksum_in(packed: bytes) -> str | None:
     """Of the PDF that was read. There is none in a damaged file."""
     try:
-        return unpack(packed)[0].paper.pdf_sha256
+        return unpack(packed).paper.pdf_sha256
     except ValueError:
         return None
 
@@ -92,9 +93,17 @@ def _finished(
     document: Document, outcome: Outcome, saved: PaperLabels | None, vocabulary: Vocabulary | None
 ) -> bytes:
     if saved and not outcome.failure:
-        labels = outcome.labels.overlaid(saved) if outcome.labels else saved
-        outcome = replace(outcome_of(document, labels, vocabulary and _names(vocabulary)), run=outcome.run)
-    return pack(outcome, outlines_of(document))
+        outcome = relabelled(document, saved, outcome, vocabulary and _names(vocabulary))
+    return pack(outcome)
+
+
+def relabelled(
+    document: Document, saved: PaperLabels, under: Outcome | None, names: ClosedNames | None
+) -> Outcome:
+    """With the saved labels over an engine's own. Its `run` lists the tables that they have."""
+    labels = under.labels.overlaid(saved) if under and under.labels else saved
+    tables = [TableKey(table.page, table.label) for table in document.tables if has_table(saved, table)]
+    return replace(outcome_of(document, labels, names), run=marked_as_reviewed(under and under.run, tables))
 
 
 _engine = lru_cache(maxsize=1)(TablesEngine)

@@ -50,7 +50,7 @@ class Run:
 
     def iter_json(self) -> Iterator[str]:
         """The same, a paper at a time."""
-        return metalead_json((self._paper(outcome), outcome.records) for outcome in self.papers)
+        return metalead_json((mention_of(each, self._settings), each.records) for each in self.papers)
 
     def explain(self) -> str:
         """What was learnt of each paper, and what was made of each of its numbers and why."""
@@ -71,10 +71,11 @@ class Run:
         )
 
     def write_review(self, path: StrPath) -> None:
-        """Writes one page that shows each table with its cells marked by what was made of them."""
+        """Writes one page that shows each table with what was made of its numbers, and can edit its labels."""
         from metalead_kg.extraction.review.page import review_page
 
-        self._write(Path(path), "review", HTML, [review_page(self.papers.with_sources())])
+        page = review_page(self.papers.pdfs, self.papers, is_closed="vocabulary" in self._settings)
+        self._write(Path(path), "review", HTML, page)
 
     def _write(self, path: Path, kind: str, suffixes: Suffixes, texts: Iterable[str]) -> None:
         for other, held in self._outputs.items():
@@ -85,12 +86,14 @@ class Run:
         if path.is_file():
             self._outputs[path.absolute()] = kind
 
-    def _paper(self, outcome: Outcome) -> PaperRef:
-        run = {**self._settings, **outcome.run, **({"failure": outcome.failure} if outcome.failure else {})}
-        unplaced = {"Unplaced": [_leftover_fields(each) for each in outcome.unplaced]}
-        return outcome.paper.model_copy(
-            update={"run": run, "other_fields": unplaced if outcome.unplaced else None}
-        )
+
+def mention_of(outcome: Outcome, settings: Mapping[str, Any]) -> PaperRef:
+    """The paper as a run file has it, with how it was read and what was not placed."""
+    run = {**settings, **outcome.run, **({"failure": outcome.failure} if outcome.failure else {})}
+    unplaced = {"Unplaced": [_leftover_fields(each) for each in outcome.unplaced]}
+    return outcome.paper.model_copy(
+        update={"run": run, "other_fields": unplaced if outcome.unplaced else None}
+    )
 
 
 def _leftover_fields(leftover: Leftover) -> dict[str, Any]:
