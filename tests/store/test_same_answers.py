@@ -24,26 +24,43 @@ UNKNOWNS = [
         (0.05, None, None),
     )
 ]
+# Without a task; quoted by other papers, with another score too; and in doubt.
+QUOTED = [
+    row(score, paper, kind, task=None, test=test, method=method, Doubt=doubt)
+    for test in ("ToyNER", "ToyNER Dev")
+    for score, paper, kind, method, doubt in (
+        (70.5, "1801.00001", "proposed", "Zed", None),
+        (70.5, "1901.00001", "baseline", "Zed [4]", None),
+        (69, "2101.00001", "baseline", "zed", None),
+        (72, "2101.00001", "proposed", "Ours", None),
+        (99, "2101.00001", "proposed", "Ours", "not in the PDF"),
+    )
+]
 
 
 def awkward_rows(shift):
-    return UNKNOWNS + [
-        row(
-            f"{80 + shift * place + year + place % 3 * 1.25:.2f}",
-            paper,
-            kind,
-            title=title,
-            task=task,
-            train="Données françaises",
-            test="Données françaises" if place else "Ωmega",
-            metric=metric,
-            method=method,
-        )
-        for year, (paper, title) in enumerate(TITLES.items())
-        for task in ("Zerlegung", "Étiquetage morpho-syntaxique", "命名实体识别")
-        for metric in ("Größe", "Word Error Rate")
-        for place, (method, kind) in enumerate(METHODS.items())
-    ]
+    return (
+        UNKNOWNS
+        + QUOTED
+        + [
+            row(
+                f"{80 + shift * place + year + place % 3 * 1.25:.2f}",
+                paper,
+                kind,
+                title=title,
+                task=task,
+                train="Données françaises",
+                test="Données françaises" if place else "Ωmega",
+                metric=metric,
+                method=method,
+                shots=5 if task == "Zerlegung" and place < 3 else None,
+            )
+            for year, (paper, title) in enumerate(TITLES.items())
+            for task in ("Zerlegung", "Étiquetage morpho-syntaxique", "命名实体识别")
+            for metric in ("Größe", "Word Error Rate")
+            for place, (method, kind) in enumerate(METHODS.items())
+        ]
+    )
 
 
 @pytest.fixture(scope="module", params=["shipped", pytest.param("corpus", marks=pytest.mark.optional)])
@@ -96,6 +113,14 @@ def test_a_query_of_the_catalogue(pair, name):
 @pytest.mark.parametrize("verdict", ["did not compare", "up to date", "cannot tell"])
 def test_a_filter_on_verdicts(pair, verdict):
     assert_same(pair, lambda graph: graph.query("weak-baselines", {"verdict": verdict}))
+
+
+def test_a_papers_own_matrix_a_filter_on_conditions_and_the_shapes(pair):
+    paper = pair[0].query("cross-domain")[0]["paper"]
+    assert_same(pair, lambda graph: graph.query("transfer-matrix", {"paper": paper}))
+    assert_same(pair, lambda graph: graph.query("gains", {"conditions": "none"}))
+    assert_same(pair, lambda graph: graph.query("state-of-the-art", sources="gold"))
+    assert pair[1].validate() == []
 
 
 def test_notes_and_findings(pair):

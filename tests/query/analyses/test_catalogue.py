@@ -144,6 +144,7 @@ def answers(kg, **options):
 
 
 EXPECTED = {name: rows for name, (_, rows) in ANSWERS.items()}
+NOTHING_THERE = ("thin-boards", "disagreeing-scores")  # on a board that all of STORY's papers share
 PLAIN = [name for name in ANSWERS if "lists" not in named_query(name).header]
 
 
@@ -311,7 +312,7 @@ def test_without_a_train_dataset_only_a_whole_test_split_is_main(kg, write):
     kg.ingest(write("a.json", [r | {"train": None, "test": test} for r in story for test in tests]))
     for name in (name for name in ANSWERS if "boards" in named_query(name).parameters):
         main, every = (set(columns(kg.query(name, {"boards": b}), "test")) for b in ("main", "all"))
-        assert (main, len(every)) == ((set(), 0) if name == "thin-boards" else ({"ToyNER"}, 4)), name
+        assert (main, len(every)) == (({"ToyNER"}, 4) if name not in NOTHING_THERE else (set(), 0)), name
 
 
 def test_rows_with_scores_give_their_direction_and_notes_say_what_was_guessed(kg, write):
