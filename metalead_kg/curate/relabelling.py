@@ -71,7 +71,7 @@ def _homes(
     for name in sources or update.sources:
         with update.records(update.before.source(name).name) as records:
             for mention, paper in enumerate(records.mentions):
-                if paper.pdf_sha256 in saved:
+                if paper.pdf_sha256 and paper.pdf_sha256 in saved:
                     holders[paper.pdf_sha256][name] = mention
                     closed[name, paper.pdf_sha256] = (paper.run or {}).get("vocabulary")
     homes: dict[str, dict[str, int]] = defaultdict(dict)
@@ -117,7 +117,7 @@ def _read_again(
     saved: Saved, pdfs: Mapping[str, Path], vocabulary: Vocabulary | None, scratch: Path
 ) -> Reviews:
     """By way of a run file, so that the results are those that `extract` and `ingest` would give."""
-    names, run = vocabulary and ClosedNames(vocabulary), scratch / "run.json"
+    names, run = ClosedNames(vocabulary) if vocabulary else None, scratch / "run.json"
     outcomes = (_outcome(pdfs[checksum], labels, names) for checksum, labels in saved.items())
     with run.open("w", encoding="utf-8") as stream:
         stream.writelines(metalead_json((mention_of(each, {}), each.records) for each in outcomes))

@@ -62,7 +62,7 @@ def reviews_to_keep(old: RecordFile, new: RecordFile) -> Reviews:
     """Those of the PDFs that `new` has too, but for the tables that it has reviewed itself."""
     earlier, kept = reviews_in(old), {}
     for paper in new.mentions if earlier else ():
-        if (checksum := paper.pdf_sha256) in earlier:
+        if (checksum := paper.pdf_sha256 or "") in earlier:
             own = reviewed_tables(paper.run)
             kept[checksum] = {key: content for key, content in earlier[checksum].items() if key not in own}
     return {checksum: tables for checksum, tables in kept.items() if tables}

@@ -51,11 +51,11 @@ class Spool:
         with self._lock:
             return Stored(path, self._file.seek(0, 2), self._file.write(packed))
 
-    def read(self, stored: Stored) -> tuple[Outcome, Path]:
+    def read(self, stored: Stored) -> Outcome:
         with self._lock:
             self._file.seek(stored.start)
             packed = self._file.read(stored.size)
-        return unpack(packed), stored.path
+        return unpack(packed)
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ class Outcomes(Sequence[Outcome]):
     def __getitem__(self, index: int | slice) -> "Outcome | Outcomes":
         if isinstance(index, slice):
             return Outcomes(self._spool, self._stored[index])
-        return self._spool.read(self._stored[index])[0]
+        return self._spool.read(self._stored[index])
 
     @property
     def pdfs(self) -> list[Path]:

@@ -93,7 +93,7 @@ def _finished(
     document: Document, outcome: Outcome, saved: PaperLabels | None, vocabulary: Vocabulary | None
 ) -> bytes:
     if saved and not outcome.failure:
-        outcome = relabelled(document, saved, outcome, vocabulary and _names(vocabulary))
+        outcome = relabelled(document, saved, outcome, _names(vocabulary) if vocabulary else None)
     return pack(outcome)
 
 
@@ -103,7 +103,9 @@ def relabelled(
     """With the saved labels over an engine's own. Its `run` lists the tables that they have."""
     labels = under.labels.overlaid(saved) if under and under.labels else saved
     tables = [TableKey(table.page, table.label) for table in document.tables if has_table(saved, table)]
-    return replace(outcome_of(document, labels, names), run=marked_as_reviewed(under and under.run, tables))
+    return replace(
+        outcome_of(document, labels, names), run=marked_as_reviewed(under.run if under else None, tables)
+    )
 
 
 _engine = lru_cache(maxsize=1)(TablesEngine)

@@ -44,12 +44,12 @@ def make_run(
         if isinstance(result, InputError):
             result = pack(Outcome(PaperRef(key=path.name), failure=str(result)))
         stored[path] = spool.add(path, result)
-        if not (outcome := spool.read(stored[path])[0]).failure:
+        if not (outcome := spool.read(stored[path])).failure:
             finished[path] = identity_of(outcome)
         if progress:
             progress(len(stored), len(pdfs) + len(unreadable))
     in_order = {path: finished[path] for path in paths if path in finished}
-    versions = superseded(in_order, lambda path: spool.read(stored[path])[0])
+    versions = superseded(in_order, lambda path: spool.read(stored[path]))
     counted = {checksum for path, checksum in pdfs.items() if path not in versions}
     notes = (
         *(f"{path} is the same file as {first}, so it counts once." for path, first in copies.items()),
@@ -75,9 +75,10 @@ def _distinct(paths: Sequence[Path]) -> tuple[dict[Path, str], dict[Path, InputE
     """The PDFs with their checksums; the files that can't be read; and each copy with its first."""
     first: dict[str, Path] = {}
     unreadable, copies = {}, {}
-    for path in paths:
+    for path in sorted(paths, key=lambda path: len(path.name)):  # "a.pdf" is the original of "a (1).pdf"
         if isinstance(checksum := checksum_of(path), InputError):
             unreadable[path] = checksum
         elif first.setdefault(checksum, path) is not path:
             copies[path] = first[checksum]
-    return {path: checksum for checksum, path in first.items()}, unreadable, copies
+    checksums = {path: checksum for checksum, path in first.items()}
+    return {path: checksums[path] for path in paths if path in checksums}, unreadable, copies

@@ -92,7 +92,7 @@ function saidBy(control) {
   control.setCustomValidity(!value || pairs.every(Boolean) ? "" : "Write a name and a value, such as shots=5.");
   if (!control.reportValidity() || !value) return null;
   control.value = "";
-  return { conditions: Object.fromEntries(pairs) };
+  return { conditions: Object.fromEntries(pairs.map(([name, stated]) => [name.toLowerCase(), stated])) };
 }
 
 function showSummary(picture) {

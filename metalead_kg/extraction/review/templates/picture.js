@@ -31,11 +31,7 @@ class Picture {
 
   show({ picture, caption, numbers }) {
     Object.assign($("#picture img"), { src: `data:image/png;base64,${picture.png}`, alt: caption });
-    Object.assign(this.#node.style, {
-      maxWidth: `${0.8 * picture.width}px`,
-      minWidth: `${0.4 * picture.width}px`,
-      aspectRatio: `${picture.width} / ${picture.height}`,
-    });
+    this.#node.style = `--width: ${picture.width}px; aspect-ratio: ${picture.width} / ${picture.height}`;
     this.numbers = numbers;
     this.marks = numbers.map(({ area: [left, top, width, height] }) =>
       element("span", { style: `left:${left}%;top:${top}%;width:${width}%;height:${height}%` }),
@@ -46,13 +42,15 @@ class Picture {
   }
 
   paint() {
-    const chosen = new Set(this.chosen);
+    const isWhole = this.scope === "table";
+    const chosen = new Set(isWhole ? [] : this.chosen);
+    $("#sheet").classList.toggle("chosen", isWhole);
     this.numbers.forEach((number, at) => {
       const { verdict, meaning } = number;
       const states = {
         doubtful: verdict.doubtful,
         checked: verdict.isResult && meaning.checked,
-        chosen: chosen.has(number) && chosen.size < this.numbers.length,
+        chosen: chosen.has(number),
         cursor: chosen.has(number) && number === this.cursor,
       };
       this.marks[at].className = ["mark", verdict.kind, ...Object.keys(states).filter((s) => states[s])].join(" ");

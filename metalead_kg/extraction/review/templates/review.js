@@ -124,7 +124,7 @@ const PAGE_KEYS = {
   n: click("#next"), p: click("#previous"), s: click("#save"), "?": click("#help"), "/": () => $("#filter").select(),
 };
 const TABLE_KEYS = {
-  a: click("#accept"), x: click("#exclude"), d: goToDoubt,
+  a: click("#accept"), x: click("#exclude"), d: goToDoubt, z: click("#zoom"),
   r: click("[data-scope=row]"), c: click("[data-scope=column]"), t: click("[data-scope=table]"),
   u: (event) => $(event.shiftKey ? "#redo" : "#undo").click(),
   e: () => ($("#fields .missing") ?? $("#fields input")).select(),
@@ -164,6 +164,7 @@ $("#fields").onchange = ({ target }) => edit(saidBy(target));
 $("#fields").onkeydown = onFieldKey;
 $("#fields").oninput = ({ target }) => (target.dataset.typed = "true");
 $("#fields").addEventListener("focusin", ({ target }) => delete target.dataset.typed);
+$("#zoom").onclick = onTable(() => $("#zoom").setAttribute("aria-pressed", $("#sheet").classList.toggle("zoomed")));
 $("#previous").onclick = () => open(neighbour(-1));
 $("#next").onclick = () => open(neighbour(1));
 $("#save").onclick = save;
