@@ -1,5 +1,6 @@
 """`metalead-kg extract`: from PDFs to a run."""
 
+import logging
 import os
 from collections import Counter
 from collections.abc import Iterator
@@ -103,6 +104,10 @@ def command(
         raise click.UsageError("The engine `tables` asks no model. Add --engine hybrid, llm or retrieval.")
     if save_labels:
         check_has_labels(engine)
+    if scheduler:
+        logging.disable(
+            logging.ERROR
+        )  # Dask logs tracebacks for a lost scheduler, which gets a message here.
     model = None if engine == "tables" else model_from(of_model)
     with _progress_bar() as progress:
         run = extract(
