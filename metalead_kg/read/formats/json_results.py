@@ -51,8 +51,8 @@ class _Document:
                 elif opening == "{":
                     yield from self._top_object(stream)
                 else:
-                    line = stream.line
-                    yield from self._element(stream.value(), line)
+                    yield from self._element(stream.value(), stream.line)
+                stream.skip_comma()
 
     def _top_object(self, stream: JsonStream) -> Iterator[Item]:
         """Papers by name, read as they come; or one row or one paper, known only at its end."""

@@ -50,6 +50,7 @@ def _tasks(path: Path, encoding: str | None) -> Iterator[Any]:
         while opening := stream.peek():
             for _ in stream.elements() if opening == "[" else [None]:
                 yield stream.value()
+            stream.skip_comma()
 
 
 class _Archive:

@@ -13,8 +13,8 @@ from typing import Any
 from metalead_kg.errors import InputError
 from metalead_kg.model.records import PaperRef
 from metalead_kg.model.text import shorten, tidy
-from metalead_kg.read.fields import NumberText, paper_from, plain_json, squash
-from metalead_kg.read.json_stream import MAX_NESTING, add_member, open_json
+from metalead_kg.read.fields import paper_from, plain_json, squash
+from metalead_kg.read.json_stream import DECODER, MAX_NESTING, open_json
 from metalead_kg.read.model import Entry, Item, Notice, Reading, ReadOptions, SetAside, read_record
 
 ORDER = 30
@@ -25,22 +25,6 @@ _FIRST_PAPER = re.compile(
 )
 _START_OF_RESULTS = re.compile(r"""(?:\[\s*)?\{\s*["']""")
 _MAX_REPLY_CHARACTERS = 2**20
-
-
-def _with_repeated_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    members: dict[str, Any] = {}
-    for key, value in pairs:
-        add_member(members, key, value)
-    return members
-
-
-_DECODER = json.JSONDecoder(
-    parse_float=NumberText,
-    parse_int=NumberText,
-    parse_constant=str,
-    object_pairs_hook=_with_repeated_keys,
-    strict=False,
-)
 
 
 def matches(path: Path, head: str) -> bool:
@@ -105,7 +89,7 @@ def _records_in(reply: str) -> list[Any]:
 def _value_at(text: str, start: int) -> tuple[Any, int]:
     try:
         try:
-            value, end = _DECODER.raw_decode(text, start)
+            value, end = DECODER.raw_decode(text, start)
         except json.JSONDecodeError:  # models also write Python's lists, and commas at the end
             end = text.rindex("]" if text[start] == "[" else "}") + 1
             value = ast.literal_eval(text[start:end])
