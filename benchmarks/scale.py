@@ -1,152 +1,218 @@
-"""How time and memory grow with the store, on generated data. Prints Markdown tables as it goes."""
+"""CPU time and memory as the store grows, on generated data. Prints Markdown tables as it goes."""
 
 import argparse
+import json
+import os
+import re
 import shutil
-import statistics
-import subprocess
-import sys
 import tempfile
-import time
-import urllib.request
-from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks.generate import dataset_name, write_results
+from benchmarks import peers
+from benchmarks.field import benchmark
+from benchmarks.generate import write_results
 from benchmarks.measure import Cost, command_cost, python_cost
 from metalead_kg import KnowledgeGraph
-from metalead_kg.namespaces import BASE
 from metalead_kg.publish.formats import FORMATS
 
-PARTS = ("ingest", "quick", "compact", "exports", "queries")
-BULK_LOAD = "import sys, pyoxigraph; pyoxigraph.Store(sys.argv[1]).bulk_load(path=sys.argv[2])"
-RDFLIB_LOAD = "import sys, rdflib; rdflib.Dataset().parse(sys.argv[1])"
-MOST_FOR_RDFLIB = 200_000  # it keeps everything in memory
-DATASET = dataset_name(0, 0, 0)  # its boards are the same at every size
-ROUNDS = 7
+HUGE, SMALL = benchmark(0, 0), benchmark(0, 30)
 
 
-def ingest(stores: dict[int, Path], *, compare: bool) -> None:
-    header("results", "ingest", "memory", "disk", "bulk_load", "ratio", "ratio of CPU time", "rdflib")
-    for size, store in stores.items():
-        source, quads, floor = (store.with_suffix(suffix) for suffix in (".json", ".nq", ".floor"))
-        shutil.rmtree(store, ignore_errors=True)
-        write_results(source, size)
-        ours = command_cost(store, "ingest", source)
-        disk = sum(path.stat().st_size for path in store.rglob("*")) / 2**20
-        cells = [f"{size:,}", f"{ours.seconds:.1f} s", f"{ours.peak_megabytes:.0f} MB", f"{disk:,.0f} MB"]
-        if compare:
-            command_cost(store, "export", "-o", quads)
-            peer = python_cost("-c", BULK_LOAD, floor, quads)
-            rdflib = python_cost("-c", RDFLIB_LOAD, quads) if size <= MOST_FOR_RDFLIB else None
-            cells += [
-                f"{peer.seconds:.1f} s, {peer.peak_megabytes:,.0f} MB",
-                f"{ours.seconds / peer.seconds:.2f}",
-            ]
-            cells += [f"{ours.cpu_seconds / peer.cpu_seconds:.2f}"]
-            cells += [f"{rdflib.seconds:.1f} s, {rdflib.peak_megabytes:,.0f} MB" if rdflib else "not run"]
-            shutil.rmtree(floor)
-            quads.unlink()
-        line(*cells)
+@dataclass(frozen=True)
+class Subject:
+    """A store of some data, and the checkout that writes and reads it."""
+
+    title: str
+    data: Path
+    checkout: Path | None = None
+
+    @property
+    def store(self) -> Path:
+        return self.data.with_suffix(".other" if self.checkout else ".store")
+
+    def cost(self, *arguments: object) -> Cost:
+        return command_cost(self.store, *arguments, checkout=self.checkout)
+
+    def ingest(self) -> Cost:
+        shutil.rmtree(self.store, ignore_errors=True)
+        return self.cost("ingest", self.data)
+
+    def exported(self, suffix: str) -> Path:
+        self.cost("export", "-o", path := self.data.with_suffix(suffix))
+        return path
 
 
-def quick(stores: dict[int, Path]) -> None:
-    """The sizes take turns in each round, so that a busy moment slows them all."""
-    small = next(iter(stores.values())).with_name("small.json")
-    write_results(small, 100, seed=7)
+def ingest(subjects: Sequence[Subject], _: argparse.Namespace) -> None:
+    def bulk_load(subject: Subject) -> Cost:
+        with tempfile.TemporaryDirectory(dir=subject.data.parent) as folder:
+            cost = python_cost("-c", peers.BULK_LOAD, folder, quads := subject.exported(".nq"))
+        quads.unlink()
+        return cost
+
+    table("Ingest", subjects, {"`ingest`": Subject.ingest, "`bulk_load` of the same quads": bulk_load})
+
+
+def everyday(subjects: Sequence[Subject], _: argparse.Namespace) -> None:
+    more, fix = (subjects[0].data.with_name(name) for name in ("more.json", "fix.yaml"))
+    write_results(more, 100, seed=7)
+
+    def correct(subject: Subject) -> Cost:
+        output = fix.with_suffix(".json")
+        command_cost(
+            subject.store,
+            "leaderboard",
+            HUGE,
+            "--top",
+            1,
+            "-f",
+            "json",
+            output=output,
+            checkout=subject.checkout,
+        )
+        result = json.loads(output.read_bytes())[0]["result"].rpartition("/")[2]
+        fix.write_text(f"- {{id: '{result}', set: {{score: 50}}, reason: A test.}}")
+        return subject.cost("corrections", "apply", fix)
+
     commands = {
-        "leaderboard": ("leaderboard", DATASET, "f1"),
-        "stats": ("stats",),
-        "leaderboards WORD": ("leaderboards", DATASET),
-        "ingest 100 results": ("ingest", small),
-        "remove them": ("remove", small.stem),
+        "`stats`": ("stats",),
+        "`leaderboard --top 10`, largest board": ("leaderboard", HUGE, "--top", 10),
+        "An alias of a small dataset": ("names", "alias", "dataset", SMALL, "Elsewhere"),
+        "Ingesting 100 results": ("ingest", more),
+        "Removing them": ("remove", more.stem),
     }
-    times: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
-    for _ in range(ROUNDS):
-        for name, command in commands.items():
-            for size, store in stores.items():
-                times[name][size].append(command_cost(store, *command).seconds)
-    for size, store in stores.items():
-        times["a board's page"][size] = list(page_times(store))
-    header("median time", *(f"{size:,}" for size in stores))
-    for name, by_size in times.items():
-        first, *others = map(statistics.median, by_size.values())
-        line(name, f"{first:.2f} s", *(f"{other:.2f} s ({other / first:.2f})" for other in others))
+    table("Everyday work", subjects, running(commands) | {"One correction, on the largest board": correct})
 
 
-def page_times(store: Path) -> Iterator[float]:
-    """Each board's page is asked for once, so no cache helps; the first warms the server up."""
-    boards = [row["board"].removeprefix(BASE) for row in KnowledgeGraph(store).leaderboards(DATASET)]
-    with serving(store) as address:
-        for number, board in enumerate(boards):
-            start = time.perf_counter()
-            urllib.request.urlopen(
-                urllib.request.Request(address + board, headers={"Accept": "text/html"})
-            ).read()
-            if number:
-                yield time.perf_counter() - start
+def checks(subjects: Sequence[Subject], _: argparse.Namespace) -> None:
+    rows: dict[str, Callable[[Subject], Cost]] = {
+        "`to_rdflib`": lambda s: python_cost("-c", peers.TO_RDFLIB, s.store, checkout=s.checkout),
+        "rdflib's parsing of the export": lambda s: python_cost("-c", peers.RDFLIB_PARSE, s.exported(".nt")),
+    }
+    table("Checks", subjects, running({"`validate`": ("validate",)}) | rows)
 
 
-@contextmanager
-def serving(store: Path) -> Iterator[str]:
-    command = [sys.executable, "-m", "metalead_kg", "--store", store, "serve", "--port", "0"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
-        try:
-            yield next(word for text in server.stderr for word in text.split() if word.startswith("http://"))
-        finally:
-            server.terminate()
+def analyses(subjects: Sequence[Subject], options: argparse.Namespace) -> None:
+    names = options.only or [row["name"] for row in KnowledgeGraph().queries() if row["group"] == "analyses"]
+    table("Analyses", subjects, running({f"`{name}`": ("query", name, "-f", "csv") for name in names}))
 
 
-def growth(stores: dict[int, Path], title: str, commands: dict[str, tuple[str, ...]]) -> None:
-    """CPU time and peak memory. In brackets: the time a result, over that at the size before."""
-    header(title, *(f"{size:,}" for size in stores))
-    for name, command in commands.items():
-        cells, before = [], None
-        for size, store in stores.items():
-            cost: Cost = command_cost(store, *command)
-            ratio = f" ({cost.cpu_seconds / size / before:.2f})" if before else ""
-            cells.append(f"{cost.cpu_seconds:.1f} s{ratio}, {cost.peak_megabytes:,.0f} MB")
-            before = cost.cpu_seconds / size
-        line(name, *cells)
+def duckdb(subjects: Sequence[Subject], _: argparse.Namespace) -> None:
+    exports = {subject: subject.exported(".csv") for subject in subjects if not subject.checkout}
+    rows = {
+        f"`{name}`": lambda subject, sql=sql: python_cost("-c", peers.DUCKDB, exports[subject], sql)
+        for name, sql in peers.ANALYSES_IN_SQL.items()
+    }
+    table("DuckDB over the CSV export", list(exports), rows)
 
 
-def header(*cells: str) -> None:
-    print()
-    line(*cells)
-    line(*["---"] * len(cells))
+def exports(subjects: Sequence[Subject], options: argparse.Namespace) -> None:
+    table(
+        "Exports",
+        subjects,
+        running({f"`{name}`": ("export", "--format", name) for name in options.only or FORMATS}),
+    )
 
 
-def line(*cells: str) -> None:
-    print(f"| {' | '.join(cells)} |", flush=True)
+def one_board(folder: Path, against: Path | None) -> None:
+    """One board of 200 results and one of 20,000, each beside a tiny one."""
+    subjects, tiny = [], folder / "tiny.json"
+    tiny.write_text(
+        json.dumps([{"paper": "1501.99999", "task": "Toy", "test": "Tiny", "metric": "F1", "score": 50}])
+    )
+    for size in (200, 20_000):
+        write_results(data := folder / f"board-{size}.json", size, one_board=True)
+        subjects += subjects_of(size, data, against)
+    for subject in subjects:
+        subject.ingest()
+        subject.cost("ingest", tiny)
+
+    def page(subject: Subject) -> Cost:
+        cost = python_cost(
+            "-c",
+            peers.BOARD_PAGE,
+            subject.store,
+            output=(output := folder / "time"),
+            checkout=subject.checkout,
+        )
+        return cost._replace(cpu_seconds=float(output.read_text()))
+
+    table(
+        "One board",
+        subjects,
+        running({"`leaderboard --top 10`": ("leaderboard", HUGE, "--top", 10)}) | {"Its page": page},
+    )
+
+
+def subjects_of(size: int, data: Path, against: Path | None) -> list[Subject]:
+    return [
+        Subject(f"{size:,}", data),
+        *([Subject(f"{size:,}, {against.name}", data, against)] if against else ()),
+    ]
+
+
+def write_gold_copies(path: Path, results: int) -> None:
+    """The METALEAD gold over and over, each copy under other arXiv identifiers."""
+    corpus = Path(os.environ.get("METALEAD_KG_CORPUS", "../shared/data"))
+    gold = json.loads((corpus / "metalead" / "gold.json").read_bytes())
+    copies = round(results / sum(len(paper["TDMs"]) for paper in gold.values()))
+    papers = {
+        f"{_month(key)}.{copy * len(gold) + number:05}.pdf": {"TDMs": paper["TDMs"]}
+        for copy in range(copies)
+        for number, (key, paper) in enumerate(gold.items(), 1)
+    }
+    path.write_text(json.dumps(papers))
+
+
+def _month(key: str) -> str:
+    return key[:4] if re.match(r"\d{4}\.\d{5}", key) else "1906"
+
+
+def running(commands: dict[str, tuple[object, ...]]) -> dict[str, Callable[[Subject], Cost]]:
+    return {name: lambda subject, words=words: subject.cost(*words) for name, words in commands.items()}
+
+
+def table(title: str, subjects: Sequence[Subject], rows: dict[str, Callable[[Subject], Cost]]) -> None:
+    """The subjects take turns on each row, so that a busy moment slows them alike."""
+    print(
+        f"\n| {' | '.join([title, *(subject.title for subject in subjects)])} |\n|---|{'--:|' * len(subjects)}"
+    )
+    for name, measure in rows.items():
+        cells = (
+            f"{cost.cpu_seconds:.2f} s, {cost.peak_megabytes:,.0f} MB" for cost in map(measure, subjects)
+        )
+        print(f"| {name} | {' | '.join(cells)} |", flush=True)
+
+
+PARTS = {part.__name__: part for part in (ingest, analyses, duckdb, exports, checks, everyday)}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sizes", type=int, nargs="+", default=[3_568, 155_000, 1_550_000])
-    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
-    parser.add_argument("--only", nargs="+", metavar="NAME", help="just these exports and queries")
+    parser.add_argument("--sizes", type=int, nargs="+", default=[15_500, 155_000])
+    parser.add_argument("--parts", nargs="+", choices=[*PARTS, "board"], default=[*PARTS, "board"])
+    parser.add_argument("--only", nargs="+", metavar="NAME", help="just these analyses or exports")
+    parser.add_argument(
+        "--gold", action="store_true", help="copies of the METALEAD gold, not generated results"
+    )
+    parser.add_argument("--against", type=Path, metavar="CHECKOUT", help="also time another version")
     parser.add_argument("--folder", type=Path, help="keep the stores here, and use them again")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        stores = {size: (options.folder or Path(scratch)) / str(size) for size in options.sizes}
-        if "ingest" in options.parts:
-            ingest(stores, compare=True)
-        elif absent := {size: store for size, store in stores.items() if not store.exists()}:
-            ingest(absent, compare=False)
-        if "quick" in options.parts:
-            quick(stores)
-        if "compact" in options.parts:
-            growth(stores, "compact", {"compact": ("compact",)})
-        exports = {name: ("export", "--format", name) for name in FORMATS}
-        queries = {
-            row["name"]: ("query", row["name"], "--format", "csv")
-            for row in KnowledgeGraph().queries()
-            if all(parameter.startswith("[") for parameter in row["parameters"])
-        }
-        for part, commands in (("exports", exports), ("queries", queries)):
-            if part in options.parts:
-                growth(stores, part, {n: c for n, c in commands.items() if n in (options.only or commands)})
+        folder, subjects = (options.folder or Path(scratch)).absolute(), []
+        parts = [part for name, part in PARTS.items() if name in options.parts]
+        for size in options.sizes if parts else ():
+            data = folder / f"{'gold' if options.gold else 'field'}-{size}.json"
+            (write_gold_copies if options.gold else write_results)(data, size)
+            subjects += subjects_of(size, data, options.against)
+        for subject in subjects:
+            if ingest not in parts and not subject.store.exists():
+                subject.ingest()
+        for part in parts:
+            part(subjects, options)
+        if "board" in options.parts:
+            one_board(folder, options.against)
 
 
 if __name__ == "__main__":
