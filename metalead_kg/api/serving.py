@@ -96,11 +96,13 @@ class Serving(GraphBase):
         base_iri: str,
         title: str = TITLE,
         sources: SourceNames = None,
+        whole: bool = False,
         progress: Callable[[int, int], None] | None = None,
     ) -> int:
         """Writes a static site, to be hosted at `base_iri`, and returns the number of files.
 
         An earlier site in the folder is replaced, and other files stay. `progress` is given the files done and known.
+        A site of over 1,000 results leaves out what repeats, unless it is asked for `whole`.
         """
         from metalead_kg.web.site import write_site
 
@@ -111,12 +113,12 @@ class Serving(GraphBase):
         base = checked_base(base_iri)
         with self._view(sources) as view:
             if view.is_whole:
-                return write_site(view, Path(folder), base, title, progress)
+                return write_site(view, Path(folder), base, title, whole, progress)
             # The shared things count and name all sources. In a store of their own, these leak nothing of the rest.
             with tempfile.TemporaryDirectory(prefix="metalead-kg-") as scratch:
                 with (export := Path(scratch, "export.nq")).open("wb") as output:
                     writer_for("nquads")(view, output, ExportOptions())
                 chosen = Writing(Path(scratch, "store"))
                 chosen.ingest(export)
-                with chosen._view() as whole:
-                    return write_site(whole, Path(folder), base, title, progress)
+                with chosen._view() as own:
+                    return write_site(own, Path(folder), base, title, whole, progress)

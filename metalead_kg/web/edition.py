@@ -3,19 +3,18 @@
 import tempfile
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-import pyoxigraph as ox
-
 from metalead_kg.errors import StoreChangedError
 from metalead_kg.query.view import View, open_view
 from metalead_kg.show.formats import Row
-from metalead_kg.store.base import Answer, Limits, Snapshot, Solutions, Store
-from metalead_kg.store.binding import Value, with_usual_prefixes
+from metalead_kg.store.base import Limits, Store
+from metalead_kg.store.binding import Value
 from metalead_kg.web.memo import Memo
+from metalead_kg.web.snapshots import LimitedSnapshot
 
 _Value = TypeVar("_Value")
 _RETRIES = 8
@@ -42,7 +41,7 @@ class Edition(View):
 
     def limited(self, limits: Limits) -> View:
         """This state, with even the project's own queries run in workers under limits."""
-        return View(_LimitedSnapshot(self.snapshot, limits), self.catalogue, None, exact=False)
+        return View(LimitedSnapshot(self.snapshot, limits), self.catalogue, None, exact=False)
 
     @property
     def scratch(self) -> Path:
@@ -52,28 +51,6 @@ class Edition(View):
             lambda: self.resources.enter_context(tempfile.TemporaryDirectory(prefix="metalead-kg-")),
         )
         return Path(folder)
-
-
-class _LimitedSnapshot(Snapshot):
-    def __init__(self, snapshot: Snapshot, limits: Limits) -> None:
-        self.state = snapshot.state
-        self.catalogue = snapshot.catalogue
-        self._snapshot = snapshot
-        self._limits = limits
-
-    def select(self, query: str, graphs: Sequence[str] | None = None) -> Solutions:
-        answer = self.run_limited(with_usual_prefixes(query), graphs, self._limits)
-        assert isinstance(answer, Solutions)
-        return answer
-
-    def run_limited(self, query: str, graphs: Sequence[str] | None, limits: Limits) -> Answer:
-        return self._snapshot.run_limited(query, graphs, limits)
-
-    def triples(self, graph: str) -> Iterator[ox.Triple]:
-        return self._snapshot.triples(graph)
-
-    def file(self, name: str) -> Path:
-        return self._snapshot.file(name)
 
 
 class Editions:

@@ -1,15 +1,24 @@
 """How much a site holds. A large static site leaves out what repeats, so that it fits a free host."""
 
-from typing import NamedTuple
+from enum import IntEnum
 
 
-class Extent(NamedTuple):
-    has_result_pages: bool = True  # without them, a result's address forwards to its row on its paper's page
-    least_filtered: int = 1  # the results that a board needs for each choice of its filters to be a page
-    is_lean: bool = False  # one RDF syntax, one format of download, gzipped dumps, and no file for a result
+class Extent(IntEnum):
+    WHOLE = 0
+    # A result is shown on its paper's page, to which its address forwards. A board of one page has no filters,
+    # a table has one format of download, an analysis has no plot, and dumps are gzipped.
+    LEAN = 1
+    # Also: one RDF syntax, and no file at a result's address.
+    LEANEST = 2
 
     @classmethod
     def of_static_site(cls, results: int) -> "Extent":
-        if results <= 1000:
-            return cls()
-        return cls(False, 30) if results <= 20_000 else cls(False, 200, True)
+        return cls.WHOLE if results <= 1000 else cls.LEAN if results <= 20_000 else cls.LEANEST
+
+    @property
+    def is_whole(self) -> bool:
+        return self is Extent.WHOLE
+
+    @property
+    def is_leanest(self) -> bool:
+        return self is Extent.LEANEST

@@ -2,6 +2,8 @@
 
 import io
 from collections.abc import Iterable
+from functools import cache
+from typing import Any
 
 import pyoxigraph as ox
 
@@ -49,7 +51,7 @@ _MEDIA_TYPES = "https://www.iana.org/assignments/media-types/"
 
 
 def dumps_of(site: Site) -> dict[str, tuple[str, str, str]]:
-    if not site.extent.is_lean:
+    if site.extent.is_whole:
         return _DUMPS
     return {
         f"{name.removesuffix('.gz')}.gz": _DUMPS[name]
@@ -66,7 +68,7 @@ def document(request: PageRequest) -> bytes:
     elif path in _ABOUT_THE_WHOLE:
         found = parsed(dataset_statements(request))
     else:
-        is_repeat = request.site.extent.is_lean and path.startswith(
+        is_repeat = not request.site.extent.is_whole and path.startswith(
             "leaderboard/"
         )  # its results are their papers'
         found = described(request.edition, path, ("foldsTo",) if is_repeat else None)
@@ -74,11 +76,12 @@ def document(request: PageRequest) -> bytes:
 
 
 def serialised(found: Iterable[Statement], rdf_format: ox.RdfFormat, base: str = BASE) -> bytes:
-    def rebased(term: object) -> object:
+    @cache
+    def rebased(term: Any) -> Any:
         is_minted = base != BASE and isinstance(term, ox.NamedNode) and term.value.startswith(BASE)
-        return ox.NamedNode(base + term.value.removeprefix(BASE)) if is_minted else term  # type: ignore[attr-defined]
+        return ox.NamedNode(base + term.value.removeprefix(BASE)) if is_minted else term
 
-    quads = (ox.Quad(rebased(subject), verb, rebased(value)) for subject, verb, value in found)  # type: ignore[arg-type]
+    quads = (ox.Quad(rebased(subject), verb, rebased(value)) for subject, verb, value in found)
     write_quads(quads, output := io.BytesIO(), rdf_format)
     return output.getvalue()
 

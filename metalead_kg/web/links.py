@@ -44,10 +44,13 @@ class StaticLinks(Links):
 
     is_static = True
 
-    def __init__(self, wanted: Callable[[Target], None]) -> None:
+    def __init__(self, wanted: Callable[[Target], None], forwarded: Mapping[str, str]) -> None:
         self._wanted = wanted
+        self._forwarded = forwarded  # for each path that has no page of its own, the address that shows it
 
     def address(self, target: Target) -> str:
+        if target.path in self._forwarded:
+            return self._forwarded[target.path]
         self._wanted(target)
         return self.file(target).removesuffix("index.html")
 

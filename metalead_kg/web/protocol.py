@@ -12,8 +12,8 @@ from metalead_kg.model.text import shorten
 from metalead_kg.namespaces import BASE
 from metalead_kg.publish.export.description import DATASET_PATH, description
 from metalead_kg.query.queries import MAX_QUERY_BYTES
+from metalead_kg.query.users_queries import users_answer
 from metalead_kg.store.base import Answer, Limits
-from metalead_kg.store.binding import with_usual_prefixes
 from metalead_kg.store.outline import with_dataset
 from metalead_kg.store.results_json import sparql_json
 from metalead_kg.web.edition import Edition
@@ -106,7 +106,7 @@ def answer(edition: Edition, asked: Operation, accept: str | None, limits: Limit
     query = asked.query or ""
     if asked.default_graphs or asked.named_graphs:
         query = with_dataset(query, _graphs(asked.default_graphs), _graphs(asked.named_graphs))
-    found = edition.snapshot.run_limited(with_usual_prefixes(query), None, limits)
+    found, _ = users_answer(edition.snapshot, query, None, limits)
     offers = GRAPH_TYPES if isinstance(found, list) else RESULT_TYPES
     named = _FORMAT_NAMES.get(asked.format, asked.format.replace(" ", "+"))
     media_type = ("/" in named and preferred(named, list(offers))) or acceptable(accept, list(offers))

@@ -11,16 +11,16 @@ from metalead_kg.errors import NotFoundError, UsageError
 from metalead_kg.model.text import counted, shorten
 from metalead_kg.namespaces import BASE, ONTOLOGY
 from metalead_kg.query.view import View
-from metalead_kg.show.formats import Row
 from metalead_kg.show.table import Table
 from metalead_kg.store.base import Limits
 from metalead_kg.web.edition import Edition
 from metalead_kg.web.extent import Extent
 from metalead_kg.web.links import Links, Target
-from metalead_kg.web.nodes import local_name, nothing_at
+from metalead_kg.web.nodes import nothing_at
 from metalead_kg.web.templates import templates
 
 TABLE_FORMATS = {".csv": "csv", ".json": "json", ".tex": "latex", ".md": "markdown"}
+_FILE_NAMES = {".csv": "CSV", ".json": "JSON", ".tex": "LaTeX", ".bib": "BibTeX", ".md": "Markdown"}
 
 _Item = TypeVar("_Item")
 Reply = str | bytes | Path  # the request's suffix says of what type
@@ -32,7 +32,7 @@ class Site:
     limits: Limits
     title: str
     base: str = BASE
-    extent: Extent = Extent()  # noqa: RUF009 (it is immutable)
+    extent: Extent = Extent.WHOLE
     pdfs: Sequence[Path] = ()  # folders in which to look for papers
 
 
@@ -76,11 +76,6 @@ class Frame:
         if document == ONTOLOGY:
             return self.href("ontology") + mark + fragment
         return iri if re.fullmatch(r"https?://\S+", iri, re.IGNORECASE) else None
-
-    def result_link(self, row: Row) -> str | None:
-        if self.site.extent.has_result_pages or not row["paper_iri"]:
-            return self.link(row["result"])
-        return f"{self.link(row['paper_iri'])}#{local_name(row['result'])}"
 
     def all(self, name: str) -> list[str]:
         return [value for key, value in self.target.parameters if key == name]
@@ -131,6 +126,16 @@ class PageRequest(Frame):
             raise NotFoundError(f"This listing has only {counted(last, 'page')}.")
         start = (number - 1) * size
         return Paged(items[start : start + size], number, last, start, len(items))
+
+    def downloads(self, *suffixes: str, **changes: object) -> dict[str, str]:
+        """Links to this page's table as files. A static site has those of the unfiltered table only."""
+        offered = suffixes if self.site.extent.is_whole else suffixes[:1]
+        return {
+            _FILE_NAMES[suffix]: self.href(self.path + suffix)
+            if self.site.links.is_static
+            else self.here(suffix, **changes)
+            for suffix in offered
+        }
 
     def download(self, table: Table) -> str:
         if self.target.suffix not in TABLE_FORMATS:

@@ -1,49 +1,57 @@
 """Writes the static site: every resource's page and RDF, and whatever those pages link to."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import ExitStack
 from html import escape
 from itertools import islice
 from pathlib import Path
 from zipfile import ZipFile
 
-import pyoxigraph as ox
-
 from metalead_kg.errors import NotFoundError
-from metalead_kg.namespaces import BASE, MLKG, ONTOLOGY
+from metalead_kg.namespaces import BASE
 from metalead_kg.query.listings import stats
 from metalead_kg.query.view import View
 from metalead_kg.store.base import Limits
 from metalead_kg.web.edition import Edition
 from metalead_kg.web.extent import Extent
-from metalead_kg.web.forwarding import HOMES, forwarding_pages, forwarding_tables
+from metalead_kg.web.forwarding import destinations, forwarding_pages, forwarding_tables
 from metalead_kg.web.links import StaticLinks, Target
 from metalead_kg.web.request import Frame, PageRequest, Reply, Site
 from metalead_kg.web.routes import respond
 from metalead_kg.web.site_folder import replacing_site
+from metalead_kg.web.snapshots import CopiedSnapshot
 
 _STARTS = (Target(""), Target("search", ".json"), Target("void", ".ttl"), Target("shapes", ".ttl"))
 _UNLISTED = ("result/", "setting/")
 _SITEMAP_ENTRIES = 50_000
+_MOST_COPIED = 20_000  # results. More would take gigabytes of memory.
 
 
 def write_site(
-    view: View, folder: Path, base: str, title: str, progress: Callable[[int, int], None] | None = None
+    view: View,
+    folder: Path,
+    base: str,
+    title: str,
+    whole: bool,
+    progress: Callable[[int, int], None] | None = None,
 ) -> int:
     """Returns the number of files. The folder changes only once they are all written."""
     with replacing_site(folder) as draft, ExitStack() as resources:
-        _SiteWriter(Edition(view, resources), draft, base, title).write_all(progress)
+        results = stats(view)["results"]
+        extent = Extent.WHOLE if whole else Extent.of_static_site(results)
+        if results <= _MOST_COPIED:
+            view = View(CopiedSnapshot(view.snapshot, view.all_graphs), view.catalogue, None, exact=False)
+        _SiteWriter(Edition(view, resources), draft, base, title, extent).write_all(progress)
         return len(draft.infolist())
 
 
 class _SiteWriter:
-    def __init__(self, edition: Edition, draft: ZipFile, base: str, title: str) -> None:
+    def __init__(self, edition: Edition, draft: ZipFile, base: str, title: str, extent: Extent) -> None:
         self._edition = edition
         self._draft = draft
-        extent = Extent.of_static_site(stats(edition)["results"])
-        self._site = Site(StaticLinks(self._want), Limits(), title, base, extent)
-        self._homes = {} if extent.has_result_pages else _homes(edition)
-        self._resources = _minted(edition) - self._homes.keys()
+        self._forwarded = {} if extent.is_whole else destinations(edition)
+        self._site = Site(StaticLinks(self._want, self._forwarded), Limits(), title, base, extent)
+        self._resources = _minted(edition) - self._forwarded.keys()
         self._known: set[Target] = set()
         self._waiting: list[Target] = []
 
@@ -55,15 +63,15 @@ class _SiteWriter:
             self._write(self._waiting.pop())
             if progress:
                 progress(len(self._known) - len(self._waiting), len(self._known))
-        for name, content in (forwarding_tables if self._site.extent.is_lean else forwarding_pages)(
-            self._homes
+        for name, content in (forwarding_tables if self._site.extent.is_leanest else forwarding_pages)(
+            self._forwarded
         ):
             self._save(name, content)
         self._save("sitemap.xml", self._sitemap())
         self._save(".nojekyll", "")  # or GitHub Pages would run the files through Jekyll
 
     def _want(self, target: Target) -> None:
-        if target not in self._known and target.path not in self._homes:
+        if target not in self._known:
             self._known.add(target)
             self._waiting.append(target)
 
@@ -101,24 +109,7 @@ class _SiteWriter:
         )
 
 
-def _homes(edition: Edition) -> dict[str, str]:
-    return {
-        row["subject"].removeprefix(BASE): row["object"].removeprefix(BASE)
-        for kind, name in HOMES.items()
-        for row in edition.select("page-links", {"property": ox.NamedNode(MLKG + name)})
-        if row["subject"].startswith(f"{BASE}{kind}/")
-    }
-
-
 def _minted(edition: Edition) -> set[str]:
     """The path of every IRI that the graph mints, the names of its graphs among them."""
-
-    def iris() -> Iterator[str]:
-        for graph in set(edition.all_graphs) - {ONTOLOGY}:
-            yield graph
-            for triple in edition.snapshot.triples(graph):
-                yield from (
-                    term.value for term in (triple.subject, triple.object) if isinstance(term, ox.NamedNode)
-                )
-
-    return {iri.removeprefix(BASE).partition("#")[0] for iri in set(iris()) if iri.startswith(BASE)}
+    iris = {*edition.all_graphs, *(row["iri"] for row in edition.select("page-subjects"))}
+    return {iri.removeprefix(BASE).partition("#")[0] for iri in iris if iri.startswith(BASE)}

@@ -131,7 +131,7 @@ def test_a_lean_sites_404_page_forwards_a_result_to_its_row(browser, toy, tmp_pa
             self.path = "/404.html"
             self.do_GET()
 
-    monkeypatch.setattr(Extent, "of_static_site", lambda _: Extent(False, 200, True))
+    monkeypatch.setattr(Extent, "of_static_site", lambda _: Extent.LEANEST)
     monkeypatch.setattr(analyses, "query_names", list)
     with hosting(partial(Host, directory=tmp_path)) as url, browser.new_page() as page:
         toy.publish_site(tmp_path, base_iri=url)

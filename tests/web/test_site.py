@@ -175,7 +175,7 @@ def test_a_large_site_has_no_dead_link_and_forwards_each_result(
     assert_no_dead_link(static, pages)
     [oracle] = (path_of(r["result"]) for r in toy.leaderboard(test="ToyNER") if r["method"] == "Oracle")
     identifier, paper = oracle.partition("/")[2], f"paper/arxiv-{GAMMA}"
-    if extent.is_lean:
+    if extent.is_leanest:
         table = json.loads((tmp_path / "forwarding" / f"{oracle[-2:]}.json").read_text())
         assert table[oracle] == f"{paper}/#{identifier}"
     else:

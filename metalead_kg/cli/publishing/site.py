@@ -12,11 +12,17 @@ from metalead_kg.model.text import counted
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 @click.option("--base-iri", metavar="URL", required=True, help="The address at which DIR will be hosted.")
 @click.option("--title", default=TITLE, show_default=True, help="The site's name.")
+@click.option(
+    "--whole",
+    is_flag=True,
+    help="At any size, write each result's own files, every filter and download, and the plots.",
+)
 @source_option
 def command(folder: Path, **options: Any) -> None:
     """Write a static site for any web host: pages, Turtle and JSON-LD at each IRI, and dumps.
 
     An earlier site in DIR is replaced. Files that it did not write, such as .git and CNAME, stay.
+    Over 1,000 results, a site leaves out what repeats, so that it fits a free host.
 
     \b
     Example:

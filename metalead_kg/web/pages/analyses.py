@@ -55,7 +55,7 @@ def analysis(request: PageRequest) -> Reply:
                 "answer": answer,
                 "paged": request.paged(answer, ROWS),
                 "things": _things_named(request, answer),
-                "plotted": bool(answer) and has_plot(name),
+                "plotted": bool(answer) and has_plot(name) and request.site.extent.is_whole,
                 "verdicts": Counter(
                     sorted(filter(None, (row.get("verdict") for row in answer)))
                 ).most_common(),
@@ -67,6 +67,8 @@ def analysis(request: PageRequest) -> Reply:
                 context["sparql"] = without_header(bound_text(request.edition, query, given))
     settings = dict.fromkeys(required, "NAME") | given
     command = ["metalead-kg", "query", name, *(w for k, v in settings.items() for w in ("-p", f"{k}={v}"))]
+    if has_plot(name) and not request.site.extent.is_whole:
+        command += ["--plot", f"{name}.svg"]
     return request.html(
         "analysis",
         query=query,

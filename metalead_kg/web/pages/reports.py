@@ -68,7 +68,7 @@ def _reported(request: PageRequest, node: Node, by: str) -> dict[str, Any]:
     placed = _by_board(request.edition, found)
     rows = [row for row in placed if not row["doubt"]]
     # Where a result has no page of its own, its address leads to its row, so all rows are on one page.
-    paged = request.paged(rows, _ROWS if request.site.extent.has_result_pages else len(rows) + 1)
+    paged = request.paged(rows, _ROWS if request.site.extent.is_whole else len(rows) + 1)
     return {
         "paged": paged,
         "groups": [(board, list(own)) for board, own in groupby(paged.items, lambda row: row["on"])],

@@ -31,6 +31,10 @@ def page(request: PageRequest) -> Reply:
     )
     paged = request.paged(boards, BOARDS_A_PAGE)
     tested = [board for board in boards if board["test_iri"] in members]
+    if (
+        kind == "family" and len({board["test_iri"] for board in tested}) < 2
+    ):  # that dataset's page has the table
+        tested = []
     related = {
         "Family": node.all("family"),
         "Made of": node.all("hasPart"),
@@ -46,7 +50,7 @@ def page(request: PageRequest) -> Reply:
         },
         results=sum(board["results"] for board in boards),
         matrix=_matrix(request, boards) if kind == "task" and paged.number == 1 else None,
-        table=_table(request, tested) if paged.number == 1 else None,
+        table=_table(request, tested) if tested and paged.number == 1 else None,
         paged=paged,
         boards=with_leaders(edition, paged.items),
     )
