@@ -45,7 +45,7 @@ class Thing:
 
 def boards_at(edition: Edition, iris: Iterable[str]) -> list[Row]:
     """These boards, those with most papers first."""
-    return _by_size(map(_board, shared_nodes(edition, iris).values()))
+    return by_size(map(_board, shared_nodes(edition, iris).values()))
 
 
 def boards_with(
@@ -71,9 +71,11 @@ def _board(node: Node) -> Row:
     }
 
 
-def method_sizes(edition: Edition) -> list[Row]:
+def method_sizes(edition: Edition) -> dict[str, Row]:
     """Every ranked method's numbers of papers, leaderboards and results, those in most papers first."""
-    return edition.lasting.get("method sizes", lambda: _by_size(edition.select("page-method-sizes")))
+    return edition.lasting.get(
+        "method sizes", lambda: {row["iri"]: row for row in by_size(edition.select("page-method-sizes"))}
+    )
 
 
 def natural(text: str) -> list[str | int]:
@@ -87,18 +89,18 @@ def natural(text: str) -> list[str | int]:
 def sizes(edition: Edition, by: str = "boardTask") -> list[Row]:
     """Every board that has this property, with no more than its value and its size, those with most papers first."""
     values = {"property": ox.NamedNode(MLKG + by)}
-    return edition.lasting.get(("sizes", by), lambda: _by_size(edition.select("page-board-sizes", values)))
+    return edition.lasting.get(("sizes", by), lambda: by_size(edition.select("page-board-sizes", values)))
 
 
 def rankings(boards: Iterable[Row]) -> list[list[Row]]:
     """The boards that differ only in their training data, together. Both levels have most papers first."""
     groups = defaultdict(list)
-    for board in _by_size(boards):
+    for board in by_size(boards):
         groups[board["task_iri"], board["test_iri"], board["metric_iri"], board["conditions"]].append(board)
     return sorted(groups.values(), key=lambda group: -sum(board["papers"] for board in group))
 
 
-def _by_size(rows: Iterable[Row]) -> list[Row]:
+def by_size(rows: Iterable[Row]) -> list[Row]:
     return sorted(rows, key=lambda board: (-board["papers"], -board["results"], board["iri"]))
 
 

@@ -88,6 +88,11 @@ def test_the_domain_filter_returns_to_the_board_that_it_left(client, toy):
     assert inside.link("Any") == f"../{unknown}"
 
 
+def test_a_boards_latex_names_its_filters(client, board):
+    text = client.get(f"{board}.tex?type=baseline").text
+    assert "only baseline results" in text and "training data: ToyNER" in text
+
+
 def test_metric_tabs_keep_the_filters(own, kg):
     client = own(
         [

@@ -3,12 +3,15 @@
 from dataclasses import replace
 
 from metalead_kg.errors import NotFoundError
+from metalead_kg.query.boards import UNKNOWN, Selection
 from metalead_kg.query.leaderboard import Leaderboard, rank_boards
+from metalead_kg.query.leaderboard_text import filter_words
 from metalead_kg.web.chart import chart
 from metalead_kg.web.pages.board_choices import ROWS, Surroundings
 from metalead_kg.web.request import PageRequest, Reply
 from metalead_kg.web.results import details
 
+_LEAN_PAGES = 2  # later rows take reading the whole board, once for each page
 _CHARTED = 500  # a chart reads every result, so that of a larger board has a page of its own
 
 
@@ -17,7 +20,8 @@ def page(request: PageRequest) -> Reply:
     filters, iris = around.filters, [board["iri"] for board in around.ranked]
     if request.target.suffix:
         rankings = rank_boards(edition, iris, filters)
-        return request.download(Leaderboard(rankings))
+        narrowed = Selection(train=None if around.together else around.board["train"] or UNKNOWN)
+        return request.download(Leaderboard(rankings, (), filter_words(edition, narrowed, filters)))
     number, is_progress = request.number(), bool(request.choice("view", ["progress"]))
     window = range((number - 1) * ROWS, number * ROWS)
     [ranking] = rank_boards(edition, iris, replace(filters, window=window))
@@ -36,6 +40,7 @@ def page(request: PageRequest) -> Reply:
         ranking=ranking,
         around=around,
         number=number,
+        goes_on=ranking.more and (request.site.extent.is_whole or number < _LEAN_PAGES),
         rows=[] if is_progress else [more[row["result"]] | row for row in ranking.rows],
         doubts=[more[row["result"]] for row in ranking.doubts[:ROWS]],
         champion=next((more[row["result"]] | row for row in best), None),

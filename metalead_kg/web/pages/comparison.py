@@ -70,7 +70,7 @@ def _suggestions(request: PageRequest) -> dict[str, list[str]]:
     largest = directory.boards_at(edition, (b["iri"] for b in directory.sizes(edition)[: 3 * _SUGGESTIONS]))
     methods = directory.things(edition, "method")
     values = {
-        "method": (methods[row["iri"]].label for row in directory.method_sizes(edition)),
+        "method": (methods[iri].label for iri in directory.method_sizes(edition)),
         **{field: [board[field] for board in largest] for field in ("test", "metric", "task")},
         "condition": (one for board in largest for one in (board["conditions"] or "").split(", ")),
         "source": edition.catalogue.sources,

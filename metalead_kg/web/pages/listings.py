@@ -59,10 +59,8 @@ def methods(request: PageRequest) -> Reply:
     """All of them, or those of one family."""
     edition, sizes = request.edition, directory.method_sizes(request.edition)
     family = node_at(edition, request.path) if "/" in request.path else None
-    if family:
-        members = set(pointing(edition, family.iri, "methodFamily"))
-        sizes = [row for row in sizes if row["iri"] in members]
-    paged = request.paged(sizes, _THINGS_A_PAGE)
+    members = pointing(edition, family.iri, "methodFamily") if family else sizes
+    paged = request.paged(directory.by_size(sizes[iri] for iri in members if iri in sizes), _THINGS_A_PAGE)
     listed = shared_nodes(edition, (row["iri"] for row in paged.items))
     linked = shared_nodes(
         edition, (node[name] for node in listed.values() for name in ("methodFamily", "methodOf"))

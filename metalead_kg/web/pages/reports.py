@@ -4,13 +4,11 @@ from collections import Counter, defaultdict
 from itertools import groupby
 from typing import Any
 
-from metalead_kg.query.boards import Selection
-from metalead_kg.query.method_ranks import method_ranks
-from metalead_kg.query.ranking import Ranking
 from metalead_kg.show.formats import Row
 from metalead_kg.web import directory
 from metalead_kg.web.edition import Edition
 from metalead_kg.web.nodes import Node, node_at, pointing, shared_nodes
+from metalead_kg.web.ranks import ranks_of
 from metalead_kg.web.request import PageRequest, Reply
 from metalead_kg.web.results import agreed, best_first, details, pdf_of
 
@@ -41,10 +39,7 @@ def method(request: PageRequest) -> Reply:
         :_RELATIVES
     ]
     reported = _reported(request, node, "method")
-    rankings = method_ranks(edition, node.iri, Selection()).rankings if reported["paged"].total else []
-    ranks = [_standing(ranking) for ranking in rankings]
-    boards = {board["iri"]: board for board in directory.boards_at(edition, (row["board"] for row in ranks))}
-    more = details(edition, (row["result"] for row in ranks))
+    ranks = ranks_of(edition, node.iri, reported["boards"], one_of_many=request.site.links.is_static)
     return request.html(
         "method",
         node=node,
@@ -52,15 +47,9 @@ def method(request: PageRequest) -> Reply:
         family=family if members else None,
         relatives=sorted(relatives, key=lambda relative: directory.natural(relative.name)),
         more_relatives=len(members) - len(relatives),
-        ranks=[(boards[row["board"]], more[row["result"]] | row) for row in ranks],
+        ranks=ranks,
         **reported,
     )
-
-
-def _standing(ranking: Ranking) -> Row:
-    """The method's best row of a ranking that has only its rows."""
-    row, best = ranking.rows[0], ranking.best or ranking.rows[0]
-    return row | {"results": ranking.results, "best": best, "behind": abs(best["score"] - row["score"])}
 
 
 def _reported(request: PageRequest, node: Node, by: str) -> dict[str, Any]:
@@ -73,7 +62,7 @@ def _reported(request: PageRequest, node: Node, by: str) -> dict[str, Any]:
         "paged": paged,
         "groups": [(board, list(own)) for board, own in groupby(paged.items, lambda row: row["on"])],
         "types": Counter(row["experiment_type"] for row in rows),
-        "board_count": len({row["board"] for row in rows}),
+        "boards": [*{row["board"]: row["on"] for row in rows}.values()],
         "paper_count": len({row["paper_iri"] for row in rows} - {None}),
         "several_sources": len({report["source"] for row in rows for report in row["reports"]}) > 1,
         "doubts": [row for row in placed if row["doubt"]],
