@@ -79,7 +79,9 @@ class Exporting(GraphBase):
             )
         if output is None and format.endswith("-zip"):
             raise UsageError(f"{format} is no text. Give a file or a binary stream to write to.")
-        options = ExportOptions(checked_base(base_iri), research_field, kinds, notify, as_written)
+        options = ExportOptions(
+            checked_base(base_iri), research_field, kinds, notify, as_written, bool(sources)
+        )
         with self._view(sources, names) as view:
             if output is None:
                 write(view, buffer := io.BytesIO(), options)

@@ -53,8 +53,8 @@ class Publishing(GraphBase):
         """Sends an ORKG server the results that it lacks: the proposed ones, unless `types` names others or "all".
 
         It only plans, unless `dry_run=False` or `confirm` answers the plan with True. ORKG publishes under CC0, so
-        a source with a restrictive licence stays back unless `sources` names it. `ids` maps names to the server's
-        own ids. The login comes from $METALEAD_KG_ORKG_USER and $METALEAD_KG_ORKG_PASSWORD, or
+        a source with a restrictive licence, or a collection with none, stays back unless `sources` names it. `ids` maps
+        names to the server's own ids. The login comes from $METALEAD_KG_ORKG_USER and $METALEAD_KG_ORKG_PASSWORD, or
         $METALEAD_KG_ORKG_TOKEN. Papers that fail are in the report, not raised.
         """
         from metalead_kg.publish.orkg import ids as orkg_ids
@@ -67,7 +67,7 @@ class Publishing(GraphBase):
         field, kinds = orkg_ids.research_field(research_field), checked_types(types, ["proposed"])
         with OrkgSession(host, token_url) as session:
             with self._view(sources) as view:
-                sent, notes = sources_to_send(view.sources, are_named=bool(sources))
+                sent, notes = sources_to_send(view, are_named=bool(sources))
                 upload = Upload(session, orkg_papers(view, sent), field, kinds, notes)
             upload.plan(ids or {}, progress)
             plan = upload.report()

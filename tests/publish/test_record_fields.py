@@ -43,13 +43,14 @@ def written(kg, write):
     return found
 
 
-@pytest.mark.parametrize("format", ["metalead", "csv", "model-index", "turtle", "jsonld"])
+@pytest.mark.parametrize("format", ["metalead", "csv", "turtle", "jsonld"])
 def test_they_survive_a_round_trip(kg, written, tmp_path, format):
     kg.export(path := tmp_path / f"copy{FORMATS[format].suffixes[0]}", format=format)
     (copy := KnowledgeGraph(tmp_path / "copy")).ingest(path)
     assert records(copy) == written
 
 
+@pytest.mark.filterwarnings("ignore:Left out, as in doubt")
 def test_they_survive_huggingface_hubs_loading_and_saving(kg, written, tmp_path):
     ModelCard(f"---\n{kg.export(format='model-index')}---\n").save(tmp_path / "README.md")
     saved = ModelCard.load(tmp_path / "README.md").data.eval_results
@@ -61,7 +62,23 @@ def test_they_survive_huggingface_hubs_loading_and_saving(kg, written, tmp_path)
     ]
     assert len({each.dataset_config for each in saved if each.dataset_name.startswith("MMLU")}) == 3
     (copy := KnowledgeGraph(tmp_path / "copy")).ingest(tmp_path / "README.md")
-    assert records(copy) == written
+    assert records(copy) == {score: found for score, found in written.items() if score != 12.5}
+
+
+@pytest.mark.parametrize("as_written", [False, True])
+@pytest.mark.parametrize("format", ["model-index", "every-eval-ever", "orkg-rdf", "orkg-json", "orkg-csv"])
+def test_no_result_in_doubt_goes_out_as_sound(kg, write, format, as_written):
+    same = {"metric": "Accuracy", "method": "Net", "title": "A Net for Toys"}
+    rows = [
+        row(25.21, "2001.00001v1", **same),
+        row(26.43, "2001.00001v2", **same),
+        row(0.97, "2002.00002", **same | {"title": "A Weak Net"}),
+    ]
+    kg.ingest(write("run.json", rows))
+    notes = []
+    text = kg.export(format=format, as_written=as_written and "orkg" not in format, notify=notes.append)
+    assert [score in text for score in ("25.21", "26.43", "0.97")] == [False, True, False]
+    assert any("in doubt: 2 results" in note for note in notes)
 
 
 def test_normalise_keeps_them(write):

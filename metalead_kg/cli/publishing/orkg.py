@@ -42,7 +42,7 @@ def command(yes: bool, format: str, **options: Any) -> None:
     models, and sends only what is missing: after a failure, run it again. Papers without a title stay behind
     (see `enrich`). ORKG's boards can't tell a baseline from a paper's own result, so only proposed results are
     sent unless --type says otherwise. ORKG publishes under CC0, so a source with a non-commercial, share-alike or
-    unrecognised licence is sent only if --source names it.
+    unrecognised licence is sent only if --source names it. So is a collection of papers that states no licence.
 
     The login comes from METALEAD_KG_ORKG_USER and METALEAD_KG_ORKG_PASSWORD, or METALEAD_KG_ORKG_TOKEN.
 

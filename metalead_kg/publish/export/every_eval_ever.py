@@ -16,11 +16,10 @@ from typing import Any, BinaryIO
 from metalead_kg.graph.catalogue import Source
 from metalead_kg.model.metalead_json import object_text, paper_fields, record_fields
 from metalead_kg.model.records import PaperRef, Record
-from metalead_kg.model.text import counted
 from metalead_kg.names.conditions import written_conditions
 from metalead_kg.names.folding import Names
 from metalead_kg.publish.export.options import ExportOptions
-from metalead_kg.publish.export.selection import entries
+from metalead_kg.publish.export.selection import sound_entries
 from metalead_kg.query.view import View
 from metalead_kg.read.hub_results import OWN_ARGS
 
@@ -55,21 +54,15 @@ def _folder(name: str) -> str:
 
 
 def _records(view: View, options: ExportOptions) -> Iterator[dict[str, Any]]:
-    """A model's results are gathered on disk. Those in doubt stay back, as the format would have them ranked."""
-    doubtful = 0
+    """A model's results are gathered on disk."""
     with closing(sqlite3.connect("")) as spool:
         spool.execute("CREATE TABLE results (about, result)")
-        for source, paper, record in entries(view, options):
-            if record.doubt:
-                doubtful += 1
-                continue
+        for source, paper, record in sound_entries(view, options):
             row = _about(source, paper, record.method), _result(paper, record, view.names)
             spool.execute("INSERT INTO results VALUES (?, ?)", [*map(json.dumps, row)])
         rows = spool.execute("SELECT * FROM results ORDER BY MIN(rowid) OVER (PARTITION BY about), rowid")
         for about, results in groupby(rows, itemgetter(0)):
             yield json.loads(about) | {"evaluation_results": [json.loads(result) for _, result in results]}
-    if doubtful:
-        options.notify(f"Left out {counted(doubtful, 'result')} in doubt: Every Eval Ever can't mark them.")
 
 
 def _about(source: Source, paper: PaperRef | None, method: str | None) -> dict[str, Any]:

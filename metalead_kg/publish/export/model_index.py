@@ -18,7 +18,7 @@ from metalead_kg.names.conditions import conditions_text, written_conditions
 from metalead_kg.names.folding import Names
 from metalead_kg.names.vocabulary import find_term
 from metalead_kg.publish.export.options import ExportOptions
-from metalead_kg.publish.export.selection import entries
+from metalead_kg.publish.export.selection import sound_entries
 from metalead_kg.query.view import View
 from metalead_kg.read.hub_results import OWN_ARGS, result_fields
 from metalead_kg.read.loose import members
@@ -56,7 +56,7 @@ def write_model_index(view: View, output: BinaryIO, options: ExportOptions) -> N
 
 
 def _spooled(view: View, options: ExportOptions) -> Iterator[tuple[str, str | None, str]]:
-    for source, paper, record in entries(view, options):
+    for source, paper, record in sound_entries(view, options):
         model = record.method or f"unnamed method of {paper.key if paper else source.name}"
         yield model, paper.to_json() if paper else None, record.to_json()
 
@@ -93,7 +93,6 @@ class _Card:
         """Its arguments hold whatever would otherwise be read back wrongly."""
         fields = record_fields(record) | ({"Paper": paper.key, **paper_fields(paper)} if paper else {})
         metric = {"type": board.metric.id.replace("-", "_"), "name": record.metric, "value": fields["Result"]}
-        metric |= {"config": "in doubt"} if record.doubt else {}
         group = (setting["task"]["type"], *map(setting["dataset"].get, ("type", "config", "split")))
         readings = [
             result_fields(model, setting, members(metric)),

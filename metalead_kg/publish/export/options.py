@@ -17,6 +17,7 @@ class ExportOptions:
     types: tuple[str, ...] = ()
     notify: Callable[[str], None] = warnings.warn
     as_written: bool = False
+    names_sources: bool = False
 
 
 def checked_base(base_iri: str | None) -> str:

@@ -10,6 +10,7 @@ from metalead_kg.graph.catalogue import Source
 from metalead_kg.graph.record_file import RecordFile, write_record_file
 from metalead_kg.graph.results import results_by_paper, with_conditions_lifted
 from metalead_kg.model.records import PaperRef, Record
+from metalead_kg.model.text import counted
 from metalead_kg.publish.export.options import ExportOptions
 from metalead_kg.query.view import View
 from metalead_kg.read.model import Entry, Item
@@ -22,6 +23,20 @@ def entries(view: View, options: ExportOptions) -> Iterator[tuple[Source, PaperR
             for paper, record in records.entries():
                 if record:
                     yield source, paper, with_conditions_lifted(record)
+
+
+def sound_entries(view: View, options: ExportOptions) -> Iterator[tuple[Source, PaperRef | None, Record]]:
+    """For formats whose readers would rank whatever they are given: the results in doubt stay back."""
+    doubted, left_out = _doubted(view, options), 0
+    for source, paper, record in entries(view, options):
+        if record.doubt or (doubted and (source.name, *_written(paper, record)) in doubted):
+            left_out += 1
+        else:
+            yield source, paper, record
+    if left_out:
+        options.notify(
+            f"Left out, as in doubt: {counted(left_out, 'result')}. `metalead-kg query doubts` says why."
+        )
 
 
 @contextmanager
@@ -39,6 +54,23 @@ def record_files(view: View, options: ExportOptions) -> Iterator[list[tuple[Sour
                 records = stack.enter_context(RecordFile(copy))
             files.append((source, records))
         yield files
+
+
+def _doubted(view: View, options: ExportOptions) -> set[tuple[str, ...]]:
+    """A record doesn't show that its scale is in doubt, or that a later version of its paper supersedes it."""
+    doubted: set[tuple[str, ...]] = set()
+    for source in view.sources if view.select("doubt-count")[0]["results"] else ():
+        with view.records(source) as records:
+            for result in (r for _, results in view.results(source) for r in results if r.doubt):
+                record = result.stored if options.as_written else result.record
+                if record and not result.excluded:
+                    doubted.add(
+                        (
+                            source.name,
+                            *_written(records.paper(result.mention), with_conditions_lifted(record)),
+                        )
+                    )
+    return doubted
 
 
 def _corrected(view: View, source: Source, records: RecordFile) -> Iterator[Item]:

@@ -9,6 +9,7 @@ from typing import BinaryIO
 from metalead_kg.model.text import listed
 from metalead_kg.publish.export.options import ExportOptions
 from metalead_kg.publish.orkg.ids import EXPERIMENT_TYPE, TRAINED_ON, Field, research_field
+from metalead_kg.publish.orkg.licences import sources_to_send
 from metalead_kg.publish.orkg.model import ALL_TYPES, TYPE_NAMES, OrkgPaper, checked_types
 from metalead_kg.publish.orkg.notes import OrkgSelection
 from metalead_kg.publish.orkg.papers import orkg_papers
@@ -30,10 +31,11 @@ _SPECIAL = re.compile(r"^[=+@-]|(?<=^orkg):|(?<=^resource):|:$")
 
 def write_orkg_csv(view: View, output: BinaryIO, options: ExportOptions) -> None:
     field = research_field(options.research_field)
+    sources, terms = sources_to_send(view, are_named=options.names_sources)
     selection = OrkgSelection(checked_types(options.types, ALL_TYPES))
     altered: set[str] = set()
     unlinked: set[str] = set()
-    papers = selection.taken(orkg_papers(view), lambda paper: paper.title or paper.detail("doi"))
+    papers = selection.taken(orkg_papers(view, sources), lambda paper: paper.title or paper.detail("doi"))
     text = io.TextIOWrapper(output, encoding="utf-8", newline="")
     writer = csv.writer(text)
     writer.writerow(_HEADER)
@@ -53,7 +55,7 @@ def write_orkg_csv(view: View, output: BinaryIO, options: ExportOptions) -> None
         )
     if altered:
         options.notify(f"Written with full-width signs, so that they stay text: {listed(sorted(altered))}.")
-    for note in selection.left_out():
+    for note in (*terms, *selection.left_out()):
         options.notify(note)
 
 

@@ -39,7 +39,6 @@ class OrkgEvaluation(NamedTuple):
     train: OrkgThing | None
     metric: OrkgThing
     score: str  # in plain notation, as xsd:decimal demands
-    cross_domain: bool
     extraction_method: str
 
     @property
@@ -54,8 +53,8 @@ class OrkgBenchmark(NamedTuple):
 
     @property
     def label(self) -> str:
-        trained = f", trained on {self.train.label}" if self.train and self.train != self.test else ""
-        return f"Benchmark {self.test.label}{trained}"
+        trained = f"trained on {self.train.label}" if self.train and self.train != self.test else ""
+        return f"Benchmark {self.test.label}" + ("" if trained in self.test.label else f", {trained}")
 
 
 class Contribution(NamedTuple):

@@ -7,7 +7,7 @@ from metalead_kg.graph.labels import ThingLabels
 from metalead_kg.graph.results import Result
 from metalead_kg.graph.terms import WrittenNames
 from metalead_kg.model.text import digest
-from metalead_kg.model.things import Conditions, Dataset, Kind, Method, Metric, Named
+from metalead_kg.model.things import CROSS_DOMAIN, Conditions, Dataset, Kind, Method, Metric, Named
 from metalead_kg.names.conditions import conditions_text, fold_conditions, take_conditions
 from metalead_kg.publish.orkg.model import OrkgThing
 from metalead_kg.query.view import View
@@ -34,10 +34,12 @@ class OrkgNames:
         """The task, the train and test datasets, and the metric."""
         board = self._labels.board(self._view.names.board(*names))
         direction = None if board.metric.direction_assumed else board.metric.direction
+        train = board.train and self._thing("dataset", board.train, names.train or board.train.label)
+        test = _under(board.conditions, self._thing("dataset", board.test, names.test))
         return (
             board.task and self._thing("task", board.task, names.task or board.task.label),
-            board.train and self._thing("dataset", board.train, names.train or board.train.label),
-            _under(board.conditions, self._thing("dataset", board.test, names.test)),
+            train,
+            _trained_on(train, test) if train and board.relation in CROSS_DOMAIN else test,
             self._thing("metric", board.metric, names.metric)._replace(direction=direction),
         )
 
@@ -61,5 +63,14 @@ def _under(conditions: Conditions, test: OrkgThing) -> OrkgThing:
         f"{name} ({form})" for name in (test.label, *test.spellings) for form in (text, usual)
     )
     label, *others = spellings
-    path = f"{test.path}{'-' if '#' in test.path else '#'}under-{digest(text, 10)}"
-    return OrkgThing(path, label, tuple(others), conditions=conditions)
+    return OrkgThing(_path(test, "under", text), label, tuple(others), conditions=conditions)
+
+
+def _trained_on(train: OrkgThing, test: OrkgThing) -> OrkgThing:
+    """ORKG's boards don't show the training data, so a cross-domain result needs a dataset of its own too."""
+    label = f"{test.label} (trained on {train.label})"
+    return OrkgThing(_path(test, "from", train.path), label, conditions=test.conditions)
+
+
+def _path(test: OrkgThing, relation: str, other: str) -> str:
+    return f"{test.path}{'-' if '#' in test.path else '#'}{relation}-{digest(other, 10)}"

@@ -18,7 +18,7 @@ class OrkgSelection:
         self._chosen: Counter[str] = Counter()
         self._other_types: Counter[str] = Counter()
         self._lower_is_better: set[str] = set()
-        self._paperless = self._taskless = self._in_doubt = self._cross_domain = 0
+        self._paperless = self._taskless = self._in_doubt = 0
 
     def taken(self, papers: Iterable[OrkgPaper], name: Callable[[OrkgPaper], object]) -> Iterator[OrkgPaper]:
         """The chosen papers. Where there is none, it raises at once, before anything is written."""
@@ -48,7 +48,6 @@ class OrkgSelection:
         for contribution in paper.contributions:
             for evaluation in contribution.evaluations:
                 self._chosen[contribution.type] += 1
-                self._cross_domain += evaluation.cross_domain
                 if evaluation.metric.direction == "lower":
                     self._lower_is_better.add(evaluation.metric.label)
         return paper
@@ -81,11 +80,6 @@ class OrkgSelection:
             yield (
                 f"ORKG's boards show every result as its paper's own, also the {others:,} here that"
                 " are not marked as proposed."
-            )
-        if self._cross_domain:
-            yield (
-                f"ORKG's boards don't show the training data, so {counted(self._cross_domain, 'cross-domain result')}"
-                " will stand among the in-domain ones."
             )
         yield from self.directions()
 

@@ -10,7 +10,6 @@ from metalead_kg.graph.catalogue import Source
 from metalead_kg.graph.results import NO_PAPER, Result
 from metalead_kg.model.records import PaperRef
 from metalead_kg.model.text import plain
-from metalead_kg.model.things import CROSS_DOMAIN
 from metalead_kg.publish.orkg.model import UNKNOWN, Contribution, OrkgEvaluation, OrkgPaper, OrkgThing
 from metalead_kg.publish.orkg.naming import OrkgNames
 from metalead_kg.query.view import View
@@ -74,10 +73,7 @@ def _contributions(
         task, train, test, metric = names.of_board(result.names)
         score = plain(result.record.score if is_exact else result.score)
         key = (task, names.of_method(result, paper), result.record.experiment_type or UNKNOWN)
-        is_cross_domain = result.board.relation in CROSS_DOMAIN
-        evaluations[key].append(
-            OrkgEvaluation(result.id, test, train, metric, score, is_cross_domain, extracted)
-        )
+        evaluations[key].append(OrkgEvaluation(result.id, test, train, metric, score, extracted))
         links[key].update(url for report in reports for url in report.result.record.code_links)
     contributions = (
         Contribution(

@@ -14,6 +14,7 @@ from metalead_kg.publish.orkg.ids import (
     Field,
     research_field,
 )
+from metalead_kg.publish.orkg.licences import sources_to_send
 from metalead_kg.publish.orkg.model import (
     ALL_TYPES,
     TYPE_NAMES,
@@ -35,14 +36,16 @@ Ids = Mapping[str, str]  # a thing's path, or an own predicate's label -> its id
 
 def write_orkg_json(view: View, output: BinaryIO, options: ExportOptions) -> None:
     field = research_field(options.research_field)
+    sources, terms = sources_to_send(view, are_named=options.names_sources)
     selection = OrkgSelection(checked_types(options.types, ALL_TYPES))
-    for number, paper in enumerate(selection.taken(orkg_papers(view), lambda paper: paper.title)):
+    for number, paper in enumerate(selection.taken(orkg_papers(view, sources), lambda paper: paper.title)):
         request = json.dumps(paper_request(paper, field, {}), ensure_ascii=False)
         output.write(f"{',' if number else '['}\n{request}".encode())
     output.write(b"\n]\n")
     for note in (
         f"The research field is {field.label} ({field.id}); --research-field changes it.",
         "Each request creates its own tasks, datasets and metrics. For shared boards, use `publish orkg`.",
+        *terms,
         *selection.left_out(),
         *selection.board_limits(),
     ):

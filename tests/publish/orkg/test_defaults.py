@@ -50,6 +50,45 @@ def test_a_restrictive_source_stays_back_unless_it_is_named(orkg, kg, write, lic
     assert scores(orkg) == [70, 80]
 
 
+@pytest.mark.parametrize("format", ["orkg-json", "orkg-csv"])
+def test_files_for_import_keep_restrictive_sources_back_too(kg, write, format):
+    kg.ingest(write("theirs.json", [row(70.25, title=TAGGERS)]), licence="CC BY-NC 4.0")
+    kg.ingest(write("mine.json", [row(80.25, title=TAGGERS, method="Mine")]))
+    text = kg.export(format=format, notify=(notes := []).append)
+    assert ("70.25" in text, "80.25" in text, "theirs (CC BY-NC 4.0)" in " ".join(notes)) == (
+        False,
+        True,
+        True,
+    )
+    assert "70.25" in kg.export(format=format, sources="theirs", notify=notes.append)
+
+
+@pytest.mark.parametrize(
+    ("papers", "run", "is_sent"), [(9, None, True), (10, None, False), (10, {"engine": "tables"}, True)]
+)
+def test_a_collection_that_states_no_licence_stays_back(orkg, kg, write, papers, run, is_sent):
+    content = {
+        f"2001.{n:05}": {"Title": f"{TAGGERS} {n}", "Run": run, "TDMs": [row(70 + n, None)]}
+        for n in range(papers)
+    }
+    kg.ingest(write("all.json", content))
+    if is_sent:
+        assert kg.publish_orkg(orkg.url).count("to create") == papers
+    else:
+        with pytest.raises(InputError, match=r"all \(10 papers, and no licence stated\)"):
+            kg.publish_orkg(orkg.url)
+        assert kg.publish_orkg(orkg.url, sources="all").count("to create") == papers
+
+
+def test_a_cross_domain_result_has_a_board_of_its_own(kg, write):
+    same = {"title": TAGGERS, "task": "NLI", "test": "SNLI", "metric": "Accuracy"}
+    kg.ingest(write("a.json", [row(90, train="SNLI", **same), row(80, train="SciTail", **same)]))
+    text = kg.export(format="orkg-csv", notify=lambda note: None)
+    rows = csv.DictReader(io.StringIO(text))
+    found = by_dataset((each["test dataset<text>"], each["score<decimal>"]) for each in rows)
+    assert found == {"SNLI": [90], "SNLI (trained on SciTail)": [80]}
+
+
 def test_papers_with_code_is_share_alike_though_its_files_dont_say_so(orkg, kg, write):
     rows = [{"model_name": "Net", "paper_title": TAGGERS, "metrics": {"F1": "70"}}]
     datasets = [{"dataset": "ToyNER", "sota": {"metrics": ["F1"], "rows": rows}}]
@@ -70,11 +109,11 @@ def test_a_paper_is_found_by_a_doi_with_capitals(orkg, kg, write, paper, doi):
 
 
 SHOTS = [
-    row(40, title=TAGGERS, test="Zork", method="A"),
-    row(45, title=TAGGERS, test="Zork", method="A", conditions={"num_fewshot": "5"}),
-    row(46, title=TAGGERS, test="Zork (five-shot)", method="B"),
-    row(41, title=TAGGERS, test="Zork", method="B (0-shot)"),
-    row(99, title=TAGGERS, test="Zork", method="C", doubt="it is found nowhere in the PDF"),
+    row(40, title=TAGGERS, train=None, test="Zork", method="A"),
+    row(45, title=TAGGERS, train=None, test="Zork", method="A", conditions={"num_fewshot": "5"}),
+    row(46, title=TAGGERS, train=None, test="Zork (five-shot)", method="B"),
+    row(41, title=TAGGERS, train=None, test="Zork", method="B (0-shot)"),
+    row(99, title=TAGGERS, train=None, test="Zork", method="C", doubt="it is found nowhere in the PDF"),
 ]
 BY_DATASET = {"Zork": [40], "Zork (shots=0)": [41], "Zork (shots=5)": [45, 46]}
 
