@@ -37,6 +37,7 @@ _NOT_A_SCORE = re.compile(
 _DIFFERENCE = re.compile(
     r"(?:.* )?(?:[δ∆](?! <| \d$)|δ\w+|delta(?! <| \d$)|diff|difference|gains?|impr|improv|improvements?)(?: .*)?"
 )
+_DROP = re.compile(r"[\w.] [Dd]rop(?: ?[(%↓].*)?$")  # "Acc. drop", while "DROP" is a dataset
 _VAGUE = re.compile(r"%?\s*(?:scores?|results?|values?|performance)?\s*(?:\(?%\)?)?", re.IGNORECASE)
 # Headings that give only the kind of measure, which a table's title may make exact.
 _LOOSE = re.compile(r"(?:percentage )?error(?: rate)?|(?:model )?entropy", re.IGNORECASE)
@@ -67,7 +68,7 @@ class Heading(NamedTuple):
 def is_not_a_score(heading: str) -> bool:
     """Sizes, settings, speeds and differences: numbers that measure no result of their own."""
     words = " ".join(tokens(heading[:200]))
-    if not (_NOT_A_SCORE.fullmatch(words) or _DIFFERENCE.fullmatch(words)):
+    if not (_NOT_A_SCORE.fullmatch(words) or _DIFFERENCE.fullmatch(words) or _DROP.search(heading[:200])):
         return False
     return not (listed_metric(heading) or is_listed_dataset(heading))
 

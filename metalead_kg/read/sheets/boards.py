@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from metalead_kg.names.datasets import take_split
 from metalead_kg.names.headings import (
     UNNAMED_METRIC,
     Heading,
@@ -44,7 +45,7 @@ def with_board(
                 fields["doubt"] = "nothing names its metric; --default metric=NAME does"
     parts = [said_in_full(column, row) for column in layout.subsets if column.index >= 0 or not any(section)]
     parts += [fields.pop("subset", ""), layout.variant, "" if says.dataset else "→".join(says.transfer or ())]
-    split = fields.pop("split", None)
+    split = fields.pop("split", None) or (None if take_split(test)[1] else score.usual_split)
     if test:
         for part in parts:
             test = with_subset(test, part)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from metalead_kg.errors import InputError
+from metalead_kg.names.folding import listed_metric
 from metalead_kg.read.scores import parse_score
 
 _BLANK = re.compile(r"[-−–—?*./\s]*|#.*[!?]|#?n\.?/?a\.?|nan|null|none|tb[ad]|oom", re.IGNORECASE)
@@ -49,12 +50,18 @@ class DecimalMarks:
             self.point |= mark == "."
             self.comma |= mark == ","
 
-    def settle(self, cell: str) -> tuple[str, bool]:
+    def settle(self, cell: str, metric: str) -> tuple[str, bool]:
         """The cell without doubt about 1,234 or 1.234, and whether a mark was taken to separate thousands."""
         text = _GROUPED_BY_SPACES.sub(lambda match: re.sub(r"\D", "", match[0]), cell)
         if self.comma and not self.point:
             text = _MILLIONS.sub(lambda match: match[0].replace(".", ""), text)
-        if self.point == self.comma or not (doubtful := _EITHER_WAY.search(text)):
+        if not (doubtful := _EITHER_WAY.search(text)):
+            return text, False
+        if (term := listed_metric(metric)) and (
+            term.percentage or term.scale == "error"
+        ):  # never in the thousands
+            return _EITHER_WAY.sub(lambda match: match[0].replace(",", "."), text), False
+        if self.point == self.comma:
             return text, False
         thousands = "," if self.point else "."
         settled = _EITHER_WAY.sub(lambda match: match[0].replace(thousands, "").replace(",", "."), text)

@@ -22,6 +22,11 @@ from metalead_kg.read.sheets.header_names import (
 _RANK = {name: rank for rank, name in enumerate(FIELDS)}
 _PART_OF_DATA = re.compile(r"class|categor|label|topic|subject|level|difficult|game|env|scene|entit", re.I)
 _TRACKER = {"state", "status", "created", "runtime", "runid", "starttime", "duration", "sweep", "user"}
+_DOWNLOAD = re.compile(
+    r"(?:\W*(?:model|download|link|url|weights?|ckpt|checkpoint|config|log|github|baidu|google|drive|hf|"
+    r"hugging ?face|here)s?)*\W*",
+    re.IGNORECASE,
+)
 _VENUE = re.compile(r"[A-Z]\w*[A-Z]{2}\w*[ '’]{1,2}(?:20)?\d\d")
 
 
@@ -86,6 +91,7 @@ class ColumnRoles:
             or (field in ("code_links", "subset", "task") and column.is_numeric and not column.is_whole)
             or (field == "condition" and column.groups and not column.is_whole)
             or (field == "score" and not column.numbers and name not in ("score", "result"))
+            or (field == "method" and column.holds_links and column.mostly(_DOWNLOAD.fullmatch))
             or (field == "key" and column.mostly(_VENUE.fullmatch))
             or (
                 self.is_tracker

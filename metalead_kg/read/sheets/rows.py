@@ -16,7 +16,7 @@ from metalead_kg.read.model import Entry, Item, Notice, SetAside
 from metalead_kg.read.sheets.boards import said_in_full, with_board
 from metalead_kg.read.sheets.header_names import FIELDS, KEYS, PAPER_FIELDS, SUMMARY
 from metalead_kg.read.sheets.layout import SheetLayout
-from metalead_kg.read.sheets.numbers import DecimalMarks, is_blank, is_number
+from metalead_kg.read.sheets.numbers import is_blank, is_number
 from metalead_kg.read.sheets.papers import IDENTIFYING, code_links, follow_links, links_of, paper_of
 from metalead_kg.read.sheets.score_columns import ScoreColumn
 from metalead_kg.read.sheets.twins import tell_twins_apart
@@ -30,9 +30,6 @@ _UNFINISHED = re.compile(r"crashed|failed|killed|running|preempted", re.IGNORECA
 class RowReader:
     def __init__(self, sheet: Sheet, layout: SheetLayout, sample: list[SheetRow]) -> None:
         self._sheet, self.layout = sheet, layout
-        # Spreadsheets separate with semicolons where the comma is the decimal mark.
-        self._mark_implied = sheet.separator == ";" and layout.marks == DecimalMarks()
-        self._marks = DecimalMarks(comma=True) if self._mark_implied else layout.marks
         named = {c: f for f, c in layout.fields.items() if f in (*_NAMES, *IDENTIFYING, "method")}
         labels = [*named, *layout.subsets, *layout.conditions.values()]
         self._labels = [(column, named.get(column, "")) for column in labels]
@@ -167,7 +164,7 @@ class RowReader:
         layout = self.layout
         fields = with_board(fields, layout, row, score)
         if score.spread is not None and not is_blank(spread := row.cell(score.spread)):
-            fields["uncertainty"] = self._settle(spread)[0]
+            fields["uncertainty"] = layout.marks.settle(spread, fields["metric"])[0]
         if self._sheet.line and layout.titles:
             fields.setdefault(
                 "evidence", {"table": shorten(layout.titles[-1].text, 200), "column": score.column.label}
@@ -196,7 +193,7 @@ class RowReader:
                 return
             cell = parts[column.part]
         for metric, printed in paired(shared[KEYS["metric"]], cell):
-            number, as_thousands = self._settle(printed)
+            number, as_thousands = self.layout.marks.settle(printed, metric)
             raw = shared | {KEYS["metric"]: metric and f"{metric} {column.unit}", KEYS["score"]: number}
             raw[KEYS["printed"]] = shared.get(KEYS["printed"]) or printed
             try:
@@ -204,13 +201,8 @@ class RowReader:
             except InputError as error:
                 yield SetAside(self._paper, place, str(error), {k: v for k, v in raw.items() if v})
                 continue
-            if self._mark_implied and "," in printed and "," not in number:
-                yield from self._once(place, "commas in scores are taken as decimal marks, by the semicolons")
             if as_thousands:
                 yield Notice(place, f"'{printed}' was read as {number}, by the other scores' decimal mark")
-
-    def _settle(self, cell: str) -> tuple[str, bool]:
-        return (self.layout.marks if "." in cell else self._marks).settle(cell)
 
     def _once(self, place: str, message: str) -> Iterator[Notice]:
         if message not in self._said:

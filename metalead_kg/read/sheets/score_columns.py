@@ -9,7 +9,14 @@ from metalead_kg.errors import InputError
 from metalead_kg.model.text import shorten
 from metalead_kg.names.conditions import condition_name
 from metalead_kg.names.folding import listed_metric
-from metalead_kg.names.headings import Heading, heading_parts, only_metric, read_heading, value_parts
+from metalead_kg.names.headings import (
+    Heading,
+    heading_parts,
+    is_listed_dataset,
+    only_metric,
+    read_heading,
+    value_parts,
+)
 from metalead_kg.read.fields import squash
 from metalead_kg.read.sheets.columns import SheetColumn, listing
 from metalead_kg.read.sheets.header_names import MEAN, SUMMARY, TRACKED_SETTING, has_metric, names_scores
@@ -21,6 +28,7 @@ _SPREAD = re.compile(
     r"[ _(/-]{0,3}(?<![a-z])(?:std(?:[ _]?(?:dev|err))?|stdev|sd|sem|±)\.?\)?$|^(?:std|sd)[ _]", re.IGNORECASE
 )
 _KEY = re.compile(r"[a-z\d]+(?:[_./][a-z\d]+)+")
+_EVAL = re.compile(r"(?:^|[./])eval[_/]")
 _ERROR = re.compile(r"err(?:or)?(?: rate)?\.?(?: ?\(%\))?", re.IGNORECASE)
 
 
@@ -31,6 +39,7 @@ class ScoreColumn:
     subset: str | None = None
     method: str | None = None
     spread: int | None = None  # the column of its uncertainty
+    usual_split: str | None = None  # where neither its row nor its table names one
 
     @property
     def meaning(self) -> tuple[Heading, str | None, str | None]:
@@ -74,6 +83,7 @@ class ScoreColumns:
             if (left.says.metric, score.says.metric) == ("P", "R"):
                 score.says = score.says._replace(metric="Recall")
         self._drop_categories()
+        self._place_evaluations()
         for column in spreads:
             if owner := self._owner_of(column):
                 owner.spread = column.index
@@ -142,6 +152,12 @@ class ScoreColumns:
             # A number counts what the label above it names, as "Horizon" does, or else what the caption does.
             if is_number(value) and (key := above if condition_name(above) else self._condition):
                 conditions[key], labels = value, ["" if one in (value, key) else one for one in labels]
+        if (
+            column.groups
+            and is_listed_dataset(joined := f"{labels[1]} {labels[0]}")
+            and not names_scores(labels[0])
+        ):
+            labels[:2] = [joined, ""]  # "Easy" under "ARC"
         score, unknown = ScoreColumn(column, Heading()), []
         for level, label in enumerate(labels):
             is_open = level == len(labels) - 1 and "test" not in self._given and not self._is_tracker
@@ -202,6 +218,15 @@ class ScoreColumns:
         are_idle = len({(score.says, score.method) for score in self.scores}) == len(self.scores)
         for score in sorted_under if are_idle and len({score.subset for score in sorted_under}) > 1 else ():
             score.subset = None
+
+    def _place_evaluations(self) -> None:
+        """Trainers log their validation as "eval". Beside a dev set, it is the test set, as in speech corpora."""
+        splits = {score.says.split for score in self.scores}
+        for score in (s for s in self.scores if _EVAL.search(s.column.header) and not s.says.split):
+            if "dev" not in splits:
+                score.usual_split = "dev"
+            elif "test" in splits:
+                score.subset = score.subset or "eval"
 
     def _owner_of(self, spread: SheetColumn) -> ScoreColumn | None:
         """The scores that "F1 std" names, or else the ones to the left of a bare "Std"."""

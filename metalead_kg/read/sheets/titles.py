@@ -119,6 +119,8 @@ def _read(title: TableTitle) -> Said:
     text, said.conditions = ("", only) if (only := only_conditions(text)) else take_conditions(text)
     if is_listed_dataset(text) and not re.search(r" with(?:out)? ", text):
         said.fields["test"] = text
+        if (split := take_split(text)[1]) in ("dev", "test"):  # it holds for the tasks of "GLUE dev" too
+            said.fields["split"] = "test" if "test" in text.lower() else split
         return said
     for segment in [text] if is_sentence else re.split(r": | [-–—|] |,? (?=with |using )", text):
         if _ABOUT_SYSTEMS.search(segment) and not is_sentence and segment not in _listed(segment, "task"):

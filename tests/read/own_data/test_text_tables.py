@@ -82,15 +82,17 @@ def test_a_code_page_is_stated_and_never_guessed(write, method, encoding):
         read(path, encoding="klingon")
 
 
-def scores(write, *cells, separator="\t"):
+def scores(write, *cells):
     text = "Task;Dataset;PPL\n" + "".join(f"LM;Toy;{cell}\n" for cell in cells)
-    return read(write("t.csv", text.replace(";", separator)))
+    return read(write("t.csv", text))
 
 
-def test_semicolons_imply_a_decimal_comma(write):
-    found = scores(write, "91,234", "88,100", "1.234", separator=";")
-    assert found.values("score") == [91.234, 88.1, 1.234]
-    assert found.said("line 2: commas in scores are taken as decimal marks")
+@pytest.mark.parametrize("separator", [";", "\t"])
+def test_a_percentage_is_never_in_the_thousands(write, separator):
+    text = "Dataset;Metric;Score\nToy;Accuracy;91,234\nToy;WER;1,234\nToy;Reward;1,234\nToy;Reward;950\n"
+    found = read(write("t.csv", text.replace(";", separator)))
+    assert found.values("score") == [91.234, 1.234, 950]
+    assert found.set_aside == [("line 4", "the score '1,234' could be 1.234 or 1234; write one of them")]
 
 
 def test_the_other_scores_settle_a_doubtful_mark(write):

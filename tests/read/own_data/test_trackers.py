@@ -28,6 +28,44 @@ def test_mlflows_prefixes_say_what_a_column_is(write):
     assert found.values("method", "test", "metric") == [("a", "Toy", "zork"), ("a", "Toy", "f1")]
 
 
+@pytest.mark.parametrize(
+    ("columns", "dataset", "tests"),
+    [
+        ("eval/f1,test/f1", "Toy", ["Toy Dev", "Toy"]),
+        ("metrics.eval_f1,val_acc", "Toy", ["Toy", "Toy Dev"]),
+        ("eval_f1,eval_acc", "Toy test", ["Toy test", "Toy test"]),
+        ("eval/f1,val/f1,test/f1", "Toy", ["Toy (eval)", "Toy Dev", "Toy"]),
+    ],
+)
+def test_a_trainers_eval_is_its_validation(write, columns, dataset, tests):
+    text = f"Model,Dataset,{columns}\na,{dataset}{',0.815' * len(tests)}\n"
+    assert read(write("runs.csv", text)).values("test") == tests
+
+
+def test_a_drop_is_a_difference_unless_it_is_the_dataset(write):
+    found = read(write("t.csv", "Model,Dataset,Acc,Acc. drop (%)\nA,Toy,92.8,0.3\n"))
+    assert found.values("score") == [92.8]
+    assert read(write("t.csv", "Model,F1 DROP\nA,61.2\n")).values("test", "score") == [("DROP", 61.2)]
+
+
+def test_a_column_of_downloads_names_no_method(write):
+    rows = [
+        f"| Net-{size} | 8{n}.1 | [model](https://example.org/{size}.pth) |" for n, size in enumerate("TB")
+    ]
+    page = "\n".join(["## ImageNet", "| name | acc@1 | model |", "|---|---|---|", *rows])
+    assert read(write("README.md", page)).values("method") == ["Net-T", "Net-B"]
+
+
+def test_a_suites_split_holds_for_its_tasks(write):
+    page = "## GLUE dev\n| Task | Metric | Result |\n|---|---|---|\n| RTE | Accuracy | 65.7 |\n"
+    assert read(write("README.md", page)).values("test") == ["RTE Dev"]
+
+
+def test_a_dataset_may_be_named_over_two_header_rows(write):
+    found = read(write("t.csv", ",ARC,,PIQA\nModel,Easy,Challenge,Acc\nA,72.8,47.6,79.8\n"))
+    assert found.values("test") == ["ARC Easy", "ARC Challenge", "PIQA"]
+
+
 def test_a_zoos_table_meets_the_literature(write, kg):
     zoo = "model,top1,img_size,crop_pct,top1_diff\nheron,81.25,448,0.875,-12.4\n"
     other = "Task,Dataset,Method,Metric,Score\nImage Classification,ImageNet-A,owl,Top-1 Accuracy,60.0\n"
