@@ -22,7 +22,7 @@ _AMOUNT = (
     r"img|image|input|crop|inf|infer|inference|embedding|vocab|context|sequence|seq|weight|[gct]pu) )*"
 )
 _UNIT = (
-    r"(?: (?:in|per|count|[kmgbt]|[kmg]i?b|millions?|billions?|[smh]|ms|sec|seconds|min|minutes|hours|days|#|%|"
+    r"(?: (?:in|per|count|[kmgbt]|[kmg]i?b|millions?|billions?|[smh]|[mμµun]s|sec|seconds|min|minutes|hours|days|#|%|"
     r"fps|px|pixels|im|img|images?|epoch|iter|tokens))*"
 )
 _NOT_A_SCORE = re.compile(
@@ -36,6 +36,10 @@ _NOT_A_SCORE = re.compile(
 )
 _DIFFERENCE = re.compile(
     r"(?:.* )?(?:[δ∆](?! <| \d$)|δ\w+|delta(?! <| \d$)|diff|difference|gains?|impr|improv|improvements?)(?: .*)?"
+)
+_ONLY_A_DIFFERENCE = re.compile(
+    r"(?:(?:rel|relative|abs|absolute|avg|average|perf|performance|our|%) )*"
+    r"(?:[δ∆]|delta|diff|difference|gains?|imp|impr|improv|improvements?)(?: %| (?:over|vs|from) .*)?"
 )
 _DROP = re.compile(r"[\w.] [Dd]rop(?: ?[(%↓].*)?$")  # "Acc. drop", while "DROP" is a dataset
 _VAGUE = re.compile(r"%?\s*(?:scores?|results?|values?|performance)?\s*(?:\(?%\)?)?", re.IGNORECASE)
@@ -71,6 +75,13 @@ def is_not_a_score(heading: str) -> bool:
     if not (_NOT_A_SCORE.fullmatch(words) or _DIFFERENCE.fullmatch(words) or _DROP.search(heading[:200])):
         return False
     return not (listed_metric(heading) or is_listed_dataset(heading))
+
+
+@lru_cache(maxsize=4096)
+def is_a_row_of_differences(label: str) -> bool:
+    """As "Δ" and "Rel. gain" are. GAIN, DELTA and Delta-LoRA are systems."""
+    is_acronym = label.isascii() and label.isupper()
+    return not is_acronym and bool(_ONLY_A_DIFFERENCE.fullmatch(" ".join(tokens(label[:200]))))
 
 
 def is_listed_dataset(name: str) -> bool:

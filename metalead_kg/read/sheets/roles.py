@@ -92,6 +92,7 @@ class ColumnRoles:
             or (field == "condition" and column.groups and not column.is_whole)
             or (field == "score" and not column.numbers and name not in ("score", "result"))
             or (field == "method" and column.holds_links and column.mostly(_DOWNLOAD.fullmatch))
+            or (name == "config" and column.holds_links)
             or (field == "key" and column.mostly(_VENUE.fullmatch))
             or (
                 self.is_tracker

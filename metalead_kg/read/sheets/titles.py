@@ -33,6 +33,7 @@ _DATA = re.compile(r"\b(?:data ?set|corpus|benchmark|treebank)\b", re.IGNORECASE
 _STATED = re.compile(r"^(?:(?:eval\w*|test\w*) )?(data ?set|metric): (.{1,60})$", re.I | re.MULTILINE)
 _TRAINED_ON = re.compile(r"(?:train|tun)(?:ed|ing) (?:only )?on (?:the )?\S+")
 _TESTED_ON = re.compile(r"(?:result|evaluat|report|perform|accura|tested|score)[^.]{0,80}?( on .*)", re.I)
+_DEV_REMARK = re.compile(r"\((?:dev|development|val|validation)(?: set| split)?[,;)]", re.IGNORECASE)
 _NO_SPLIT = re.compile(r"test[ -]time|cross[ -]valid|\d\S* (?:val|dev|test)\w* \w+s\b", re.IGNORECASE)
 _SETTING = re.compile(
     r"\b(?:under|against) [^,.;:\0]+?(?= on |[,.;:\0]|$)|[\w-]+ (?:setting|protocol|version)|mini-?val"
@@ -112,8 +113,8 @@ def _read(title: TableTitle) -> Said:
     words = re.sub(r"s\b", "", text).replace("label", "#labels").split()
     if key := next(filter(condition_name, (*map(" ".join, pairwise(words)), *words)), None):
         said.hints["condition"] = key  # what bare numbers in the table count
-    if title.kind == "sentence":  # it may be about anything, so only "evaluated on…" counts
-        text = found[1] if (found := _TESTED_ON.search(text)) else ""
+    if title.kind == "sentence":  # it may be about anything, so only "evaluated on…" counts, and "(dev set)"
+        text = found[1] if (found := _TESTED_ON.search(text)) else "dev" if _DEV_REMARK.search(text) else ""
     text = re.split(r"(?<!\bal)(?<!\bvs)\. (?=[A-Z])", text)[0] if is_sentence else text
     text = re.sub(r"\b(\d)x\b", r"\1-fold", text)  # a training schedule, and no image's scale factor
     text, said.conditions = ("", only) if (only := only_conditions(text)) else take_conditions(text)

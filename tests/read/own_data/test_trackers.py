@@ -56,8 +56,22 @@ def test_a_column_of_downloads_names_no_method(write):
     assert read(write("README.md", page)).values("method") == ["Net-T", "Net-B"]
 
 
-def test_a_suites_split_holds_for_its_tasks(write):
-    page = "## GLUE dev\n| Task | Metric | Result |\n|---|---|---|\n| RTE | Accuracy | 65.7 |\n"
+def test_a_link_to_a_config_names_no_subset(write):
+    page = "## COCO\n| Backbone | Lr schd | Time (μs) | box AP | Config |\n|---|---|---|---|---|\n"
+    page += "| R-50 | 1x | 9.5 | 37.4 | [config](a.py) |\n| R-50 | 2x | 9.5 | 38.4 | [config](b.py) |\n"
+    found = read(write("README.md", page)).values("test", "method", "score")
+    assert found == [("COCO", "R-50 (1x)", 37.4), ("COCO", "R-50 (2x)", 38.4)]
+
+
+def test_a_row_of_differences_is_not_ranked(write):
+    methods = ["GAIN", "Delta-LoRA", "Information gain", "Δ", "Rel. gain (%)", "Improvement over BERT"]
+    found = read(write("t.csv", "Method,Dataset,WER\n" + "".join(f"{name},Toy,2.5\n" for name in methods)))
+    assert [method for method, doubt in found.values("method", "doubt") if doubt] == methods[3:]
+
+
+@pytest.mark.parametrize("title", ["## GLUE dev", "**GLUE**\n_(dev set, single model)_\n"])
+def test_a_suites_split_holds_for_its_tasks(write, title):
+    page = f"{title}\n| Task | Metric | Result |\n|---|---|---|\n| RTE | Accuracy | 65.7 |\n"
     assert read(write("README.md", page)).values("test") == ["RTE Dev"]
 
 
