@@ -56,7 +56,6 @@ def test_only_ingest_creates_a_store(cli, tmp_path, command):
     ("arguments", "code", "cause"),
     [
         ("ingest nowhere.json", 1, "nowhere.json: No such file"),
-        ("ingest .", 1, "folder"),
         ("leaderbord", 2, "Nearest: leaderboard"),
         ("leaderboard --top 0", 2, "--top"),
         ("stats --source exmaple", 1, "Nearest: example"),
@@ -69,6 +68,12 @@ def test_an_error_has_its_exit_code_and_names_its_cause(cli, example_store, argu
     done = cli(*arguments.split(), store=example_store)
     assert (done.exit_code, done.stdout) == (code, "")
     assert cause in done.stderr.splitlines()[-1]
+
+
+def test_a_folder_without_results_is_refused(cli, write, tmp_path):
+    done = cli("ingest", write("notes.txt", "Nothing yet.").parent, store=tmp_path / ".store")
+    assert (done.exit_code, done.stdout, (tmp_path / ".store").exists()) == (1, "", False)
+    assert "no usable result" in done.stderr
 
 
 def test_messages_go_to_stderr_and_set_aside_records_are_no_failure(cli, write):
