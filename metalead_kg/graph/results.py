@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 from metalead_kg.graph import scales
@@ -94,6 +95,9 @@ class _ResultReader:
         self._records = records
         self._names = names
         self._corrections = corrections
+        self._written_conditions = lru_cache(4096)(
+            lambda pairs, method: written_conditions(dict(pairs), method)
+        )
         self._added = defaultdict(list)
         for identity, rule in sorted(corrections.items()):
             if "add" in rule:
@@ -130,9 +134,7 @@ class _ResultReader:
             record = with_conditions_lifted(record)
         if correction := self._corrections.get(identity):
             record = Record.model_validate(record.model_dump() | correction.get("set", {}))
-        stated = (
-            written_conditions(record.conditions, record.method) if record.conditions or record.method else ()
-        )
+        stated = self._written_conditions(tuple(record.conditions.items()), record.method)
         names = WrittenNames(record.task, record.train, record.test, record.metric, stated)
         method = self._names.method(record.method) if record.method else None
         if record.method and method and method.paper is not None:

@@ -3,8 +3,9 @@
 import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from itertools import chain
+from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from metalead_kg.graph import terms
 from metalead_kg.graph.catalogue import Catalogue, Source
@@ -14,7 +15,7 @@ from metalead_kg.graph.labels import ThingLabels
 from metalead_kg.graph.record_file import RecordFile
 from metalead_kg.graph.results import NO_PAPER, Result, added_under
 from metalead_kg.graph.shared_graph import Scope, SharedGraph
-from metalead_kg.graph.source_graph import mention_clues, result_paths
+from metalead_kg.graph.source_graph import SourceGraph, mention_clues, result_paths
 from metalead_kg.graph.standings import StandingsGraph, Touched
 from metalead_kg.graph.whole import ByPaper, Derivation
 from metalead_kg.model.text import shorten
@@ -27,6 +28,12 @@ from metalead_kg.namespaces import BASE, ONTOLOGY, SHARED_GRAPH, STANDINGS_GRAPH
 from metalead_kg.store.base import Transaction
 
 _MOST_PATCHED = 0.4  # of a source's results; beyond that, writing its graph afresh is quicker
+
+
+class _Patch(NamedTuple):
+    graph: str
+    gone: list[str]  # the paths of subjects
+    come: list[str]  # statements
 
 
 class Rewrite:
@@ -45,6 +52,7 @@ class Rewrite:
         self._before = before
         self._stored = stored
         self._fresh: Collection[str] = ()
+        self._dropped: Collection[str] = ()
         self._removed = before.sources.keys() - {source.name for source in now.sources}
         self.moved: dict[str, set[str]] = {}  # source -> the papers that its mentions left or joined
         self.doubts: dict[str, list[tuple[str, str]]] = defaultdict(
@@ -72,30 +80,43 @@ class Rewrite:
         sources = self._now.sources
         anew = {s.name for s in sources if s.name not in self._fresh and self._is_mostly_outdated(s)}
         common = () if self._stored else (ONTOLOGY, SHARED_GRAPH, STANDINGS_GRAPH)
-        self._transaction.drop(
-            {*dropped, *common, *map(terms.source_graph, {*self._removed, *self._fresh, *anew})}
-        )
+        self._dropped = {*dropped, *common, *map(terms.source_graph, {*self._removed, *self._fresh, *anew})}
         for source in (source for source in sources if source.name in self._fresh):
             with self._now.records(source.name) as records:
                 self._load(
                     source, self._now.graph(source, records).statements(self._put_fresh(source.name, records))
                 )
         self._index.settle()
+        patches = []
         for source in sources:
             with self._now.records(source.name) as records:
+                graph = self._now.graph(source, records)
                 if source.name in anew:
+                    self._load(source, graph.statements(self._now.results(source.name, records)))
+                elif source.name in self._fresh:
                     self._load(
                         source,
-                        self._now.graph(source, records).statements(self._now.results(source.name, records)),
+                        graph.results(self._noting_doubts(source.name, self._outdated(source, records))),
                     )
                 else:
-                    self._patch_source(source, records)
+                    patches.append(self._patch_of_source(source, records, graph))
         if self._stored:
             with Index.open(self._stored) as old:
-                self._patch_common(old)
-        else:
-            for graph, documents in self._now.common_graphs():
-                self._transaction.load(graph, documents)
+                patches += self._common_patches(old)
+        transaction = self._started
+        for patch in patches:
+            if patch.gone:
+                transaction.forget(patch.graph, (BASE + path for path in patch.gone))
+            if patch.come:
+                transaction.load(patch.graph, terms.documents(patch.come))
+        for name, documents in () if self._stored else self._now.common_graphs():
+            transaction.load(name, documents)
+
+    @cached_property
+    def _started(self) -> Transaction:
+        """Begun as late as can be, since an open database spends a core on merging its files."""
+        self._transaction.drop(self._dropped)
+        return self._transaction
 
     def _refolded(self) -> dict[str, set[str]]:
         now, before = self._now.rules, self._before.rules
@@ -155,30 +176,22 @@ class Rewrite:
         outdated = self._index.changes.results[self._index.number(source.name)]
         return sum(map(len, outdated.values())) > _MOST_PATCHED * source.results
 
-    def _patch_source(self, source: Source, records: RecordFile) -> None:
-        name = source.name
-        outdated = self._index.changes.results[self._index.number(name)]
-        if not outdated and name not in self.moved:
-            return
-        graph = self._now.graph(source, records)
-        mentions = dict(graph.mentions(self.moved.get(name, ())))
-        results: ByPaper = (
-            (paper, [result for result in found if result.id in outdated[paper]])
-            for paper, found in self._now.results(name, records, outdated)
-        )
-        if name in self._fresh:
-            results = self._noting_doubts(name, results)
-        else:
-            paths = (path for ids in outdated.values() for identity in ids for path in result_paths(identity))
-            self._transaction.forget(
-                terms.source_graph(name), (BASE + path for path in chain(mentions, paths))
-            )
-        self._load(source, chain(mentions.values(), graph.results(results)))
+    def _outdated(self, source: Source, records: RecordFile) -> ByPaper:
+        outdated = self._index.changes.results[self._index.number(source.name)]
+        for paper, results in self._now.results(source.name, records, outdated) if outdated else ():
+            yield paper, [result for result in results if result.id in outdated[paper]]
+
+    def _patch_of_source(self, source: Source, records: RecordFile, graph: SourceGraph) -> _Patch:
+        outdated = self._index.changes.results[self._index.number(source.name)]
+        mentions = dict(graph.mentions(self.moved[source.name])) if source.name in self.moved else {}
+        paths = (path for ids in outdated.values() for identity in ids for path in result_paths(identity))
+        statements = graph.results(self._outdated(source, records))
+        return _Patch(terms.source_graph(source.name), [*mentions, *paths], [*mentions.values(), *statements])
 
     def _load(self, source: Source, statements: Iterable[str]) -> None:
-        self._transaction.load(terms.source_graph(source.name), terms.documents(statements))
+        self._started.load(terms.source_graph(source.name), terms.documents(statements))
 
-    def _patch_common(self, old: Index) -> None:
+    def _common_patches(self, old: Index) -> Iterator[_Patch]:
         index, names, old_names = self._index, self._now.names, Names(self._before.rules)
         labels, old_labels = ThingLabels(index), ThingLabels(old)
         boards: dict[str, Touched | None] = {}
@@ -202,22 +215,20 @@ class Rewrite:
         if (before.links, before.aliases) != (now.links, now.aliases):
             scope.things |= _linked_things(before, old_names) | _linked_things(now, names)
         shared = SharedGraph(old, old_names, old_labels), SharedGraph(index, names, labels)
-        self._patch(SHARED_GRAPH, *(graph.describe(scope) for graph in shared))
+        yield _difference(SHARED_GRAPH, *(graph.describe(scope) for graph in shared))
         standings = StandingsGraph(old, old_names, old_labels), StandingsGraph(index, names, labels)
-        self._patch(STANDINGS_GRAPH, *(graph.describe(boards) for graph in standings))
+        yield _difference(STANDINGS_GRAPH, *(graph.describe(boards) for graph in standings))
 
-    def _patch(self, graph: str, old: Iterator[tuple[str, str]], new: Iterator[tuple[str, str]]) -> None:
-        """Writes only the subjects of which something else is said."""
-        gone, come = dict(old), []
-        for path, said in new:
-            if gone.get(path) == said:
-                del gone[path]
-            else:
-                come.append(said)
-        if gone:
-            self._transaction.forget(graph, (BASE + path for path in gone))
-        if come:
-            self._transaction.load(graph, terms.documents(come))
+
+def _difference(graph: str, old: Iterator[tuple[str, str]], new: Iterator[tuple[str, str]]) -> _Patch:
+    """Only the subjects of which something else is said."""
+    gone, come = dict(old), []
+    for path, said in new:
+        if gone.get(path) == said:
+            del gone[path]
+        else:
+            come.append(said)
+    return _Patch(graph, list(gone), come)
 
 
 def _linked_things(rules: Rules, names: Names) -> set[str]:
