@@ -54,7 +54,8 @@ def ingest(subjects: Sequence[Subject], _: argparse.Namespace) -> None:
     table("Ingest", subjects, {"`ingest`": Subject.ingest, "`bulk_load` of the same quads": bulk_load})
 
 
-def everyday(subjects: Sequence[Subject], _: argparse.Namespace) -> None:
+def everyday(subjects: Sequence[Subject], options: argparse.Namespace) -> None:
+    huge, small = ("conll 2003 english ner f1", "Genia") if options.gold else (HUGE, SMALL)
     more, fix = (subjects[0].data.with_name(name) for name in ("more.json", "fix.yaml"))
     write_results(more, 100, seed=7)
 
@@ -63,7 +64,7 @@ def everyday(subjects: Sequence[Subject], _: argparse.Namespace) -> None:
         command_cost(
             subject.store,
             "leaderboard",
-            HUGE,
+            huge,
             "--top",
             1,
             "-f",
@@ -77,8 +78,8 @@ def everyday(subjects: Sequence[Subject], _: argparse.Namespace) -> None:
 
     commands = {
         "`stats`": ("stats",),
-        "`leaderboard --top 10`, largest board": ("leaderboard", HUGE, "--top", 10),
-        "An alias of a small dataset": ("names", "alias", "dataset", SMALL, "Elsewhere"),
+        "`leaderboard --top 10`, largest board": ("leaderboard", huge, "--top", 10),
+        "An alias of a small dataset": ("names", "alias", "dataset", small, "Elsewhere"),
         "Ingesting 100 results": ("ingest", more),
         "Removing them": ("remove", more.stem),
     }

@@ -137,12 +137,13 @@ class Index:
 
     def settings(self, condition: str = "TRUE", *parameters: Any) -> list[Setting]:
         sql = "SELECT id, path, board, ranking, task, train, test, metric, conditions FROM settings"
-        return [
-            Setting(
-                *row[:4], WrittenNames(*row[4:8], tuple(map(tuple, json.loads(row[8]))) if row[8] else ())
-            )
-            for row in self.rows(f"{sql} WHERE {condition} ORDER BY id", *parameters)
-        ]
+        settings = []
+        for *about, task, train, test, metric, conditions in self.rows(
+            f"{sql} WHERE {condition} ORDER BY id", *parameters
+        ):
+            stated = tuple((name, value) for name, value in json.loads(conditions)) if conditions else ()
+            settings.append(Setting._make((*about, WrittenNames(task, train, test, metric, stated))))
+        return settings
 
     def settings_of_board(self, path: str) -> list[Setting]:
         return self.settings(f"board = ? AND {IN_USE.format('id')}", path)

@@ -100,7 +100,7 @@ class IndexWriter(Index):
                     seen |= keys
         order = sorted(linked)
         papers = resolve([linked[place][2] for place in order])
-        moved = defaultdict(set)
+        moved: dict[str, set[str]] = defaultdict(set)
         for place, paper in zip(order, papers, strict=True):
             source, before, _ = linked[place]
             self.changes.papers.update(filter(None, (before, paper.id)))

@@ -88,7 +88,7 @@ class StandingsGraph:
         by_claim = defaultdict(list)
         for report in reports:
             by_claim[report.written_claim if written else report.claim].append(report)
-        duplicates = {}
+        duplicates: dict[str, str] = {}
         for same in (same for same in by_claim.values() if len(same) > 1):
             same.sort(
                 key=lambda report: (

@@ -59,9 +59,12 @@ def chosen_boards(view: View, choice: Choice, notes: list[str]) -> dict[str, int
     boards: dict[str, int] = {}
     found: set[str | None] = set()
     failures = []
-    for names in product(*(given or [None] for given in (choice.tasks, choice.tests, choice.metrics))):
+    options: list[Sequence[str | None]] = [choice.tasks, choice.tests, choice.metrics]
+    for names in product(*(given or [None] for given in options)):
         try:
-            rows, said = boards_to_rank(view, Selection("", names[0], None, *names[1:], choice.conditions))
+            rows, said = boards_to_rank(
+                view, Selection("", names[0], None, names[1], names[2], choice.conditions)
+            )
         except NotFoundError as error:
             failures.append((names, error))
         else:
@@ -154,7 +157,7 @@ def chosen_columns(
         grouped[*names, other_training_data(view, board)].append(board)
     filled = {key: set().union(*(on_board[board["board"]] for board in own)) for key, own in grouped.items()}
     fullest = sorted(grouped, key=lambda key: -len(filled[key]))
-    per_test: Counter[str] = Counter()
+    per_test: Counter[str | None] = Counter()
     turns = {}
     for key in fullest:
         turns[key] = per_test[key[0]]

@@ -48,7 +48,7 @@ def cut_lines(claims: Iterable[Claim], filters: Filters) -> tuple[list[RankedLin
         if not filters.methods
         or any(c.entry.method in filters.methods for c in (line.claim, *line.quotations))
     )
-    kept = []
+    kept: list[RankedLine] = []
     for place, line in enumerate(lines):
         if (filters.top and line.rank > filters.top) or (filters.window and place >= filters.window.stop):
             return kept, True

@@ -35,7 +35,7 @@ def node_shapes() -> list[NodeShape]:
             head = nodes[head]["rest"][0]
 
     def property_shape(node: Any) -> PropertyShape:
-        said = {
+        said: dict[str, Any] = {
             name: list(members(values[0])) if name == "in" else values[0]
             for name, values in nodes[node].items()
         }

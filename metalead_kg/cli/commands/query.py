@@ -65,7 +65,7 @@ def command(
     if plot:
         answer.plot(plot)
     show(answer, format)
-    if not answer and format == "table":
+    if not answer and format == "table" and not answer.notes:
         say("No rows.")
 
 
