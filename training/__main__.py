@@ -13,7 +13,7 @@ from metalead_kg.extraction.learned.engine import WEIGHTS
 from metalead_kg.extraction.learned.labeller import STAGES, labels_of
 from metalead_kg.extraction.learned.model import save
 from training.figures import report
-from training.papers import FOLDERS, LABELS, Paper, labelled_documents
+from training.papers import FOLDERS, LABELS, Paper, invented_documents, labelled_documents
 from training.rounds import train_stage
 
 
@@ -27,7 +27,8 @@ def main() -> None:
         "--save-labels", type=Path, help="write what the models say of the papers that they never saw"
     )
     options = parser.parse_args()
-    papers = [Paper.of(*pair) for pair in labelled_documents(LABELS, [*FOLDERS, *options.folders])]
+    documents = [*labelled_documents(LABELS, [*FOLDERS, *options.folders]), *invented_documents()]
+    papers = [Paper.of(*pair) for pair in documents]
     chosen = set(random.Random(0).sample(range(len(papers)), round(options.share * len(papers))))
     learnt_from = [index in chosen for index in range(len(papers))]
     classifiers = {}

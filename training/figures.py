@@ -31,7 +31,8 @@ def judged(paper: Paper) -> Iterator[Judged]:
     """The numbers outside the appendix, as only those are extracted by default."""
     for index, table in enumerate(paper.study.tables):
         for spot, (finding, truth) in enumerate(zip(table.findings, paper.truth[table], strict=True)):
-            if is_labelled(truth) and not is_optional(truth) and not table.table.appendix:
+            is_open = is_optional(truth) or table.places[spot].number.delta or table.table.appendix
+            if is_labelled(truth) and not is_open:
                 yield Judged(finding.meaning, truth, faults_at(paper, table, spot, finding.meaning), index)
 
 
@@ -71,7 +72,7 @@ def in_comparisons(numbers: Sequence[Judged]) -> list[Judged]:
 
 
 def report(papers: Iterable[Paper]) -> Iterator[str]:
-    everything = (list(judged(paper)) for paper in papers)
+    everything = (list(judged(paper)) for paper in papers if not paper.is_invented)
     by_paper = [numbers for numbers in everything if any(each.truth.test for each in numbers)]
     groups = [[*map(figures_of, by_paper)], [*map(figures_of, filter(None, map(in_comparisons, by_paper)))]]
     yield f"{'':18}{'all tables':>12}{'comparisons':>12}"

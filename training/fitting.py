@@ -3,7 +3,7 @@
 import warnings
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import lightgbm
@@ -69,11 +69,28 @@ def fit(examples: Examples, recipe: Recipe, *, final: bool) -> tuple[Classifier 
     binned = lightgbm.Dataset(
         numbers[known], examples.target[known], weight=examples.weight[known], params=_parameters(recipe)
     ).construct()
-    answers = np.zeros((len(known), recipe.classes), np.float32)
+    scores = np.zeros((len(known), outputs), np.float32)
     for fold in folds:
         trees = _trees(binned.subset(np.flatnonzero(~fold[known]).tolist()), recipe)
-        answers[fold] = softmax(trees.scores(numbers[fold], outputs))
-    return Classifier(tuple(views), _trees(binned, recipe), outputs) if final else None, answers
+        scores[fold] = trees.scores(numbers[fold], outputs)
+    scale, shift = (
+        _calibration(scores[known], examples.target[known], examples.weight[known])
+        if outputs == 1
+        else (1, 0)
+    )
+    if not final:
+        return None, softmax(scores * scale + shift)
+    trees = _trees(binned, recipe)
+    trees = replace(trees, leaf=trees.leaf * np.float32(scale) + np.float32(shift / len(trees.leaf)))
+    return Classifier(tuple(views), trees, outputs), softmax(scores * scale + shift)
+
+
+def _calibration(
+    scores: Floats, target: NDArray[np.intp], weight: NDArray[np.float64]
+) -> tuple[float, float]:
+    """Trees are too sure of themselves. This is Platt's scaling, on papers that they never saw."""
+    model = LogisticRegression(C=1000).fit(scores, target, sample_weight=weight)
+    return float(model.coef_[0, 0]), float(model.intercept_[0])
 
 
 def _matrix(bags: Sequence[Words], paper: NDArray[np.intp], known: Mask) -> tuple[list[str], Any]:

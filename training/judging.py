@@ -44,6 +44,11 @@ def is_named(kind: TermKind, given: str, truth: str) -> bool:
     return any(each.term.label == known.term.label for each in apart)
 
 
+def is_stated(name: str) -> bool:
+    """ "Score" is what a labeller writes where the paper names no metric."""
+    return name.casefold().strip(". ") not in ("", "score", "scores", "avg", "average", "performance")
+
+
 def is_labelled(meaning: Meaning) -> bool:
     return bool(meaning.test or (meaning.skip and meaning.skip != "unreadable"))
 
@@ -65,7 +70,7 @@ def faults(given: Meaning, truth: Meaning, printed: str, own: Sequence[str]) -> 
         "dataset": any(is_named("dataset", test, truth.test) for test in tests)
         or is_same("dataset", given.test, f"{truth.test} {truth.subset}")
         or bool(re.fullmatch(rf"{re.escape(phrase_key(truth.test))}v?[\d.]+", phrase_key(given.test))),
-        "metric": not truth.metric or is_named("metric", given.metric, truth.metric),
+        "metric": not is_stated(truth.metric) or is_named("metric", given.metric, truth.metric),
         "system": _names_system(f"{given.system} {stated}", truth, printed, own),
         "conditions": all(_states(board, value) for value in qualifiers if value and holds(printed, value)),
     }

@@ -15,6 +15,7 @@ from metalead_kg.extraction.labels.records import labels_for
 from metalead_kg.extraction.learned.study import Study, TableStudy
 from metalead_kg.model.document import Document
 from metalead_kg.read.pdf.document import read_document
+from training.invention import invented_document
 
 LABELS = Path(__file__).parent / "labels"
 CORPUS = Path(os.environ.get("METALEAD_KG_CORPUS", "../shared/data"))
@@ -26,6 +27,10 @@ class Paper:
     study: Study
     labels: PaperLabels
     truth: dict[TableStudy, list[Meaning]]
+
+    @property
+    def is_invented(self) -> bool:
+        return self.labels.paper.endswith(".txt")
 
     @classmethod
     def of(cls, document: Document, labels: PaperLabels) -> "Paper":
@@ -46,3 +51,13 @@ def labelled_documents(labels: Path, folders: Iterable[Path]) -> list[tuple[Docu
     with ProcessPoolExecutor() as pool:
         documents = pool.map(partial(read_document, appendix=True), [pdfs[paper.sha256] for paper in papers])
         return list(zip(documents, papers, strict=True))
+
+
+def invented_documents() -> list[tuple[Document, PaperLabels]]:
+    return [
+        (
+            invented_document(file.read_text(encoding="utf-8"), file.name),
+            *read_labels(file.with_suffix(".json")),
+        )  # type: ignore[misc]
+        for file in sorted(LABELS.with_name("invented").glob("*.txt"))
+    ]

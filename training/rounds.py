@@ -13,11 +13,11 @@ from training.papers import Paper
 from training.targets import TARGETS
 
 RECIPES = {
-    "words": Recipe(len(Role), rounds=50, rate=0.15, feature_share=0.25),
+    "words": Recipe(len(Role), rounds=55, rate=0.15, feature_share=0.25),
     "axes": Recipe(len(Role), rounds=45, depth=4, rate=0.12, least_leaf=50, feature_share=0.25),
     "results": Recipe(rounds=250),
-    "datasets": Recipe(rounds=300, depth=6),
-    "metrics": Recipe(rounds=300, depth=6),
+    "datasets": Recipe(rounds=220, depth=6, rate=0.06, least_leaf=40),
+    "metrics": Recipe(rounds=220, depth=6, rate=0.06, least_leaf=40),
     "conditions": Recipe(
         len(CONDITIONS), rounds=40, depth=2, rate=0.1, least_leaf=5, feature_share=0.8, inverse_penalty=30
     ),
@@ -27,7 +27,7 @@ RECIPES = {
     "tasks": Recipe(depth=4, feature_share=0.5),
     "splits": Recipe(rounds=150, depth=3),
     "training": Recipe(rounds=150, depth=3),
-    "confidence": Recipe(rounds=200, depth=4, rate=0.03, least_leaf=300),
+    "confidence": Recipe(rounds=160, depth=3, rate=0.04, least_leaf=600, feature_share=0.2),
 }
 
 
@@ -45,7 +45,7 @@ def train_stage(
     sizes = [len(question.items) for question in questions]
     target = np.array([each for of_paper in targets for each in of_paper])
     # Figures are means over papers, so a paper with huge tables must not outweigh the others.
-    weight = np.repeat([max(size, 1) ** -0.5 for size in sizes], sizes)
+    weight = np.repeat([max(size, 1) ** -0.7 for size in sizes], sizes)
     everything = Question(
         numbers=np.vstack(
             [np.asarray(question.numbers, np.float32) for question in questions if question.items]

@@ -11,14 +11,13 @@ from metalead_kg.extraction.learned.evidence.pieces import Origin, Piece, Role
 from metalead_kg.extraction.learned.evidence.words import phrase_key
 from metalead_kg.extraction.learned.offers import with_cut_off
 from metalead_kg.extraction.learned.stages.authorship import MAIN, OTHER, OWN
-from metalead_kg.extraction.learned.stages.choosing import Offer
 from metalead_kg.extraction.learned.stages.conditions import CONDITIONS
 from metalead_kg.extraction.learned.stages.settings import Experiment
-from metalead_kg.extraction.learned.stages.types import TYPES, System
-from metalead_kg.extraction.learned.study import TableStudy
+from metalead_kg.extraction.learned.stages.types import TYPES
+from metalead_kg.extraction.learned.study import Offer, System, TableStudy
 from metalead_kg.names.keys import tokens
 from metalead_kg.names.vocabulary import TermKind
-from training.judging import faults, is_labelled, is_named, is_same
+from training.judging import faults, is_labelled, is_named, is_same, is_stated
 from training.papers import Paper
 
 _SPLIT_WORDS = frozenset(
@@ -170,7 +169,9 @@ def _is_result(paper: Paper, item: tuple[TableStudy, list[int], bool]) -> int | 
 
 def _is_its_name(field: str, paper: Paper, offer: Offer) -> int | None:
     table, text = offer.table, offer.name.text
-    meanings = [meaning for meaning in _results(paper, table, offer.spots) if getattr(meaning, field)]
+    meanings = [
+        meaning for meaning in _results(paper, table, offer.spots) if is_stated(getattr(meaning, field))
+    ]
     if not meanings:
         return None
     if field == "metric":

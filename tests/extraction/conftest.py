@@ -1,6 +1,6 @@
 import pytest
 
-from training.invented import invented_document
+from training.invention import invented_document
 
 
 @pytest.fixture(scope="session")

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 
 from metalead_kg.errors import InputError
 from metalead_kg.extraction.labels.form import PaperLabels, TableLabels
-from metalead_kg.read.files import open_bytes
+from metalead_kg.read.files import open_text
 
 FORMAT = "metalead-kg labels 1"
 
@@ -20,10 +20,10 @@ class _LabelsFile(BaseModel):
 
 
 def read_labels(path: Path) -> list[PaperLabels]:
-    with open_bytes(path) as stream:
+    with open_text(path) as stream:
         content = stream.read()
     try:
-        return _LabelsFile.model_validate_json(content.removeprefix(b"\xef\xbb\xbf")).papers
+        return _LabelsFile.model_validate_json(content).papers
     except ValidationError as error:
         first = error.errors()[0]
         place = f", at {'/'.join(map(str, first['loc']))}" if first["loc"] else ""

@@ -18,6 +18,7 @@ _KINDS: dict[Role, TermKind] = {Role.DATASET: "dataset", Role.METRIC: "metric"}
 _CALLED_A_DATASET = re.compile(
     r"\b([A-Z][\w+-]*[A-Z\d][\w+-]*(?: [A-Z\d][\w.+-]*)?) (?:data ?set|benchmark|corpus)\b"
 )
+_LANGUAGE_AT_END = re.compile(r"(?<=\w)[ -]+\(?((?:\w+ ?(?:[-–→]|-to-) ?)?[^\W\d]+)\)?$")
 _OPEN_CUT_OFF = re.compile(r"(?<=[@-]) ?[KkNn]$")
 
 
@@ -62,6 +63,13 @@ class Offers:
             names += self._in_piece[pair]
         return names
 
+    def without_language(self, name: Name) -> Name:
+        """ "WMT14" for "WMT14 En-De", where each column has its own language."""
+        ending = _LANGUAGE_AT_END.search(name.text)
+        return (
+            self.name(name.text[: ending.start()], *name.spans) if ending and is_edition(ending[1]) else name
+        )
+
     def probability(self, name: Name) -> float:
         shares = [
             p for piece, first, last in name.spans for p in piece.roles[first : last + 1, self.role].tolist()
@@ -73,9 +81,9 @@ class Offers:
         return Counter(
             identity
             for spot in spots
-            for identity in {
-                i for t, i in self._with_value.get(table.places[spot].number.text, ()) if t is not table
-            }
+            for identity in sorted(
+                {i for t, i in self._with_value.get(table.places[spot].number.text, ()) if t is not table}
+            )
         )
 
     def _runs(self, piece: Piece) -> Iterator[tuple[int, int]]:
@@ -99,13 +107,19 @@ class Offers:
                 is_part = (
                     start <= known.start and known.end <= end and known.end - known.start < end - start - 1
                 )
-                if is_part and known.kind == self.kind and not known.ambiguous:
+                rest = (piece.text[start : known.start] + piece.text[known.end : end]).strip("-_.").casefold()
+                may_go = self.role is Role.DATASET or rest in (
+                    "dev",
+                    "val",
+                    "test",
+                )  # acc_norm is no accuracy
+                if is_part and may_go and known.kind == self.kind and not known.ambiguous:
                     yield self.name(piece.text[known.start : known.end], Span(piece, at, at))
 
     def _joined(self, upper: Piece, lower: Piece) -> Iterator[Name]:
         if upper.origin is not lower.origin or len(lower.words) > 3 or upper.origin < Origin.LABEL:
             return
-        shares = float(upper.roles[-1, self.role]), float(lower.roles[:, self.role].max())
+        shares = float(upper.roles[-1, self.role]), lower.holds[self.role]
         if lower.text[0] == "@" and self.role is Role.METRIC:
             shares = 1, 1
         if max(shares) < 0.3 or (min(shares) < 0.05 and not re.match(r"@|[KkNn] ?=|\d", lower.text)):
@@ -147,7 +161,7 @@ class Offers:
 def with_cut_off(metric: str, table: TableStudy, text: PaperText) -> str:
     """ "Recall@20" for "Recall@K", where the nearest text that sets K sets it once. A caption may set a bare one's."""
     open_end = _OPEN_CUT_OFF.search(metric)
-    if not open_end and ("@" in metric or not known_as("metric", f"{metric}@k")):
+    if not open_end and ("@" in metric or not _has_cut_offs(metric)):
         return metric
     setting = re.compile(
         rf"\b{open_end[0].strip() if open_end else 'K'} ?(?:=|as|to|is(?: set to)?) ?(\d+)\b(?!, ?\d)", re.I
@@ -157,6 +171,11 @@ def with_cut_off(metric: str, table: TableStudy, text: PaperText) -> str:
             stem = metric[: open_end.start()] if open_end else f"{metric}@"
             return stem + values.pop() if len(values) == 1 else metric
     return metric
+
+
+def _has_cut_offs(metric: str) -> bool:
+    known = known_as("metric", metric)
+    return any(known_as("metric", f"{name}@10") for name in (metric, known.term.label if known else metric))
 
 
 @lru_cache(maxsize=2**14)

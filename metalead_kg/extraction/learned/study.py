@@ -3,9 +3,13 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from functools import cached_property
+from statistics import median
+from itertools import chain
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from metalead_kg.extraction.labels.form import Meaning
 from metalead_kg.extraction.labels.spots import marked_places
@@ -37,11 +41,25 @@ class Name:
         return self.known.term.label if self.known else phrase_key(self.text)
 
 
+class Offer(NamedTuple):
+    table: "TableStudy"
+    spots: list[int]
+    """Numbers of which the table says the same, so that they get one name."""
+    name: Name
+    is_in_table: bool
+
+
 class Choice(NamedTuple):
     name: Name
     probability: float
     runner_up: float
     is_in_table: bool
+
+
+class System(NamedTuple):
+    table: "TableStudy"
+    spots: list[int]
+    name: str
 
 
 @dataclass(slots=True)
@@ -82,6 +100,18 @@ class TableStudy:
         self.results: list[int] = []
         """The numbers that are taken for results."""
 
+    @cached_property
+    def oddness(self) -> Floats:
+        """By how many powers of ten each number is off its row's usual size, and off its column's."""
+        sizes, gaps = np.log10(np.abs(self.values) + 1e-3), []
+        for lines in ([mark.row for mark in self.marks], [mark.column for mark in self.marks]):
+            members: dict[Hashable, list[float]] = defaultdict(list)
+            for line, size in zip(lines, sizes.tolist(), strict=True):
+                members[line].append(size)
+            usual = {line: median(each) for line, each in members.items()}
+            gaps.append(np.abs(sizes - [usual[line] for line in lines]))
+        return np.stack(gaps, axis=1).astype(np.float32)
+
     def holds(self, role: Role) -> float:
         """How likely it is that some axis holds a role."""
         return max(
@@ -111,7 +141,8 @@ class Study:
         self.own: dict[str, float] = {}
         """The names that may be the authors' systems, the likeliest to be the main one first."""
         self.main_probability = 0.0
-        self.types: list[tuple[object, Floats]] = []
+        self.types: list[tuple[System, Floats]] = []
+        """The first opinion of each system, until the next stage has seen it beside its neighbours'."""
 
 
 class Stage(NamedTuple):
@@ -124,3 +155,11 @@ class Stage(NamedTuple):
 
 NO_ANSWERS: Floats = np.zeros((0, len(Role)), np.float32)
 """What `settle` gets where a paper raises no such question."""
+
+
+def means_over(rows: NDArray[Any], groups: Sequence[Sequence[int]]) -> NDArray[Any]:
+    """For each group of indices, the mean of those rows."""
+    sizes = np.array([len(group) for group in groups])
+    sums = np.add.reduceat(rows[np.fromiter(chain.from_iterable(groups), np.intp)], sizes.cumsum() - sizes)
+    means: NDArray[Any] = sums / sizes[:, None]
+    return means

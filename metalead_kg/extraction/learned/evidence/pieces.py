@@ -63,6 +63,8 @@ class Piece:
     """For a setting, the number that it is."""
     roles: Floats = field(default_factory=lambda: np.zeros((0, len(Role)), np.float32))
     """For each word, the probability of each role."""
+    holds: Sequence[float] = ()
+    """For each role, its highest probability among the words."""
 
     def __post_init__(self) -> None:
         most = _MOST_CAPTION_WORDS if self.origin is Origin.CAPTION else _MOST_WORDS

@@ -4,7 +4,8 @@ import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import accumulate
 
 from metalead_kg.extraction.learned.evidence.words import keys_of
@@ -24,25 +25,36 @@ class Stretch:
     words: str
     """Their keys, with a space on either side of each."""
     known: Counter[tuple[str, str]]
+    _counts: dict[str, int] = field(default_factory=dict)
 
     def count(self, name: str, known: Mention | None = None) -> int:
-        listed = self.known[known.kind, known.term.label] if known else 0
-        return max(listed, self.words.count(f" {' '.join(keys_of(name))} "))
+        if name not in self._counts:
+            self._counts[name] = self.words.count(_spaced(name))
+        return max(self._counts[name], self.known.get((known.kind, known.term.label), 0) if known else 0)
+
+
+@lru_cache(maxsize=4096)
+def _spaced(name: str) -> str:
+    return f" {' '.join(keys_of(name))} "
 
 
 class PaperText:
     def __init__(self, document: Document) -> None:
         self._sentences = sentences_of(document)
         self._keys = [keys_of(sentence.text) for sentence in self._sentences]
-        self._known: list[list[Mention]] = [[] for _ in self._sentences]
+        self._lines = [" ".join(keys) for keys in self._keys]
+        self._with_term: dict[str, set[int]] = defaultdict(set)
+        self._known: list[list[tuple[str, str]]] = [[] for _ in self._sentences]
         self.spellings: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
         """How the text writes each known name."""
         text = "\n".join(sentence.text for sentence in self._sentences)
         ends = list(accumulate(len(sentence.text) + 1 for sentence in self._sentences))
         for known in find_mentions(text):
-            self._known[bisect_right(ends, known.start)].append(known)
+            self._known[at := bisect_right(ends, known.start)].append((known.kind, known.term.label))
+            self._with_term[known.term.label].add(at)
             self.spellings[known.kind, known.term.label][text[known.start : known.end]] += 1
         self._flat = ["", "", *(key for keys in self._keys for key in (*keys, ".")), "", ""]
+        self._sentence_of = [0, 0, *(at for at, keys in enumerate(self._keys) for _ in range(len(keys) + 1))]
         self._places: dict[str, list[int]] = defaultdict(list)
         for at, key in enumerate(self._flat):
             self._places[key].append(at)
@@ -101,19 +113,16 @@ class PaperText:
         return self._beside[name]
 
     def _mentioning(self, keys: list[str], known: Mention | None) -> Stretch:
-        return self._stretch(
-            at
-            for at, words in enumerate(self._keys)
-            if all(key in words for key in keys)
-            or (known and any(k.term.label == known.term.label for k in self._known[at]))
-        )
+        with_each = [{self._sentence_of[at] for at in self._places.get(key, ())} for key in keys]
+        listed = self._with_term[known.term.label] if known else set()
+        return self._stretch(sorted(listed.union(set.intersection(*with_each) if keys else ())))
 
     def _stretch(self, sentences: Iterable[int]) -> Stretch:
         chosen = list(sentences)
         return Stretch(
             " ".join(self._sentences[at].text for at in chosen),
-            f" {' . '.join(' '.join(self._keys[at]) for at in chosen)} ",
-            Counter((known.kind, known.term.label) for at in chosen for known in self._known[at]),
+            f" {' . '.join(self._lines[at] for at in chosen)} ",
+            Counter(known for at in chosen for known in self._known[at]),
         )
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from metalead_kg.extraction.labels.records import is_edition
@@ -11,13 +12,14 @@ from metalead_kg.extraction.learned.evidence.pieces import Origin, Piece, Role
 from metalead_kg.extraction.learned.evidence.text import PaperText
 from metalead_kg.extraction.learned.evidence.words import phrase_key
 from metalead_kg.extraction.learned.study import Name, TableStudy
+from metalead_kg.names.citations import strip_citation
 from metalead_kg.names.keys import dataset_key
 from metalead_kg.names.vocabulary import find_term
 from metalead_kg.names.words import word_list
 
 _ARROW = re.compile(r" ?(?:[−–-]*[→⇒]|[−–-]+>) ?| to ")
+_EDITION = re.compile(r"[ '’-]{0,2}(v?\d+\.\d|v\d|(?:19|20)?\d\d|\d)(?![\w.]?\d|\w)")
 _MODALITIES = frozenset({"i", "t", "v", "image", "text", "video", "audio", "speech", "img", "txt", "x", "xx"})
-_LANGUAGE_PAIR = re.compile(r"\s+\(?(\w+ ?(?:[-–→]|-to-) ?\w+)\)?$")
 
 
 class Transfer(NamedTuple):
@@ -68,30 +70,30 @@ def transfer_in_caption(table: TableStudy, test: Name) -> Transfer | None:
 
 def whole_name(test: Name, subsets: Sequence[str], table: TableStudy, text: PaperText) -> str:
     """ "WMT14" for "WMT", where the paper says which year it means: two editions are two tests."""
-    name = test.text.strip("‘’“”\"'*†‡ ")
+    name = strip_citation(test.text) if "et al" in test.text else test.text
+    name = name.strip("‘’“”\"'*†‡ ")
     languages = [subset for subset in subsets if is_edition(subset)]
-    if languages and (pair := _LANGUAGE_PAIR.search(name)) and is_edition(pair[1]):
-        name = name[: pair.start()]  # the caption's first pair, where each column has its own
     if re.search(r"\d", name):
         return name
-    is_campaign = name.casefold() in word_list("campaigns")
-    edition = re.compile(
-        rf"\b{re.escape(name)}[ '’-]{{0,2}}(v?\d+\.\d|v\d|(?:19|20)?\d\d|\d)(?![\w.]?\d|\w)", re.I
-    )
-    near = [
-        table.caption_text,
-        *(text.beside(language) for language in languages),
-        table.paragraphs,
-        text.whole,
-    ]
+    near = [table.caption_text, *(text.beside(language) for language in languages), table.paragraphs, text.whole]
     for stretch in near:
-        found = [
-            m[0] for m in edition.finditer(stretch.text) if is_campaign or _is_an_edition(m[0], m[1], name)
-        ]
+        found = _editions(name, stretch.text)
         if editions := Counter(map(dataset_key, found)).most_common(2):
             is_clear = len(editions) == 1 or editions[0][1] > 2 * editions[1][1]
             return next(each for each in found if dataset_key(each) == editions[0][0]) if is_clear else name
     return name
+
+
+@lru_cache(maxsize=256)
+def _editions(name: str, text: str) -> list[str]:
+    is_campaign, found, lower = name.casefold() in word_list("campaigns"), [], text.replace("İ", "I").lower()
+    # Looking for the plain name first is many times quicker than one pattern that ignores case.
+    for start, end in (match.span() for match in re.finditer(re.escape(name.lower()), lower)):
+        number = _EDITION.match(lower, end)
+        if number and not lower[start - 1 : start].isalnum():
+            written = text[start : number.end()]
+            found += [written] * (is_campaign or _is_an_edition(written, number[1], name))
+    return found
 
 
 def _is_an_edition(written: str, number: str, name: str) -> bool:

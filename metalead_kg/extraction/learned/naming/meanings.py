@@ -1,15 +1,16 @@
 """Puts together each number's dataset, subset, split, metric, conditions and system."""
 
-from collections import Counter, defaultdict
+import re
+from collections import defaultdict
 from collections.abc import Hashable, Mapping
 from functools import cache
 
 from metalead_kg.extraction.labels.form import Meaning
 from metalead_kg.extraction.labels.records import is_edition
-from metalead_kg.extraction.learned.evidence.known import parts_of
+from metalead_kg.extraction.learned.evidence.known import known_as, parts_of
 from metalead_kg.extraction.learned.evidence.pieces import Origin, Piece, Role
 from metalead_kg.extraction.learned.evidence.text import PaperText
-from metalead_kg.extraction.learned.evidence.words import phrase_key
+from metalead_kg.extraction.learned.evidence.words import is_namelike, phrase_key
 from metalead_kg.extraction.learned.naming.datasets import transfer_in, transfer_in_caption, whole_name
 from metalead_kg.extraction.learned.naming.words import Taken, Words, words_of
 from metalead_kg.extraction.learned.offers import abbreviates, with_cut_off
@@ -23,45 +24,56 @@ class Meanings:
         self._table, self._text, self._called = table, text, conditions
         self._needed: set[Hashable] = set()
         self._of_caption = self._caption_conditions()
+        naming = max(table.pieces, key=lambda piece: table.axis_roles[piece.axis][Role.SYSTEM])
+        self._are_systems_columns = naming.origin is Origin.HEADER
+        self._leaves = {phrase_key(piece.text) for piece in table.pieces if piece.is_leaf}
         self._words = cache(self._read)
         self._transfer = cache(lambda piece, test: transfer_in(piece, test, text))
         self._of_test = cache(lambda test: transfer_in_caption(table, test))
         self._whole_name = cache(lambda test, subsets: whole_name(test, subsets, table, text))
-        self._metric = cache(lambda name: with_cut_off(name, table, text))
+        self._metric = cache(lambda name: with_cut_off(_spelt(name), table, text))
 
     def write(self) -> None:
         """Two numbers of a table never mean the same, so whatever tells them apart must be put somewhere."""
         table = self._table
         self._describe()
-        for is_last_resort in (False, True):
-            telling = {
-                axis
-                for twins in self._twins()
-                for axis in {piece.axis for piece in self._differing(twins)}
-                if is_last_resort or self._tells_apart(axis, twins)
-            }
-            if telling - self._needed:
-                self._needed |= telling
-                self._words.cache_clear()
-                self._describe()
+        if needed := self._telling_axes(self._twins()):
+            self._needed = needed
+            self._words.cache_clear()
+            self._describe()
         for twins in self._twins():
             for spot in twins:
                 table.findings[spot].twins = len(twins) - 1
-
-    def _differing(self, twins: list[int]) -> set[Piece]:
-        over = [set(self._table.over[spot]) for spot in twins]
-        return {piece for piece in set.union(*over) - set.intersection(*over) if piece.origin > Origin.CORNER}
+                place = table.places[spot]
+                if place.number.bracketed and spot - 1 in twins and table.places[spot - 1].cell is place.cell:
+                    table.say([spot], skip="it is in brackets after a score, and nothing says of what")
+        table.results = [spot for spot in table.results if not table.findings[spot].meaning.skip]
 
     def _twins(self) -> list[list[int]]:
         table = self._table
         groups = table.grouped(lambda spot: table.findings[spot].meaning)
         return [spots for spots in groups if len({table.places[spot].number.text for spot in spots}) > 1]
 
-    def _tells_apart(self, axis: Hashable, twins: list[int]) -> bool:
-        """Whether some of them differ on this axis alone."""
-        over = [self._table.over[spot] for spot in twins]
-        rests = Counter(tuple(p for p in pieces if p.axis != axis) for pieces in set(map(tuple, over)))
-        return max(rests.values()) > 1
+    def _telling_axes(self, groups: list[list[int]]) -> set[Hashable]:
+        """As few as tell the numbers apart. Sizes and years may do so by chance, so the likelier axes go first."""
+        table, needed = self._table, set()
+
+        def likelihood(axis: Hashable) -> tuple[bool, float]:
+            roles = table.axis_roles[axis]
+            return table.axes[axis][0].origin is not Origin.SETTING, float(
+                roles[Role.SYSTEM : Role.NO_RESULT].max()
+            )
+
+        axes = [axis for axis, pieces in table.axes.items() if pieces[0].origin > Origin.CORNER]
+        for axis in sorted(axes, key=likelihood, reverse=True):
+            parts: dict[tuple[int, Piece | None], list[int]] = defaultdict(list)
+            for index, spots in enumerate(groups):
+                for spot in spots:
+                    parts[index, next((p for p in table.over[spot] if p.axis == axis), None)].append(spot)
+            if len(parts) > len(groups):
+                needed.add(axis)
+                groups = [spots for spots in parts.values() if spots[1:]]
+        return needed
 
     def _describe(self) -> None:
         table = self._table
@@ -93,26 +105,40 @@ class Meanings:
                 train=train,
                 subset=" ".join(subsets),
                 split=next((words.split for words in reversed(read.values()) if words.split), ""),
-                metric=self._metric(finding.metric.name.text) if finding.metric else "",
+                metric=self._metric_of(finding.metric, bool(subsets)),
                 system=" ".join(dict.fromkeys(words.system for words in read.values() if words.system)),
                 conditions=tuple(sorted(stated.items())),
             )
             finding.naming = tuple(piece for piece, words in read.items() if words.system)
             finding.was_forced = any(piece.axis in self._needed for piece in pieces)
 
+    def _metric_of(self, choice: Choice | None, is_on_a_part: bool) -> str:
+        """Beside a column of mIoU, those of the classes hold IoU."""
+        text = self._metric(choice.name) if choice else ""
+        is_of_a_class = (
+            choice and is_on_a_part and not choice.is_in_table and phrase_key(text) in self._leaves
+        )
+        return text[1:] if is_of_a_class and re.fullmatch(r"m[A-Z]\w+", text) else text
+
     def _read(self, piece: Piece, taken: Taken) -> Words:
-        forced = self._table.axis_roles[piece.axis] if piece.axis in self._needed else None
+        forced = self._table.axis_roles[piece.axis].copy() if piece.axis in self._needed else None
+        if forced is not None and (piece.origin is Origin.HEADER) == self._are_systems_columns:
+            forced[Role.SYSTEM] *= 3
         return words_of(piece, taken, self._called.get(piece.axis, "setting"), forced)
 
     def _narrows(self, subset: str, piece: Piece, test: Name | None) -> bool:
         """A needless subset takes a result off its benchmark's board, so a doubtful one must be needed."""
         key = phrase_key(subset)
+        if not re.search(r"\w", subset) and piece.axis not in self._needed:
+            return False
         if test is None or piece.axis in self._needed:
             return test is None or key != phrase_key(test.text)
         if key in phrase_key(test.text) and (len(key) > 2 or abbreviates(subset, test.text)):
             return False
         if test.known and key in parts_of(test.known.term.label):
             return True
+        if known_as("task", subset) and not (test.known and test.known.term.umbrella):
+            return False
         own = test.spans[0].piece if test.spans else None
         if own and own is not piece and own.origin > Origin.CORNER and set(own.spots) <= set(piece.spots):
             return False  # "Reasoning" or "English" over several benchmarks
@@ -128,6 +154,18 @@ class Meanings:
         once = take_conditions(f"x {caption.text[:280]}")[1].keys()
         once -= {key for piece in self._table.pieces[1:] for key in take_conditions(f"x {piece.text}")[1]}
         return {key: min(values) for key, values in found.items() if len(values) == 1 and key in once}
+
+
+def _spelt(metric: Name) -> str:
+    """Prose has "accuracies" and "WERs", where a table would have the name itself."""
+    if not metric.known or any(span.piece.origin > Origin.CAPTION for span in metric.spans):
+        return re.sub(r" ?\(?±.*", "", metric.text) or metric.text
+    is_an_acronym = is_namelike(metric.text) and " " not in metric.text
+    return (
+        re.sub(r"(?<=[A-Z])s$", "", metric.text)
+        if is_an_acronym or metric.known.ambiguous
+        else metric.known.term.label
+    )
 
 
 def _taken(piece: Piece, chosen: list[Choice]) -> Taken:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from metalead_kg.extraction.labels.records import is_edition
+from metalead_kg.extraction.learned.evidence.known import known_in
 from metalead_kg.extraction.learned.evidence.pieces import Origin, Piece, Role
 from metalead_kg.extraction.learned.evidence.words import phrase_key
 from metalead_kg.extraction.learned.model import Floats
@@ -49,7 +51,7 @@ def words_of(piece: Piece, taken: Taken, condition: str, forced: Floats | None) 
 
     system, of_system = method_conditions(_system(piece, roles))
     conditions = [pair for text in phrases(Role.CONDITION) for pair in _conditions(piece, text, condition)]
-    subsets = [*phrases(Role.SUBSET), *_rest_of_words(piece, taken)]
+    subsets = [*map(_without_task, phrases(Role.SUBSET)), *_rest_of_words(piece, taken)]
     splits = [key for key, role in zip(piece.keys, roles, strict=True) if role is Role.SPLIT]
     splits += [key for key in map(phrase_key, subsets) if key in SPLITS]
     return Words(
@@ -75,7 +77,9 @@ def _roles(piece: Piece) -> list[Role | None]:
     shares += (100 if is_a_value else 0.3) * shares.mean(axis=0)
     roles: list[Role | None] = [Role(index) for index in shares.argmax(axis=1)]
     for at, key in enumerate(piece.keys):
-        if key in SPLITS and roles[at] in (Role.NOTHING, Role.SUBSET) and size < 4 and is_on_axis:
+        if key.isdigit() and at and piece.gap(at) == "[" and roles[at] is not Role.SYSTEM:
+            roles[at] = Role.NOTHING  # a citation
+        elif key in SPLITS and roles[at] in (Role.NOTHING, Role.SUBSET) and size < 4 and is_on_axis:
             roles[at] = Role.SPLIT
         elif roles[at] is Role.SPLIT and key not in SPLITS:
             roles[at] = Role.SUBSET
@@ -98,6 +102,12 @@ def _conditions(piece: Piece, text: str, called: str) -> Iterator[tuple[str, str
     heading = piece.above.casefold() if piece.origin is not Origin.HEADER and len(piece.above) < 30 else ""
     name = condition_name(piece.above) or (heading if called == "setting" and heading else called)
     yield name if text[0].isdigit() or name != "shots" else "setting", text
+
+
+def _without_task(subset: str) -> str:
+    """The German of "NER-German"."""
+    rests = (subset[: each.start] + subset[each.end :] for each in known_in(subset) if each.kind == "task")
+    return next((rest.strip(" -()") for rest in rests if is_edition(rest)), subset)
 
 
 def _rest_of_words(piece: Piece, taken: Taken) -> Iterator[str]:

@@ -4,26 +4,19 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import islice
-from typing import NamedTuple
 
 import numpy as np
 
+from metalead_kg.extraction.labels.records import is_edition
 from metalead_kg.extraction.learned.evidence.known import known_as, known_in, parts_of
 from metalead_kg.extraction.learned.evidence.pieces import Origin, Piece, Role
 from metalead_kg.extraction.learned.evidence.words import keys_of, phrase_key, shape
 from metalead_kg.extraction.learned.model import Floats, Question
 from metalead_kg.extraction.learned.offers import Offers, abbreviates
-from metalead_kg.extraction.learned.study import Choice, Name, Stage, Study, TableStudy
+from metalead_kg.extraction.learned.study import Choice, Name, Offer, Stage, Study, TableStudy
+from metalead_kg.names.vocabulary import Term, find_term
 
 _FROM_THE_TEXT = 7
-
-
-class Offer(NamedTuple):
-    table: TableStudy
-    spots: list[int]
-    """Numbers of which the table says the same, so that they get one name."""
-    name: Name
-    is_in_table: bool
 
 
 def _ask(role: Role, study: Study) -> Question:
@@ -54,8 +47,10 @@ class _Table:
         self._telling = {
             piece
             for piece in table.pieces[1:]
-            if piece.roles[:, telling].max() > 0.25 or offers.in_piece(piece)
+            if max(piece.holds[role] for role in telling) > 0.25 or offers.in_piece(piece) or is_edition(piece.text)
         }
+        if self._role is Role.DATASET and not self._on_axes:  # Top-1 beside mIoU is on another dataset.
+            self._telling |= {piece for piece in table.pieces[1:] if piece.holds[Role.METRIC] > 0.7}
         self._of_paper = sorted(offers.of_paper.values(), key=self._nearness, reverse=True)
 
     def ask(self, question: Question) -> None:
@@ -65,7 +60,10 @@ class _Table:
             local = self._offers.in_pieces(table.over[spots[0]])
             best = max(map(self._offers.probability, local), default=-1)
             names: dict[str, list[Name]] = defaultdict(list)
-            for name in (*local, *self._in_caption, *(self._distant(spots, pieces) if best < 0.9 else ())):
+            others = [*self._in_caption, *(self._distant(spots, pieces) if best < 0.9 else ())]
+            if self._role is Role.DATASET and any(is_edition(piece.text) for piece in pieces):
+                others = list(map(self._offers.without_language, others))
+            for name in (*local, *others):
                 names[name.identity].append(name)
             rows = [self._describe(same, spots, pieces, names) for same in names.values()]
             again = self._offers.printed_again(table, spots) if best < 0.9 else Counter()
@@ -89,7 +87,7 @@ class _Table:
                 len(self._offers.in_captions),
             ]
             shared += [
-                max((float(p.roles[:, r].max()) for p in pieces), default=0) for r in (Role.TASK, Role.SUBSET)
+                max((p.holds[r] for p in pieces), default=0) for r in (Role.TASK, Role.SUBSET)
             ]
             for same, row in zip(names.values(), rows, strict=True):
                 behind = [value - most for value, most in zip(row[:2], top, strict=False)]
@@ -168,7 +166,9 @@ class _Table:
             return [
                 bool(tasks & set(term.tasks)),
                 len(keys & parts_of(term.label)),
-                sum(("metric", metric) in self._known_here for metric in term.metrics),
+                _suits(
+                    term, [k.term for piece in pieces for k in known_in(piece.text) if k.kind == "metric"]
+                ),
                 sum(("task", task) in self._known_here for task in term.tasks),
             ]
         usual = self._usual_metrics(spots, pieces)
@@ -248,6 +248,15 @@ class _Table:
             self._table.axis_roles[piece.axis][self._role],
             len(name.text) / len(piece.phrase(first, last)),
         ]
+
+
+def _suits(benchmark: Term, metrics: Sequence[Term]) -> int:
+    """1 if one of the metrics is usual on a benchmark, -1 if none is, and 0 without any."""
+    tasks = filter(None, (find_term("task", task) for task in benchmark.tasks))
+    usual = {label.partition("@")[0] for term in (benchmark, *tasks) for label in term.metrics}
+    return (
+        0 if not metrics else 1 if any(metric.label.partition("@")[0] in usual for metric in metrics) else -1
+    )
 
 
 def _settle(field: str, study: Study, question: Question, answers: Floats) -> None:

@@ -1,66 +1,58 @@
 """How likely it is that a number's dataset, metric, conditions and system are all right."""
 
+import math
 import re
-from collections import Counter
 
 import numpy as np
 
 from metalead_kg.extraction.learned.evidence.pieces import Origin, Piece, Role
 from metalead_kg.extraction.learned.model import Floats, Question
-from metalead_kg.extraction.learned.study import Choice, Stage, Study
+from metalead_kg.extraction.learned.study import Choice, Finding, Stage, Study, TableStudy
 
 
 def _ask(study: Study) -> Question:
     question = Question()
     for table in study.tables:
-        if not table.results:
-            continue
-        findings = [table.findings[spot] for spot in table.results]
-        clarity = {piece: _clarity(piece) for piece in table.pieces[1:]}
-        lines = Counter(
-            line for spot in table.results for line in (table.marks[spot].row, table.marks[spot].column)
-        )
-        of_table = [
-            np.mean([finding.is_result for finding in findings]),
-            np.mean([finding.twins > 0 for finding in findings]),
-            np.mean([finding.test.probability if finding.test else 0 for finding in findings]),
-            np.mean([finding.metric.probability if finding.metric else 0 for finding in findings]),
-            np.mean([each[0] for each in clarity.values()] or [0]),
-            len(findings) / len(table.places),
-        ]
-        for spot, finding in zip(table.results, findings, strict=True):
-            meaning, mark = finding.meaning, table.marks[spot]
-            over = [clarity[piece] for piece in table.over[spot] if piece.origin > Origin.CORNER] or [
-                (0.0,) * 5
+        if table.results:
+            clarity = {piece: _clarity(piece) for piece in table.pieces[1:]}
+            findings = [table.findings[spot] for spot in table.results]
+            of_table = [
+                *np.mean(
+                    [(_product(each), each.is_result, each.twins > 0) for each in findings], axis=0
+                ).tolist(),
+                float(np.mean([each[0] for each in clarity.values()] or [0])),
+                len(findings) / len(table.places),
             ]
-            least, most = [*map(min, zip(*over, strict=True))], [*map(max, zip(*over, strict=True))]
-            numbers = [
-                finding.is_result,
-                *_of_choice(finding.test),
-                *_of_choice(finding.metric),
-                *least[:2],
-                *most[2:],
-            ]
-            numbers += [
-                min((clarity[piece][2] for piece in finding.naming), default=-1),
-                finding.type_probability,
-            ]
-            numbers += [finding.twins, finding.was_forced, len(meaning.subset), len(meaning.conditions)]
-            numbers += [
-                len(meaning.system),
-                bool(re.search(r"[^\W\d_]{2}", meaning.system)),
-                "→" in meaning.test,
-            ]
-            numbers += [len(table.places[spot].cell.numbers), len(table.places[spot].cell.header)]
-            numbers += [lines[mark.row] * lines[mark.column] / len(findings), *of_table]
-            question.add((table, spot), numbers)
+            for spot in table.results:
+                question.add((table, spot), [*_describe(table, spot, clarity), *of_table])
     return question
 
 
+def _product(finding: Finding) -> float:
+    return finding.is_result * math.prod(
+        each.probability if each else 0 for each in (finding.test, finding.metric)
+    )
+
+
+def _describe(table: TableStudy, spot: int, clarity: dict[Piece, tuple[float, ...]]) -> list[float]:
+    finding, (_, _, cell, number) = table.findings[spot], table.places[spot]
+    meaning = finding.meaning
+    over = [clarity[piece] for piece in table.over[spot] if piece.origin > Origin.CORNER] or [(0.0,) * 5]
+    columns = list(zip(*over, strict=True))
+    return [
+        *(_product(finding), finding.is_result, *_of_choice(finding.test), *_of_choice(finding.metric)),
+        *(*map(min, columns[:2]), *map(max, columns[2:])),
+        min((clarity[piece][2] for piece in finding.naming), default=-1),
+        *(finding.type_probability, finding.twins, finding.was_forced, bool(meaning.subset)),
+        *(len(meaning.conditions), bool(re.search(r"[^\W\d_]{2}", meaning.system)), "=" in meaning.system),
+        *(number.bracketed and number is not cell.numbers[0], min(table.oddness[spot].tolist())),
+    ]
+
+
 def _clarity(piece: Piece) -> tuple[float, ...]:
-    surest, anywhere = piece.roles.max(axis=1), piece.roles.max(axis=0).tolist()
+    surest, anywhere = piece.roles.max(axis=1).tolist(), piece.holds
     unsure = max(min(anywhere[role], 1 - anywhere[role]) for role in (Role.SUBSET, Role.CONDITION))
-    return float(surest.mean()), float(surest.min()), anywhere[Role.SYSTEM], anywhere[Role.NO_RESULT], unsure
+    return sum(surest) / len(surest), min(surest), anywhere[Role.SYSTEM], anywhere[Role.NO_RESULT], unsure
 
 
 def _of_choice(choice: Choice | None) -> list[float]:

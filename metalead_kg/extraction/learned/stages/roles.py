@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -19,7 +19,7 @@ from metalead_kg.extraction.learned.evidence.words import (
     word_key,
 )
 from metalead_kg.extraction.learned.model import Floats, Question
-from metalead_kg.extraction.learned.study import Stage, Study, TableStudy
+from metalead_kg.extraction.learned.study import Stage, Study, TableStudy, means_over
 from metalead_kg.names.citations import strip_citation
 from metalead_kg.names.conditions import condition_name, take_conditions
 
@@ -97,7 +97,8 @@ def _described(table: TableStudy, parts: set[str]) -> Iterator[tuple[Piece, list
         if pieces[0].words
     }
     sizes = np.log10(np.abs(table.values) + 0.01)
-    is_round = np.array([bool(place.number.unit) or "." not in place.number.text for place in table.places])
+    is_round = [bool(place.number.unit) or "." not in place.number.text for place in table.places]
+    of_numbers = np.column_stack([sizes, table.is_bold, is_round])
     nothing = np.zeros(_FLAGS + 1 + _SIGNS.groups)
     for axis, pieces in table.axes.items():
         if axis not in on_axis:
@@ -105,8 +106,7 @@ def _described(table: TableStudy, parts: set[str]) -> Iterator[tuple[Piece, list
         others = np.max(
             [nothing, *(row for other, row in on_axis.items() if other not in (axis, "caption"))], axis=0
         )
-        means = [sizes[piece.spots].mean() for piece in pieces]
-        bold = [table.is_bold[piece.spots].mean() for piece in pieces]
+        means, bold, round_shares = means_over(of_numbers, [piece.spots for piece in pieces]).T.tolist()
         # Systems differ little in their scores and much in how often they are best; boards the other way round.
         spread = [
             float(np.std(means) / (sizes.std() + 1e-6)),
@@ -125,7 +125,7 @@ def _described(table: TableStudy, parts: set[str]) -> Iterator[tuple[Piece, list
             shared = [
                 *(piece.origin, piece.level, piece.is_leaf, len(piece.words), index / len(pieces)),
                 *(index == len(pieces) - 1, len(piece.spots) / len(table.places), means[index], bold[index]),
-                *(is_round[piece.spots].mean(), condition_name(piece.above) is not None),
+                *(round_shares[index], condition_name(piece.above) is not None),
                 *signs[piece][:4],
                 *signs[piece][-_SIGNS.groups :],
                 *of_axis,
@@ -193,58 +193,52 @@ def _settle(study: Study, question: Question, answers: Floats) -> None:
         for axis, pieces in table.axes.items():
             for piece in pieces:
                 piece.roles = answers[start : start + len(piece.words)]
+                piece.holds = piece.roles.max(axis=0, initial=0).tolist()
                 start += len(piece.words)
-            table.axis_roles[axis] = np.mean([piece.roles.max(axis=0, initial=0) for piece in pieces], axis=0)
+            table.axis_roles[axis] = np.array([piece.holds for piece in pieces], np.float32).mean(axis=0)
 
 
 def _ask_with_axis(study: Study) -> Question:
-    question, nothing = Question(), np.zeros(len(Role), np.float32)
-    by_word: dict[str, list[tuple[TableStudy, Floats]]] = defaultdict(list)
+    question, pieces, of_pieces = Question(), [], []
     for table in study.tables:
-        for piece in table.pieces:
-            for key, roles in zip(piece.keys, piece.roles, strict=True):
-                by_word[key].append((table, roles))
-    totals = {key: np.sum([roles for _, roles in uses], axis=0) for key, uses in by_word.items()}
-    blocks = []
-    for table in study.tables:
-        for axis, pieces in table.axes.items():
-            others = [roles for other, roles in table.axis_roles.items() if other not in (axis, "caption")]
-            of_axis = np.concatenate([np.max([nothing, *others], axis=0), table.axis_roles["caption"]])
-            for piece in pieces:
-                if not (size := len(piece.words)):
-                    continue
-                question.items += [(table, piece, at) for at in range(size)]
-                own, padded = piece.roles.max(axis=0), np.vstack([nothing, piece.roles, nothing])
-                siblings = (
-                    (table.axis_roles[axis] * len(pieces) - own) / (len(pieces) - 1)
-                    if pieces[1:]
-                    else nothing - 1
-                )
-                uses = np.array([len(by_word[key]) - 1 for key in piece.keys])[:, None]
-                elsewhere = np.where(
-                    uses,
-                    (np.array([totals[key] for key in piece.keys]) - piece.roles) / np.maximum(uses, 1),
-                    -1,
-                )
-                shared = np.concatenate([own, siblings, _crossing(table, piece, nothing), of_axis])
-                blocks.append(
-                    np.hstack([piece.roles, padded[:-2], padded[2:], elsewhere, np.tile(shared, (size, 1))])
-                )
-    question.numbers = np.hstack([np.vstack(blocks), study.word_numbers], dtype=np.float32) if blocks else []
+        for axis, on_axis in table.axes.items():
+            others = [roles.tolist() for other, roles in table.axis_roles.items() if other not in (axis, "caption")]
+            of_axis = [*_highest(others), *table.axis_roles["caption"].tolist()]
+            totals, count = (table.axis_roles[axis] * len(on_axis)).tolist(), len(on_axis) - 1
+            for piece in (piece for piece in on_axis if piece.words):
+                question.items += [(table, piece, at) for at in range(len(piece.words))]
+                siblings = [(t - own) / count if count else -1 for t, own in zip(totals, piece.holds, strict=True)]
+                pieces.append(piece)
+                of_pieces.append([*piece.holds, *siblings, *_crossing(table, piece), *of_axis])
+    if pieces:
+        roles, sizes = np.vstack([piece.roles for piece in pieces]), [len(piece.words) for piece in pieces]
+        before, after, ends = np.roll(roles, 1, axis=0), np.roll(roles, -1, axis=0), np.cumsum(sizes)
+        before[ends - sizes] = after[ends - 1] = 0
+        elsewhere = _elsewhere([key for piece in pieces for key in piece.keys], roles)
+        shared = np.repeat(of_pieces, sizes, axis=0)
+        question.numbers = np.hstack([roles, before, after, elsewhere, shared, study.word_numbers], dtype=np.float32)
     return question
 
 
-def _crossing(table: TableStudy, piece: Piece, nothing: Floats) -> Floats:
+def _elsewhere(keys: list[str], roles: Floats) -> Floats:
+    """The mean roles of each word's other uses in the paper's tables."""
+    _, word, uses = np.unique(keys, return_inverse=True, return_counts=True)
+    totals = np.zeros((len(uses), len(Role)), np.float32)
+    np.add.at(totals, word, roles)
+    others = (uses[word] - 1)[:, None]
+    means: Floats = np.where(others, (totals[word] - roles) / np.maximum(others, 1), -1)
+    return means
+
+
+def _crossing(table: TableStudy, piece: Piece) -> list[float]:
     """What else is said of the numbers that a piece speaks of."""
     some = piece.spots[:: math.ceil(len(piece.spots) / 3)]
-    said = [
-        np.max(
-            [nothing, *(other.roles.max(axis=0) for other in table.over[spot] if other is not piece)], axis=0
-        )
-        for spot in some
-    ]
-    mean: Floats = np.mean(said, axis=0)
-    return mean
+    said = [_highest([other.holds for other in table.over[spot] if other is not piece]) for spot in some]
+    return [sum(column) / len(said) for column in zip(*said, strict=True)]
+
+
+def _highest(rows: Sequence[Sequence[float]]) -> list[float]:
+    return [*map(max, zip(*rows, strict=True))] if rows else [0.0] * len(Role)
 
 
 ROLES_ALONE = Stage("words", _ask_alone, _settle)

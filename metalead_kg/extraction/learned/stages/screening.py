@@ -1,15 +1,16 @@
 """Which columns and rows hold results, and not sizes, speeds, statistics, differences or means over datasets."""
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from itertools import pairwise
+from statistics import fmean
 
 import numpy as np
 
 from metalead_kg.extraction.learned.evidence.pieces import Origin, Piece, Role
 from metalead_kg.extraction.learned.evidence.words import shape, spelling
 from metalead_kg.extraction.learned.model import Floats, Question
-from metalead_kg.extraction.learned.study import Stage, Study, TableStudy
+from metalead_kg.extraction.learned.study import Stage, Study, TableStudy, means_over
 
 _NO_RESULT = "it is taken for a size, a speed, a count, a setting, a difference or a mean over datasets"
 
@@ -31,12 +32,13 @@ def _ask(study: Study) -> Question:
             lines: dict[Hashable, list[int]] = defaultdict(list)
             for spot, mark in enumerate(table.marks):
                 lines[mark.row if is_row else mark.column].append(spot)
-            for index, spots in enumerate(lines.values()):
+            described = _values(table, traits, list(lines.values()))
+            for index, (spots, values) in enumerate(zip(lines.values(), described, strict=True)):
                 pieces = _heads(table, spots, is_row)
                 own = [word for piece in pieces for text in piece.words[:5] for word in spelling(text)]
                 own.append(f"{is_row}{shape(table.places[spots[0]].cell.text)}")
                 numbers = [is_row, index, len(lines) - index, len(spots), len(table.places) / len(spots)]
-                numbers += [*_values(table, traits, spots), *_roles(table, pieces), *of_table]
+                numbers += [*values, *_roles(table, pieces), *of_table]
                 question.add((table, spots, is_row), numbers, sorted(set(own)), caption, on_axes)
     return question
 
@@ -55,15 +57,16 @@ def _traits(table: TableStudy) -> Floats:
     return np.column_stack([rows, table.is_bold, values < 0, values > 100, sizes]).astype(np.float32)
 
 
-def _values(table: TableStudy, traits: Floats, spots: list[int]) -> list[float]:
-    values, sizes = table.values[spots], traits[spots, -1]
-    first = np.array([float(table.places[spot].cell.numbers[0].text) for spot in spots[:5]])
-    return [
-        *traits[spots].mean(axis=0).tolist(),
-        *(values.min(), values.max(), sizes.std(), sizes.mean() - np.median(traits[:, -1])),
-        len(set(values.tolist())) / len(spots),
-        float(np.mean(np.abs(values[:5]) / (np.abs(first) + 1e-9))),
-    ]
+def _values(table: TableStudy, traits: Floats, lines: list[list[int]]) -> Iterator[list[float]]:
+    """What the numbers of each line are like, and how they differ from the table's."""
+    means, sizes, values = means_over(traits, lines), traits[:, -1], table.values.tolist()
+    spreads = np.sqrt((means_over(sizes[:, None].astype(np.float64) ** 2, lines)[:, 0] - means[:, -1] ** 2).clip(0))
+    shapes = np.hstack([means, (means - traits.mean(axis=0))[:, :5], means_over(table.oddness, lines)]).tolist()
+    offsets = (means[:, -1] - np.median(sizes)).tolist()
+    for spots, shape_of, spread, offset in zip(lines, shapes, spreads.tolist(), offsets, strict=True):
+        own = [values[spot] for spot in spots]
+        of_first = [abs(values[s]) / (abs(float(table.places[s].cell.numbers[0].text)) + 1e-9) for s in spots[:5]]
+        yield [*shape_of, min(own), max(own), spread, offset, len(set(own)) / len(own), fmean(of_first)]
 
 
 def _heads(table: TableStudy, spots: list[int], is_row: bool) -> list[Piece]:
@@ -74,11 +77,9 @@ def _heads(table: TableStudy, spots: list[int], is_row: bool) -> list[Piece]:
 def _roles(table: TableStudy, pieces: list[Piece]) -> list[float]:
     if not pieces:
         return [-1.0] * 3 * len(Role)
-    anywhere = np.max([piece.roles.max(axis=0) for piece in pieces], axis=0)
-    roles: list[float] = np.concatenate(
-        [anywhere, pieces[-1].roles.mean(axis=0), table.axis_roles[pieces[-1].axis]]
-    ).tolist()
-    return roles
+    anywhere = map(max, zip(*(piece.holds for piece in pieces), strict=True))
+    last = pieces[-1]
+    return [*anywhere, *(last.roles.sum(axis=0) / len(last.words)).tolist(), *table.axis_roles[last.axis].tolist()]
 
 
 def _settle(study: Study, question: Question, answers: Floats) -> None:

@@ -1,12 +1,13 @@
 """What tables mostly leave unsaid: the task, whether the data is a dev split, and what was trained on."""
 
 from collections import defaultdict
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from metalead_kg.extraction.labels.form import SAME
 from metalead_kg.extraction.learned.evidence.known import known_in
-from metalead_kg.extraction.learned.evidence.pieces import Role
+from metalead_kg.extraction.learned.evidence.pieces import Piece, Role
 from metalead_kg.extraction.learned.evidence.text import stretch_of
 from metalead_kg.extraction.learned.evidence.words import keys_of
 from metalead_kg.extraction.learned.model import Floats, Question
@@ -42,25 +43,29 @@ class Experiment(NamedTuple):
     table: TableStudy
     spots: list[int]
     test: Name
+    heading: str
+    """The header or label that names their task, if one does."""
     task: str = ""
 
 
 def _experiments(study: Study) -> list[Experiment]:
-    return [
-        Experiment(table, spots, choice.name)
-        for table in study.tables
-        for spots in table.grouped(lambda spot, table=table: _key(table, spot))  # type: ignore[misc]
-        if (choice := table.findings[spots[0]].test)
-    ]
+    experiments = []
+    for table in study.tables:
+        tasks = {piece for piece in table.pieces[1:] if _names_a_task(piece)}
+        groups: dict[tuple[str, str | None, str], list[int]] = defaultdict(list)
+        for spot in table.results:
+            meaning = table.findings[spot].meaning
+            heading = next((piece.text for piece in table.over[spot] if piece in tasks), "")
+            groups[meaning.test, dict(meaning.conditions).get("shots"), heading].append(spot)
+        for (_, _, heading), spots in groups.items():
+            if choice := table.findings[spots[0]].test:
+                experiments.append(Experiment(table, spots, choice.name, heading))
+    return experiments
 
 
-def _key(table: TableStudy, spot: int) -> object:
-    meaning = table.findings[spot].meaning
-    return meaning.test, dict(meaning.conditions).get("shots"), _task_heading(table, spot)
-
-
-def _task_heading(table: TableStudy, spot: int) -> str:
-    return next((piece.text for piece in table.over[spot] if piece.roles[:, Role.TASK].max() > 0.5), "")
+def _names_a_task(piece: Piece) -> bool:
+    is_listed = any(each.kind == "task" and len(piece.words) < 4 for each in known_in(piece.text))
+    return piece.holds[Role.TASK] > (0.05 if is_listed else 0.5)
 
 
 def _ask_task(study: Study) -> Question:
@@ -68,9 +73,8 @@ def _ask_task(study: Study) -> Question:
     served = [each.test.known.term.tasks if each.test.known else () for each in experiments]
     common = [label for (kind, label), _ in text.whole.known.most_common() if kind == "task"][:4]
     for experiment, tasks in zip(experiments, served, strict=True):
-        table, spots, test, _ = experiment
-        heading = stretch_of(_task_heading(table, spots[0]))
-        near = [heading, table.caption_text, text.title, table.citing, text.abstract]
+        table, spots, test, heading, _ = experiment
+        near = [stretch_of(heading), table.caption_text, text.title, table.citing, text.abstract]
         named = [label for stretch in near for kind, label in stretch.known if kind == "task"]
         names = list(dict.fromkeys([*tasks, *named[:5], *common]))
         stretches = [*near, table.sections, text.whole, text.beside(test.text, test.known)]
@@ -99,19 +103,20 @@ def _settle_task(study: Study, question: Question, answers: Floats) -> None:
     votes: dict[object, dict[str, float]] = defaultdict(lambda: defaultdict(float))
     voters: dict[object, dict[int, Experiment]] = defaultdict(dict)
     for experiment, probability in zip(question.items, answers[:, 1].tolist(), strict=True):
-        table, spots, test, task = experiment
+        table, spots, test, heading, task = experiment
         in_caption = [label for kind, label in table.caption_text.known if kind == "task"]
-        key = test.identity, _task_heading(table, spots[0]), *in_caption
+        key = test.identity, heading, *in_caption
         votes[key][task] += probability
         voters[key][id(spots)] = experiment
     for key, tasks in votes.items():
         best = max(tasks, key=tasks.__getitem__)
-        for table, spots, test, _ in voters[key].values():
+        for table, spots, test, *_ in voters[key].values():
             served = test.known.term.tasks if test.known and not test.known.ambiguous else ()
             if len(served) == 1 or tasks[best] > 0.25 * len(voters[key]):
                 table.say(spots, task=served[0] if len(served) == 1 else best)
 
 
+@lru_cache(maxsize=1)  # Two stages ask it in turn.
 def _ask_data(study: Study) -> Question:
     question, text = Question(), study.text
     of_paper = [
@@ -120,7 +125,7 @@ def _ask_data(study: Study) -> Question:
     ]
     summary = sorted({*text.title.words.split(), *text.abstract.words.split()})
     for experiment in _experiments(study):
-        table, spots, test, _ = experiment
+        table, spots, test, *_ = experiment
         meaning, beside = table.findings[spots[0]].meaning, text.beside(test.text, test.known)
         has_training = test.known.term.training if test.known else None
         numbers = [
@@ -147,15 +152,15 @@ def _ask_data(study: Study) -> Question:
 
 
 def _settle_split(study: Study, question: Question, answers: Floats) -> None:
-    for (table, spots, _, _), probability in zip(question.items, answers[:, 1].tolist(), strict=True):
+    for (table, spots, *_), probability in zip(question.items, answers[:, 1].tolist(), strict=True):
         if probability > 0.5:
             table.say([spot for spot in spots if not table.findings[spot].meaning.split], split="dev")
 
 
 def _settle_training(study: Study, question: Question, answers: Floats) -> None:
-    for (table, spots, test, _), probability in zip(question.items, answers[:, 1].tolist(), strict=True):
-        has_none = test.known is not None and test.known.term.training is False
-        if probability > 0.6 and not has_none:
+    for (table, spots, test, *_), probability in zip(question.items, answers[:, 1].tolist(), strict=True):
+        has_training = test.known.term.training if test.known else None
+        if has_training is not False and probability > (0.4 if has_training else 0.6):
             table.say([spot for spot in spots if not table.findings[spot].meaning.train], train=SAME)
 
 

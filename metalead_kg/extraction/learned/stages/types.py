@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from metalead_kg.extraction.learned.evidence.pieces import Origin
 from metalead_kg.extraction.learned.evidence.words import keys_of, phrase_key, shape
 from metalead_kg.extraction.learned.model import Floats, Question
 from metalead_kg.extraction.learned.stages.authorship import CITES, SAYS_OURS
-from metalead_kg.extraction.learned.study import Stage, Study, TableStudy
+from metalead_kg.extraction.learned.study import Stage, Study, System, TableStudy
 from metalead_kg.names.methods import is_own_name
 
 TYPES = ("baseline", "proposed", "variation")
@@ -20,12 +19,6 @@ _TAKES_AWAY = re.compile(r"\bw/o\b|\bwithout\b|\bno\b|(?:^| )[−–—-] ?\w", 
 _ADDS = re.compile(r"\+|\bw/(?!o)|\bw\.|\bwith\b", re.IGNORECASE)
 _CONTINUES = re.compile(r"[+−–—-] ?\w|w/|w\.|with(?:out)? ", re.IGNORECASE)
 _OURS_FIRST = re.compile(r"^(?:ours?|(?:our|the proposed|proposed) (?:model|method|approach|system))\b", re.I)
-
-
-class System(NamedTuple):
-    table: TableStudy
-    spots: list[int]
-    name: str
 
 
 def _systems(table: TableStudy) -> list[System]:
@@ -156,7 +149,7 @@ def _ask_among_others(study: Study) -> Question:
             parts.append(study.types[at + step][1] if is_near else nothing)
         again = [
             other
-            for score in scores(system)
+            for score in sorted(scores(system))
             for other in with_score[score][:20]
             if study.types[other][0].table is not system.table
         ]
