@@ -54,6 +54,7 @@ def test_an_earlier_output_is_replaced(example, tmp_path, name):
     assert (tmp_path / name).read_text() == example.export(format="metalead")
 
 
+@pytest.mark.slow
 def test_a_plot_replaces_a_plot(example, tmp_path):
     example.leaderboard("conll").plot(tmp_path / "a.pdf")
     check_output(tmp_path / "a.pdf", PLOT)

@@ -1,3 +1,4 @@
+import pyoxigraph as ox
 import pytest
 import rdflib
 from rdflib.namespace import DCAT, DCTERMS, RDF, VOID
@@ -5,6 +6,7 @@ from rdflib.namespace import DCAT, DCTERMS, RDF, VOID
 from metalead_kg import KnowledgeGraph
 from metalead_kg.publish.export.description import licence_iri
 from metalead_kg.query.validation import violations
+from metalead_kg.store.base import solutions_of
 from tests.support import row
 
 BASE = "https://example.org/kg/"
@@ -58,7 +60,8 @@ def test_an_export_describes_itself_and_conforms(kg, write):
         "https://aclanthology.org/P19-1207",
         "https://doi.org/10.1145/3292500.3330701",
     }
-    assert violations(graph) == []
+    (store := ox.Store()).load(graph.serialize(format="nt"), ox.RdfFormat.N_TRIPLES)
+    assert violations(lambda query: solutions_of(store.query(query))) == []
 
 
 def test_the_whole_has_a_licence_only_if_every_source_has_that_one(kg, write):
@@ -69,6 +72,7 @@ def test_the_whole_has_a_licence_only_if_every_source_has_that_one(kg, write):
     assert list(alone.objects(KG.data, VOID.subset)) == [KG["source/open"]]
 
 
+@pytest.mark.slow
 def test_the_same_content_gives_the_same_bytes_and_ingests_back(kg, write, tmp_path):
     fill(kg, write)
     other = fill(KnowledgeGraph(tmp_path / "other"), write, backwards=True)

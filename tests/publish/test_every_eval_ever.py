@@ -73,4 +73,4 @@ def test_results_in_doubt_stay_back(tmp_path, write):
         len(json.loads(graph.export(format="every-eval-ever", notify=notes.append))["evaluation_results"])
         == 1
     )
-    assert "1 result in doubt" in notes[0]
+    assert "in doubt: 1 result" in notes[0]

@@ -4,6 +4,7 @@ from tests.support import row
 
 TAGGERS, PARSERS = "Small Taggers for Noisy Text", 'Taggers & "Parsers": a Study'
 CODE = "https://example.org/tinytag"
+TWEETS = "Tweets (trained on ToyNER)"
 _FIRST = {"title": TAGGERS, "authors": ["Ann Lee", "Bo Chen"], "task": "Toy Tagging"}
 _SECOND = {"paper": "10.1234/example.1", "title": PARSERS, "date": "2021-06-03", "task": "Toy Tagging"}
 RECORDS = [
@@ -17,7 +18,7 @@ RECORDS = [
 ]
 PROPOSED = [
     (TAGGERS, "Toy Tagging", "ToyNER", "ToyNER", "F1", 80.1, "proposed method", "TinyTag"),
-    (TAGGERS, "Toy Tagging", "ToyNER", "Tweets", "F1", 48.2, "proposed method", "TinyTag"),
+    (TAGGERS, "Toy Tagging", "ToyNER", TWEETS, "F1", 48.2, "proposed method", "TinyTag"),
     (PARSERS, "Toy Tagging", "ToyNER", "ToyNER", "F1", 85, "proposed method", "BigTag"),
 ]
 OTHERS = [
@@ -30,9 +31,16 @@ TITLED = RECORDS[:-1]
 
 def stored(kg):
     """Each result as the store's graph has it. The exports are made from the records, not from the graph."""
-    return kg.query("""SELECT * {
+    results = kg.query("""SELECT * {
         ?result mlkg:score ?score; mlkg:reportedIn ?p; mlkg:task/rdfs:label ?task; mlkg:testedOn/rdfs:label ?test;
             mlkg:metric/rdfs:label ?metric. ?p rdfs:label ?paper.
         OPTIONAL { ?p mlkg:title ?title } OPTIONAL { ?result mlkg:trainedOn ?t. ?t rdfs:label ?train }
         OPTIONAL { ?result mlkg:experimentType ?e. ?e rdfs:label ?experiment_type }
-        OPTIONAL { ?result mlkg:method ?m. ?m rdfs:label ?method } }""")
+        OPTIONAL { ?result mlkg:method ?m. ?m rdfs:label ?method }
+        OPTIONAL { ?result mlkg:onLeaderboard/mlkg:isCrossDomain ?is_cross_domain } }""")
+    return [
+        result | {"test": "{test} (trained on {train})".format(**result)}
+        if result["is_cross_domain"]
+        else result
+        for result in results
+    ]

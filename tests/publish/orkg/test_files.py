@@ -9,7 +9,7 @@ from collections import Counter
 
 import pytest
 
-from tests.publish.orkg.data import CODE, OTHERS, PARSERS, PROPOSED, RECORDS, TAGGERS, stored
+from tests.publish.orkg.data import CODE, OTHERS, PARSERS, PROPOSED, RECORDS, TAGGERS, TWEETS, stored
 from tests.publish.orkg.graph import Graph
 from tests.support import COMMAND, ROOT, columns, row
 
@@ -69,7 +69,7 @@ def test_the_csv_has_a_row_for_each_result_and_says_that_it_makes_no_board(cli, 
         "model<text>": "TinyTag",
         "experiment type<text>": "proposed method",
         "source code<text>": CODE,
-        "test dataset<text>": "Tweets",
+        "test dataset<text>": TWEETS,
         "training dataset<text>": "ToyNER",
         "metric<text>": "F1",
         "score<decimal>": "48.2",

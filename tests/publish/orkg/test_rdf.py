@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from tests.publish.orkg.data import CODE, PARSERS, RECORDS, TAGGERS, stored
+from tests.publish.orkg.data import CODE, PARSERS, RECORDS, TAGGERS, TWEETS, stored
 from tests.publish.orkg.sciqa import in_oxigraph, in_rdflib
 from tests.support import columns, row
 
@@ -29,16 +29,16 @@ def test_each_template_has_the_answer_worked_out_in_advance(kg, write, engine):
     assert ask("T02", dataset="ToyTrees") == ["draft"]
     assert ask("T03", dataset="ToyNER") == ["Accuracy", "F1"]
     assert ask("T04", dataset="ToyNER") == [("Accuracy", 97.5), ("F1", 85)]  # as text, 9.5 would beat 85
-    assert ask("T05", dataset="Tweets", metric="F1") == ["TinyTag"]
+    assert ask("T05", dataset=TWEETS, metric="F1") == ["TinyTag"]
     assert ask("T05", dataset="ToyNER", metric="F1") == ["MegaTag"]  # the template ignores its metric
-    assert ask("T06", problem="Toy Tagging") == ["ToyNER", "Tweets"]
+    assert ask("T06", problem="Toy Tagging") == ["ToyNER", TWEETS]
     assert (ask("T07", model="TinyTag"), ask("T07", model="BigTag")) == ([CODE], [])
     assert ask("T08", rf="Machine Learning") == ["Toy Parsing", "Toy Tagging"]
     assert ask("boards") == [
         (TAGGERS, "Toy Tagging", "ToyNER", "ToyNER", "F1", 79, "Variation"),
         (TAGGERS, "Toy Tagging", "ToyNER", "ToyNER", "F1", 80.1, "Proposed method"),
         (TAGGERS, "Toy Tagging", "ToyNER", "ToyNER", "F1", 9.5, "Baseline"),
-        (TAGGERS, "Toy Tagging", "ToyNER", "Tweets", "F1", 48.2, "Proposed method"),
+        (TAGGERS, "Toy Tagging", "ToyNER", TWEETS, "F1", 48.2, "Proposed method"),
         (PARSERS, "Toy Tagging", "ToyNER", "ToyNER", "Accuracy", 97.5, "Baseline"),
         (PARSERS, "Toy Tagging", "ToyNER", "ToyNER", "F1", 85, "Proposed method"),
         ("draft", "Toy Parsing", None, "ToyTrees", "F1", 70, "Proposed method"),

@@ -2,12 +2,14 @@
 
 import json
 from collections import Counter
+from functools import partial
 
 import httpx2
 import pytest
 
 from metalead_kg import KnowledgeGraph
-from tests.publish.orkg.data import CODE, OTHERS, PARSERS, PROPOSED, RECORDS, TAGGERS, TITLED, stored
+from metalead_kg.errors import InputError
+from tests.publish.orkg.data import CODE, OTHERS, PARSERS, PROPOSED, RECORDS, TAGGERS, TITLED, TWEETS, stored
 from tests.publish.orkg.stand_in import HANG_UP, PASSWORD, USER
 from tests.support import columns, row
 
@@ -120,7 +122,7 @@ def test_a_dry_run_shows_the_plan_and_needs_no_login(orkg, publish, monkeypatch)
     done = publish("--dry-run", "--yes")
     assert (done.exit_code, {request.method for request in orkg.requests}) == (0, {"GET"})
     assert "create 2 papers and extend 0, with 3 results in 2 contributions" in done.stderr
-    assert "Create 2 datasets: ToyNER; Tweets" in done.stderr
+    assert f"Create 2 datasets: ToyNER; {TWEETS}" in done.stderr
     assert TAGGERS in done.stdout
 
 
@@ -195,7 +197,7 @@ def test_an_id_joins_a_board_of_another_name(orkg, publish):
     assert (wrong.exit_code, orkg.writes) == (2, [])
     assert "no resource of the class BENCHMARK_DATASET" in wrong.stderr
     assert f"ToyNER ({theirs}, there 'Toy NER corpus')" in publish("--yes", "--id", f"toyner={theirs}").stderr
-    assert sorted(result[3] for result in orkg.graph.results()) == ["Toy NER corpus"] * 2 + ["Tweets"]
+    assert sorted(result[3] for result in orkg.graph.results()) == ["Toy NER corpus"] * 2 + [TWEETS]
     assert "Nothing was created" in publish("--id", f"ToyNER={theirs}").stderr
 
 
@@ -308,9 +310,12 @@ def test_the_boards_of_the_gold_agree_with_the_store(orkg, corpus, kg, write):
     kg.ingest(corpus / "metalead" / "gold.json")
     titles = "".join(f"{paper},On {paper}\n" for paper in columns(kg.enrich().untitled, "paper"))
     kg.enrich(write("titles.csv", f"paper,title\n{titles}"))
-    assert kg.publish_orkg(orkg.url, dry_run=False).count("created") == 43
+    with pytest.raises(InputError, match="no licence stated"):
+        kg.publish_orkg(orkg.url, dry_run=False)
+    publish = partial(kg.publish_orkg, orkg.url, dry_run=False, sources=columns(kg.sources(), "name"))
+    assert publish().count("created") == 43
     proposed = [result for result in stored(kg) if result["experiment_type"] == "Proposed method"]
     expected = columns(proposed, "title", "task", "train", "test", "metric", "score")
     assert Counter(result[:6] for result in orkg.graph.results()) == Counter(expected)
     assert len(orkg.graph.boards()) == len(set(columns(proposed, "task", "test")))
-    assert kg.publish_orkg(orkg.url, dry_run=False).writes == 0
+    assert publish().writes == 0
