@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from statistics import mean
 from typing import NamedTuple
 
-from metalead_kg.extraction.labels.form import Meaning
 from metalead_kg.extraction.labels.records import EVEN_ODDS
+from metalead_kg.model.labels import Meaning
 from training.judging import is_labelled, is_optional, is_same
 from training.papers import Paper
 from training.targets import faults_at
@@ -88,7 +88,9 @@ def report(papers: Iterable[Paper]) -> Iterator[str]:
 
 
 def _board(meaning: Meaning) -> object:
-    return meaning._replace(system="", type="", confidence=None, train="", split=meaning.split == "dev")
+    return meaning._replace(
+        system="", type="", confidence=None, train="", split=meaning.split.replace("test", "")
+    )
 
 
 def _share(truths: Iterable[bool]) -> float | None:

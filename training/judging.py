@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from metalead_kg.extraction.labels.form import Meaning
 from metalead_kg.extraction.learned.evidence.known import known_as, known_in
 from metalead_kg.extraction.learned.evidence.words import phrase_key
+from metalead_kg.model.labels import Meaning
 from metalead_kg.names.keys import split_bracket, tokens
 from metalead_kg.names.methods import bare_method
 from metalead_kg.names.vocabulary import TermKind

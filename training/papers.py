@@ -10,10 +10,10 @@ from pathlib import Path
 
 from metalead_kg.extraction.labels.expanding import meanings_of
 from metalead_kg.extraction.labels.file import read_labels
-from metalead_kg.extraction.labels.form import Meaning, PaperLabels
 from metalead_kg.extraction.labels.records import labels_for
 from metalead_kg.extraction.learned.study import Study, TableStudy
 from metalead_kg.model.document import Document
+from metalead_kg.model.labels import Meaning, PaperLabels
 from metalead_kg.read.pdf.document import read_document
 from training.invention import invented_document
 

@@ -37,7 +37,7 @@ def train_stage(
     questions = [stage.ask(paper.study) for paper in papers]
     targets = [
         [
-            -1 if not is_used or (target := TARGETS[stage.name](paper, item)) is None else target
+            -1 if not is_used or (right := TARGETS[stage.name](paper, item)) is None else right
             for item in question.items
         ]
         for paper, question, is_used in zip(papers, questions, learnt_from, strict=True)

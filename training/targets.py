@@ -5,7 +5,6 @@ from collections.abc import Callable, Hashable, Iterable
 from functools import lru_cache, partial
 from typing import Any
 
-from metalead_kg.extraction.labels.form import SAME, Meaning
 from metalead_kg.extraction.learned.evidence.known import known_in
 from metalead_kg.extraction.learned.evidence.pieces import Origin, Piece, Role
 from metalead_kg.extraction.learned.evidence.words import phrase_key
@@ -15,6 +14,7 @@ from metalead_kg.extraction.learned.stages.conditions import CONDITIONS
 from metalead_kg.extraction.learned.stages.settings import Experiment
 from metalead_kg.extraction.learned.stages.types import TYPES
 from metalead_kg.extraction.learned.study import Offer, System, TableStudy
+from metalead_kg.model.labels import SAME, Meaning
 from metalead_kg.names.keys import tokens
 from metalead_kg.names.vocabulary import TermKind
 from training.judging import faults, is_labelled, is_named, is_same, is_stated
@@ -189,7 +189,7 @@ def _condition(paper: Paper, item: tuple[TableStudy, Hashable]) -> int | None:
         for name, value in meaning.conditions
         if _is_in(value, piece.text)
     )
-    return name and (CONDITIONS.index(name) if name in CONDITIONS else 0)  # type: ignore[no-any-return]
+    return name and (CONDITIONS.index(name) if name in CONDITIONS else 0)
 
 
 def _own(paper: Paper, name: str) -> int:

@@ -8,7 +8,6 @@ from typing import Any
 
 from metalead_kg.errors import InputError, UsageError
 from metalead_kg.extraction.closed_names import ClosedNames
-from metalead_kg.extraction.labels.form import PaperLabels
 from metalead_kg.extraction.labels.records import has_table
 from metalead_kg.extraction.outcome import Outcome
 from metalead_kg.extraction.runs.pdfs import checksum_of
@@ -19,6 +18,7 @@ from metalead_kg.graph.ingest import restaged, stage
 from metalead_kg.graph.record_file import RecordFile
 from metalead_kg.graph.reviewed import Reviews, TableContent, TableKey, reviews_in, tables_of
 from metalead_kg.graph.update import Update, updating
+from metalead_kg.model.labels import PaperLabels
 from metalead_kg.model.metalead_json import metalead_json
 from metalead_kg.model.records import Record
 from metalead_kg.model.text import counted

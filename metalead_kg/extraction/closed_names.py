@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from metalead_kg.extraction.llm.candidates import candidates_of
+from metalead_kg.extraction.candidates import candidates_of
 from metalead_kg.extraction.vocabulary import Vocabulary
 from metalead_kg.model.records import Record
 from metalead_kg.model.things import Board, Dataset

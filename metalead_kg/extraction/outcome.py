@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
-from metalead_kg.extraction.labels.form import Meaning, PaperLabels
 from metalead_kg.model.document import Cell, Document, Number, PaperTable, Row
+from metalead_kg.model.labels import Meaning, PaperLabels
 from metalead_kg.model.records import Evidence, PaperRef, Record
 
 

@@ -23,7 +23,12 @@ def listed(task, train, test, metric):
 def test_a_name_is_read_by_the_rest_of_its_record():
     english = "CoNLL-03 - English"
     assert listed(None, "CoNLL03", "CoNLL03 Dev", "F1") == ("NER", english, f"{english} Dev", "F-measure")
-    assert listed("Abstractive Summarization", None, "XSum", "R1") == ("Summarization", None, "XSum", "ROUGE-1")
+    assert listed("Abstractive Summarization", None, "XSum", "R1") == (
+        "Summarization",
+        None,
+        "XSum",
+        "ROUGE-1",
+    )
     assert listed("Slot Filling", "ATIS", "ATIS", "Slot (F1)")[::3] == (
         "Intent Detection and Slot Filling",
         "F-measure",
@@ -31,7 +36,8 @@ def test_a_name_is_read_by_the_rest_of_its_record():
 
 
 @pytest.mark.parametrize(
-    ("test", "metric"), [("MMLU", "Accuracy"), ("XSum Dev", "ROUGE-1"), ("XSum", "ROUGE-2"), ("ATIS", "Macro F1")]
+    ("test", "metric"),
+    [("MMLU", "Accuracy"), ("XSum Dev", "ROUGE-1"), ("XSum", "ROUGE-2"), ("ATIS", "Macro F1")],
 )
 def test_a_near_name_is_not_lent(test, metric):
     with pytest.raises(Unlisted, match="is not in the vocabulary"):

@@ -10,9 +10,9 @@ from metalead_kg.errors import InputError
 from metalead_kg.extraction.labels.condensing import condensed
 from metalead_kg.extraction.labels.expanding import meanings_of
 from metalead_kg.extraction.labels.file import labels_json, read_labels
-from metalead_kg.extraction.labels.form import Label, Meaning, PaperLabels, TableLabels
 from metalead_kg.extraction.labels.records import outcome_of
 from metalead_kg.extraction.labels.spots import Mark
+from metalead_kg.model.labels import Label, Meaning, PaperLabels, TableLabels
 
 # Cells are 50 by 12 points, so 61.5 is in the box (50, 12, 90, 22).
 PAPER = """

@@ -1,9 +1,13 @@
 """The engine `tables`, on papers that are not in its training set."""
 
+import os
+import subprocess
+
 import pytest
 
 from metalead_kg import extract
 from metalead_kg.extraction.learned.engine import TablesEngine
+from tests.support import COMMAND, ROOT
 
 RIVALS = "We compare with strong baselines, and follow the standard protocol of prior work."
 
@@ -106,4 +110,14 @@ def test_an_unlisted_dataset_is_not_filed_under_a_listed_one(corpus):
 def test_shots_give_two_rankings(corpus, kg, tmp_path):
     extract(corpus / "inputs" / "shots.pdf", cache=False).write(tmp_path / "run.json")
     kg.ingest(tmp_path / "run.json")
-    assert len(kg.leaderboard(test="MMLU").rankings) == 2
+    assert len(kg.leaderboard(test="TriviaQA").rankings) == 2
+
+
+def test_every_process_gives_the_same_run(corpus, tmp_path):
+    papers = [corpus / "wide" / "papers" / f"{name}.pdf" for name in ("albert", "lora", "vitpose")]
+    for seed in "12":
+        command = [*COMMAND, "extract", *papers, "--no-cache", "-j1", "-o", tmp_path / f"{seed}.json"]
+        subprocess.run(
+            command, cwd=ROOT, env={**os.environ, "PYTHONHASHSEED": seed}, check=True, capture_output=True
+        )
+    assert (tmp_path / "1.json").read_bytes() == (tmp_path / "2.json").read_bytes()

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+from metalead_kg.extraction.candidates import Candidates
 from metalead_kg.extraction.llm.accounts import failure_of
-from metalead_kg.extraction.llm.candidates import Candidates
 from metalead_kg.extraction.llm.client.messages import End, Request, object_schema
 from metalead_kg.extraction.llm.client.parsing import Unreadable, json_values, the_answer
 from metalead_kg.extraction.llm.client.session import Exchange, Session

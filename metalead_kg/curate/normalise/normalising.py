@@ -10,8 +10,8 @@ from typing import Any
 from metalead_kg.curate.normalise.matching import Decision, Wanted, decide
 from metalead_kg.curate.normalise.run_file import PaperResults, gold_names
 from metalead_kg.errors import InputError, ModelError
+from metalead_kg.extraction.candidates import KINDS, Candidates, candidates_of
 from metalead_kg.extraction.llm.accounts import provenance
-from metalead_kg.extraction.llm.candidates import KINDS, Candidates, candidates_of
 from metalead_kg.extraction.llm.client.options import StrPath, Usage
 from metalead_kg.extraction.llm.client.session import Session
 from metalead_kg.extraction.llm.prompts import Prompt

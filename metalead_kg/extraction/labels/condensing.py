@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from typing import Any
 
-from metalead_kg.extraction.labels.form import NAME_FIELDS, Edges, Label, Meaning, TableLabels
 from metalead_kg.extraction.labels.spots import Mark, Points
+from metalead_kg.model.labels import NAME_FIELDS, Edges, Label, Meaning, TableLabels
 from metalead_kg.model.text import shorten
 
 _Field = tuple[str, str]

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from metalead_kg.extraction.labels.form import NAME_FIELDS, Meaning, TableLabels
 from metalead_kg.extraction.labels.spots import Mark, Points
+from metalead_kg.model.labels import NAME_FIELDS, Meaning, TableLabels
 from metalead_kg.model.text import tidy
 
 

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ValidationError
 
 from metalead_kg.errors import InputError
-from metalead_kg.extraction.labels.form import PaperLabels, TableLabels
+from metalead_kg.model.labels import PaperLabels, TableLabels
 from metalead_kg.read.files import open_text
 
 FORMAT = "metalead-kg labels 1"

@@ -6,10 +6,10 @@ from decimal import Decimal
 
 from metalead_kg.extraction.closed_names import ClosedNames, Unlisted
 from metalead_kg.extraction.labels.expanding import meanings_of
-from metalead_kg.extraction.labels.form import SAME, Meaning, PaperLabels, TableLabels
 from metalead_kg.extraction.labels.spots import Points, marked_places
 from metalead_kg.extraction.outcome import Leftover, Outcome, Place, paper_of, unread_tables
 from metalead_kg.model.document import Document, PaperTable
+from metalead_kg.model.labels import SAME, Meaning, PaperLabels, TableLabels
 from metalead_kg.model.records import Record
 from metalead_kg.model.text import shorten
 from metalead_kg.names.keys import is_language_or_version, tokens

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from metalead_kg.extraction.labels.form import Edges
 from metalead_kg.extraction.outcome import Place
 from metalead_kg.model.document import PaperTable
+from metalead_kg.model.labels import Edges
 
 
 class Mark(NamedTuple):

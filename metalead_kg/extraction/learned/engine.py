@@ -10,6 +10,7 @@ from metalead_kg.extraction.learned.model import Classifier, load
 from metalead_kg.extraction.outcome import Outcome
 from metalead_kg.extraction.vocabulary import Vocabulary
 from metalead_kg.model.document import Document
+from metalead_kg.read.pdf.source import uncollected
 
 WEIGHTS = ASSETS / "data" / "labeller" / "weights.npz"
 
@@ -21,7 +22,8 @@ class TablesEngine:
         self._names = ClosedNames(vocabulary) if vocabulary else None
 
     def read(self, document: Document) -> Outcome:
-        return outcome_of(document, label(document, _models()), self._names)
+        with uncollected():
+            return outcome_of(document, label(document, _models()), self._names)
 
 
 @cache

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 from metalead_kg.extraction.labels.condensing import condensed
-from metalead_kg.extraction.labels.form import PaperLabels
 from metalead_kg.extraction.learned.model import Classifier
 from metalead_kg.extraction.learned.stages.authorship import AUTHORSHIP
 from metalead_kg.extraction.learned.stages.choosing import DATASETS, METRICS
@@ -15,6 +14,7 @@ from metalead_kg.extraction.learned.stages.settings import SPLITS, TASKS, TRAINI
 from metalead_kg.extraction.learned.stages.types import TYPES_ALONE, TYPES_AMONG_OTHERS
 from metalead_kg.extraction.learned.study import NO_ANSWERS, Study
 from metalead_kg.model.document import Document
+from metalead_kg.model.labels import PaperLabels
 
 STAGES = (
     *(ROLES_ALONE, ROLES_ON_AXES, SCREENING),

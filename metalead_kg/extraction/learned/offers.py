@@ -19,6 +19,7 @@ _CALLED_A_DATASET = re.compile(
     r"\b([A-Z][\w+-]*[A-Z\d][\w+-]*(?: [A-Z\d][\w.+-]*)?) (?:data ?set|benchmark|corpus)\b"
 )
 _LANGUAGE_AT_END = re.compile(r"(?<=\w)[ -]+\(?((?:\w+ ?(?:[-–→]|-to-) ?)?[^\W\d]+)\)?$")
+_SPEAKERS = ("we", "our", "table", "experiments", "results")
 _OPEN_CUT_OFF = re.compile(r"(?<=[@-]) ?[KkNn]$")
 
 
@@ -34,8 +35,9 @@ class Offers:
         for table in study.tables:
             self._learn(table)
         for (kind, _), spellings in study.text.spellings.items():
-            if kind == self.kind:
-                self._offer(self.name(spellings.most_common(1)[0][0]))
+            name = self.name(spellings.most_common(1)[0][0]) if kind == self.kind else None
+            if name and (role is Role.METRIC or _is_used(name, study.text)):
+                self._offer(name)
         if role is Role.DATASET:
             for text in _CALLED_A_DATASET.findall(study.text.whole.text):
                 self._offer(self.name(text))
@@ -156,6 +158,14 @@ class Offers:
 
     def _offer(self, name: Name) -> None:
         self.of_paper.setdefault(name.identity, name)
+
+
+def _is_used(dataset: Name, text: PaperText) -> bool:
+    """One passing mention, as in "Earlier work uses CoNLL-2003", doesn't say that the authors do."""
+    mentions = text.whole.count(dataset.text, dataset.known)
+    return mentions > 1 or (
+        mentions == 1 and any(map(text.beside(dataset.text, dataset.known).count, _SPEAKERS))
+    )
 
 
 def with_cut_off(metric: str, table: TableStudy, text: PaperText) -> str:

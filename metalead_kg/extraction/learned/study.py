@@ -4,20 +4,20 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from statistics import median
 from itertools import chain
+from statistics import median
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from metalead_kg.extraction.labels.form import Meaning
 from metalead_kg.extraction.labels.spots import marked_places
 from metalead_kg.extraction.learned.evidence.pieces import Piece, Role, pieces_of
 from metalead_kg.extraction.learned.evidence.text import PaperText, stretch_of
 from metalead_kg.extraction.learned.evidence.words import phrase_key
 from metalead_kg.extraction.learned.model import Floats, Question
 from metalead_kg.model.document import Document, PaperTable
+from metalead_kg.model.labels import Meaning
 from metalead_kg.names.mentions import Mention
 
 

@@ -9,7 +9,6 @@ from typing import Any
 from metalead_kg.errors import InputError
 from metalead_kg.extraction.closed_names import ClosedNames
 from metalead_kg.extraction.labels.condensing import condensed
-from metalead_kg.extraction.labels.form import Meaning, PaperLabels
 from metalead_kg.extraction.labels.records import outcome_of
 from metalead_kg.extraction.labels.spots import marked_places
 from metalead_kg.extraction.llm.addresses import areas_in
@@ -22,6 +21,7 @@ from metalead_kg.extraction.llm.splitting import halves
 from metalead_kg.extraction.outcome import Outcome, Place
 from metalead_kg.extraction.vocabulary import Vocabulary
 from metalead_kg.model.document import Document
+from metalead_kg.model.labels import Meaning, PaperLabels
 from metalead_kg.model.metalead_json import TYPE_NAMES
 from metalead_kg.model.text import shorten, tidy
 from metalead_kg.names.methods import bare_method, is_own_name
@@ -151,7 +151,11 @@ def _meaning(place: Place, given: Mapping[str, list[str]], own: Sequence[str]) -
         bare_method(label.text) for label in place.row.labels
     )
     return Meaning(
-        **{name: one.get(name, "") for name in ("task", "train", "test", "subset", "metric")},
+        task=one.get("task", ""),
+        train=one.get("train", ""),
+        test=one.get("test", ""),
+        subset=one.get("subset", ""),
+        metric=one.get("metric", ""),
         split=split if (split := one.get("split", "").casefold()) in _SPLITS else "dev" * bool(split),
         system=own[0] if own and is_own_name(system) else system,
         type=_type(one.get("type")),

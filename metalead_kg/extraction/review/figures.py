@@ -11,12 +11,12 @@ from PIL import Image
 
 from metalead_kg.extraction.labels.condensing import condensed
 from metalead_kg.extraction.labels.expanding import meanings_of
-from metalead_kg.extraction.labels.form import Meaning, PaperLabels
 from metalead_kg.extraction.labels.records import labels_for
 from metalead_kg.extraction.labels.spots import marked_places
 from metalead_kg.extraction.outcome import Place
 from metalead_kg.extraction.review.verdicts import Verdict
 from metalead_kg.model.document import Box, PaperTable
+from metalead_kg.model.labels import Meaning, PaperLabels
 from metalead_kg.model.text import digest
 from metalead_kg.read.pdf.picture import Picture, render_table
 

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from metalead_kg.extraction.labels.form import SAME, Meaning
 from metalead_kg.extraction.outcome import Leftover, Outcome
+from metalead_kg.model.labels import SAME, Meaning
 from metalead_kg.model.records import Evidence, Record
 from metalead_kg.model.text import shorten, tidy
 

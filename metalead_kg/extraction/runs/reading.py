@@ -7,7 +7,6 @@ from pathlib import Path
 
 from metalead_kg.errors import InputError, MetaleadError
 from metalead_kg.extraction.closed_names import ClosedNames
-from metalead_kg.extraction.labels.form import PaperLabels
 from metalead_kg.extraction.labels.records import has_table, outcome_of
 from metalead_kg.extraction.learned.engine import TablesEngine
 from metalead_kg.extraction.outcome import Engine, Outcome
@@ -18,6 +17,7 @@ from metalead_kg.extraction.runs.workers import Workers
 from metalead_kg.extraction.vocabulary import Vocabulary
 from metalead_kg.graph.reviewed import TableKey, marked_as_reviewed
 from metalead_kg.model.document import Document
+from metalead_kg.model.labels import PaperLabels
 
 Checksums = Mapping[Path, str]
 Read = Iterator[tuple[Path, bytes | InputError]]

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from metalead_kg.errors import InputError
 from metalead_kg.extraction.labels.file import read_labels
-from metalead_kg.extraction.labels.form import PaperLabels
 from metalead_kg.extraction.outcome import Outcome
 from metalead_kg.extraction.runs.packed import Outcomes, Spool, Stored, pack
 from metalead_kg.extraction.runs.pdfs import checksum_of
 from metalead_kg.extraction.runs.reading import Checksums, Read, Reading
 from metalead_kg.extraction.runs.run import Run
 from metalead_kg.extraction.runs.versions import identity_of, superseded
+from metalead_kg.model.labels import PaperLabels
 from metalead_kg.model.records import PaperRef
 from metalead_kg.names.papers import Clues
 from metalead_kg.version import VERSION

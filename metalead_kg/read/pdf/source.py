@@ -51,7 +51,7 @@ def opened(data: bytes, path: Path) -> Iterator[pymupdf.Document]:
     """The open PDF. Inside the block MuPDF prints nothing, and its failures become `InputError`."""
     import pymupdf
 
-    with _MUPDF, _silenced(), _uncollected():
+    with _MUPDF, _silenced(), uncollected():
         try:
             with pymupdf.open(stream=data, filetype="pdf") as pdf:
                 _check(pdf, data, path)
@@ -96,7 +96,7 @@ def _check(pdf: pymupdf.Document, data: bytes, path: Path) -> None:
 
 
 @contextmanager
-def _uncollected() -> Iterator[None]:
+def uncollected() -> Iterator[None]:
     """A page is thousands of small objects and no garbage, so collecting costs an eighth of the time."""
     was_enabled = gc.isenabled()
     gc.disable()

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from metalead_kg.extraction.labels.records import is_edition
@@ -59,7 +60,7 @@ def transfer_in_caption(table: TableStudy, test: Name) -> Transfer | None:
     runs = caption.runs((caption.roles[:, Role.DATASET] > 0.2).tolist())
     pairs = {
         (caption.phrase(*first), caption.phrase(*second))
-        for first, second in zip(runs, runs[1:], strict=False)
+        for first, second in pairwise(runs)
         if second[0] == first[1] + 1 and _ARROW.fullmatch(caption.gap(second[0]))
     }
     is_of_caption = all(span.piece.origin is Origin.CAPTION for span in test.spans)
@@ -75,7 +76,12 @@ def whole_name(test: Name, subsets: Sequence[str], table: TableStudy, text: Pape
     languages = [subset for subset in subsets if is_edition(subset)]
     if re.search(r"\d", name):
         return name
-    near = [table.caption_text, *(text.beside(language) for language in languages), table.paragraphs, text.whole]
+    near = [
+        table.caption_text,
+        *(text.beside(language) for language in languages),
+        table.paragraphs,
+        text.whole,
+    ]
     for stretch in near:
         found = _editions(name, stretch.text)
         if editions := Counter(map(dataset_key, found)).most_common(2):

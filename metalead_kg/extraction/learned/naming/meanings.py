@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Hashable, Mapping
 from functools import cache
 
-from metalead_kg.extraction.labels.form import Meaning
 from metalead_kg.extraction.labels.records import is_edition
 from metalead_kg.extraction.learned.evidence.known import known_as, parts_of
 from metalead_kg.extraction.learned.evidence.pieces import Origin, Piece, Role
@@ -15,6 +14,7 @@ from metalead_kg.extraction.learned.naming.datasets import transfer_in, transfer
 from metalead_kg.extraction.learned.naming.words import Taken, Words, words_of
 from metalead_kg.extraction.learned.offers import abbreviates, with_cut_off
 from metalead_kg.extraction.learned.study import Choice, Name, TableStudy
+from metalead_kg.model.labels import Meaning
 from metalead_kg.names.conditions import take_conditions
 
 
@@ -151,7 +151,7 @@ class Meanings:
         for first, last in caption.runs((caption.roles[:, Role.CONDITION] > 0.3).tolist()):
             for key, value in take_conditions(f"x {caption.phrase(first, last)}")[1].items():
                 found[key].add(value)
-        once = take_conditions(f"x {caption.text[:280]}")[1].keys()
+        once = set(take_conditions(f"x {caption.text[:280]}")[1])
         once -= {key for piece in self._table.pieces[1:] for key in take_conditions(f"x {piece.text}")[1]}
         return {key: min(values) for key, values in found.items() if len(values) == 1 and key in once}
 

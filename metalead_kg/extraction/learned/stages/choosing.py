@@ -47,7 +47,9 @@ class _Table:
         self._telling = {
             piece
             for piece in table.pieces[1:]
-            if max(piece.holds[role] for role in telling) > 0.25 or offers.in_piece(piece) or is_edition(piece.text)
+            if max(piece.holds[role] for role in telling) > 0.25
+            or offers.in_piece(piece)
+            or is_edition(piece.text)
         }
         if self._role is Role.DATASET and not self._on_axes:  # Top-1 beside mIoU is on another dataset.
             self._telling |= {piece for piece in table.pieces[1:] if piece.holds[Role.METRIC] > 0.7}
@@ -86,9 +88,7 @@ class _Table:
                 len(self._offers.on_axes),
                 len(self._offers.in_captions),
             ]
-            shared += [
-                max((p.holds[r] for p in pieces), default=0) for r in (Role.TASK, Role.SUBSET)
-            ]
+            shared += [max((p.holds[r] for p in pieces), default=0) for r in (Role.TASK, Role.SUBSET)]
             for same, row in zip(names.values(), rows, strict=True):
                 behind = [value - most for value, most in zip(row[:2], top, strict=False)]
                 behind += [

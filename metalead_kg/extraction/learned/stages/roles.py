@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
@@ -202,12 +202,16 @@ def _ask_with_axis(study: Study) -> Question:
     question, pieces, of_pieces = Question(), [], []
     for table in study.tables:
         for axis, on_axis in table.axes.items():
-            others = [roles.tolist() for other, roles in table.axis_roles.items() if other not in (axis, "caption")]
+            others = [
+                roles.tolist() for other, roles in table.axis_roles.items() if other not in (axis, "caption")
+            ]
             of_axis = [*_highest(others), *table.axis_roles["caption"].tolist()]
             totals, count = (table.axis_roles[axis] * len(on_axis)).tolist(), len(on_axis) - 1
             for piece in (piece for piece in on_axis if piece.words):
                 question.items += [(table, piece, at) for at in range(len(piece.words))]
-                siblings = [(t - own) / count if count else -1 for t, own in zip(totals, piece.holds, strict=True)]
+                siblings = [
+                    (t - own) / count if count else -1 for t, own in zip(totals, piece.holds, strict=True)
+                ]
                 pieces.append(piece)
                 of_pieces.append([*piece.holds, *siblings, *_crossing(table, piece), *of_axis])
     if pieces:
@@ -216,7 +220,9 @@ def _ask_with_axis(study: Study) -> Question:
         before[ends - sizes] = after[ends - 1] = 0
         elsewhere = _elsewhere([key for piece in pieces for key in piece.keys], roles)
         shared = np.repeat(of_pieces, sizes, axis=0)
-        question.numbers = np.hstack([roles, before, after, elsewhere, shared, study.word_numbers], dtype=np.float32)
+        question.numbers = np.hstack(
+            [roles, before, after, elsewhere, shared, study.word_numbers], dtype=np.float32
+        )
     return question
 
 

@@ -60,12 +60,18 @@ def _traits(table: TableStudy) -> Floats:
 def _values(table: TableStudy, traits: Floats, lines: list[list[int]]) -> Iterator[list[float]]:
     """What the numbers of each line are like, and how they differ from the table's."""
     means, sizes, values = means_over(traits, lines), traits[:, -1], table.values.tolist()
-    spreads = np.sqrt((means_over(sizes[:, None].astype(np.float64) ** 2, lines)[:, 0] - means[:, -1] ** 2).clip(0))
-    shapes = np.hstack([means, (means - traits.mean(axis=0))[:, :5], means_over(table.oddness, lines)]).tolist()
+    spreads = np.sqrt(
+        (means_over(sizes[:, None].astype(np.float64) ** 2, lines)[:, 0] - means[:, -1] ** 2).clip(0)
+    )
+    shapes = np.hstack(
+        [means, (means - traits.mean(axis=0))[:, :5], means_over(table.oddness, lines)]
+    ).tolist()
     offsets = (means[:, -1] - np.median(sizes)).tolist()
     for spots, shape_of, spread, offset in zip(lines, shapes, spreads.tolist(), offsets, strict=True):
         own = [values[spot] for spot in spots]
-        of_first = [abs(values[s]) / (abs(float(table.places[s].cell.numbers[0].text)) + 1e-9) for s in spots[:5]]
+        of_first = [
+            abs(values[s]) / (abs(float(table.places[s].cell.numbers[0].text)) + 1e-9) for s in spots[:5]
+        ]
         yield [*shape_of, min(own), max(own), spread, offset, len(set(own)) / len(own), fmean(of_first)]
 
 
@@ -79,7 +85,11 @@ def _roles(table: TableStudy, pieces: list[Piece]) -> list[float]:
         return [-1.0] * 3 * len(Role)
     anywhere = map(max, zip(*(piece.holds for piece in pieces), strict=True))
     last = pieces[-1]
-    return [*anywhere, *(last.roles.sum(axis=0) / len(last.words)).tolist(), *table.axis_roles[last.axis].tolist()]
+    return [
+        *anywhere,
+        *(last.roles.sum(axis=0) / len(last.words)).tolist(),
+        *table.axis_roles[last.axis].tolist(),
+    ]
 
 
 def _settle(study: Study, question: Question, answers: Floats) -> None:

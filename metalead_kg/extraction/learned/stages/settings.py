@@ -5,35 +5,18 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from metalead_kg.extraction.labels.form import SAME
 from metalead_kg.extraction.learned.evidence.known import known_in
 from metalead_kg.extraction.learned.evidence.pieces import Piece, Role
 from metalead_kg.extraction.learned.evidence.text import stretch_of
 from metalead_kg.extraction.learned.evidence.words import keys_of
 from metalead_kg.extraction.learned.model import Floats, Question
 from metalead_kg.extraction.learned.study import Name, Stage, Study, TableStudy
+from metalead_kg.model.labels import SAME
 
 _DEV = ("dev", "development", "validation", "val", "valid", "minival")
 _TRAINING = (
-    "zeroshot",
-    "fewshot",
-    "finetune",
-    "finetuning",
-    "finetuned",
-    "epochs",
-    "training set",
-    "trained on",
-)
-_TRAINING += (
-    "prompt",
-    "llms",
-    "pretraining",
-    "split",
-    "train",
-    "unsupervised",
-    "source",
-    "transfer",
-    "instruction",
+    *("zeroshot", "fewshot", "finetune", "finetuning", "finetuned", "epochs", "training set", "trained on"),
+    *("prompt", "llms", "pretraining", "split", "train", "unsupervised", "source", "transfer", "instruction"),
 )
 
 
@@ -108,11 +91,11 @@ def _settle_task(study: Study, question: Question, answers: Floats) -> None:
         key = test.identity, heading, *in_caption
         votes[key][task] += probability
         voters[key][id(spots)] = experiment
-    for key, tasks in votes.items():
+    for voted, tasks in votes.items():
         best = max(tasks, key=tasks.__getitem__)
-        for table, spots, test, *_ in voters[key].values():
+        for table, spots, test, *_ in voters[voted].values():
             served = test.known.term.tasks if test.known and not test.known.ambiguous else ()
-            if len(served) == 1 or tasks[best] > 0.25 * len(voters[key]):
+            if len(served) == 1 or tasks[best] > 0.25 * len(voters[voted]):
                 table.say(spots, task=served[0] if len(served) == 1 else best)
 
 

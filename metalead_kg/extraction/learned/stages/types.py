@@ -67,7 +67,7 @@ def _ask_alone(study: Study) -> Question:
 
 def _ranks(table: TableStudy) -> dict[int, float]:
     """How high each score is on its board, from 0 to 1."""
-    ranks = {}
+    ranks: dict[int, float] = {}
     for spots in table.grouped(lambda spot: table.findings[spot].meaning._replace(system="")):
         values, bold = table.values[spots], table.is_bold[spots]
         sign = -1 if bold.any() and values[bold].mean() < values.mean() else 1
