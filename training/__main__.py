@@ -4,6 +4,7 @@ python -m training [FOLDER_OF_PDFS ...] [--share 0.5] [--save-labels FILE]
 """
 
 import argparse
+import gc
 import random
 import sys
 from pathlib import Path
@@ -28,6 +29,7 @@ def main() -> None:
     )
     options = parser.parse_args()
     documents = [*labelled_documents(LABELS, [*FOLDERS, *options.folders]), *invented_documents()]
+    gc.disable()  # The studies are millions of small objects, and none is garbage.
     papers = [Paper.of(*pair) for pair in documents]
     chosen = set(random.Random(0).sample(range(len(papers)), round(options.share * len(papers))))
     learnt_from = [index in chosen for index in range(len(papers))]

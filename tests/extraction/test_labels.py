@@ -13,6 +13,7 @@ from metalead_kg.extraction.labels.file import labels_json, read_labels
 from metalead_kg.extraction.labels.records import outcome_of
 from metalead_kg.extraction.labels.spots import Mark
 from metalead_kg.model.labels import Label, Meaning, PaperLabels, TableLabels
+from metalead_kg.names.folding import Names
 
 # Cells are 50 by 12 points, so 61.5 is in the box (50, 12, 90, 22).
 PAPER = """
@@ -82,6 +83,12 @@ def test_a_later_label_overrides_field_by_field(apply):
         ("22.3", "Zork", "Toy", "Toy Dev (Hard)", {}),
         ("33.4", "Zork", "Toy (German)", "Toy (German)", {}),
     ]
+
+
+@pytest.mark.parametrize("subset", ["Hard", "336", "1/16", "Smile(+)", "En-De", "v2", "F1 (%)"])
+def test_a_benchmarks_own_training_data_is_never_another_domain(apply, subset):
+    record = apply(Label(box=TABLE, subset=subset, train="same")).records[0]
+    assert Names().board(None, record.train, record.test, "F1").relation in ("same", "subset")
 
 
 def test_what_is_more_likely_wrong_waits_for_a_person(apply):

@@ -44,6 +44,23 @@ def test_a_report_with_systems_in_columns(results):
     ]
 
 
+def test_a_caption_completes_the_names_that_headers_shorten(results):
+    found = results("""
+    # Wombat Technical Report
+    We introduce Wombat, a large language model.
+    Table 1: Accuracy of instruction-tuned models. We compare Wombat-7B-Instruct with Llama-2-7B-Chat and Mistral-7B.
+    | Benchmark || Llama-2-7B | Mistral-7B | Wombat-7B
+    | MMLU || 45.3 | 62.5 | **66.1**
+    | GSM8K || 14.6 | 52.2 | **71.4**
+    | HellaSwag || 77.2 | 81.3 | **82.4**
+    """)
+    assert [found[score].method for score in ("45.3", "62.5", "66.1")] == [
+        "Llama-2-7B-Chat",
+        "Mistral-7B",
+        "Wombat-7B-Instruct",
+    ]
+
+
 def test_unlisted_names_sizes_and_ours(results):
     found = results(f"""
     # Plume: Detecting Smoke in Webcam Images

@@ -72,7 +72,7 @@ def has_table(labels: PaperLabels, table: PaperTable) -> bool:
 
 def is_edition(subset: str) -> bool:
     """A language or a version makes another dataset, which has its own splits and training data."""
-    return bool(re.search(r"[^\W\d]", subset)) and is_language_or_version(subset)
+    return bool(re.fullmatch(r"\D*[^\W\d]\D*|v ?\d[\d.]*", subset)) and is_language_or_version(subset)
 
 
 def _doubt(place: Place, meaning: Meaning) -> str:
@@ -88,10 +88,13 @@ def _doubt(place: Place, meaning: Meaning) -> str:
 
 
 def _record(place: Place, meaning: Meaning) -> Record:
-    edition = is_edition(meaning.subset)
-    dataset = f"{meaning.test} ({meaning.subset})" if edition else meaning.test
+    part = " ".join(
+        re.sub(r"[()]", " ", meaning.subset).split()
+    )  # Brackets in brackets are read as no subset.
+    edition = bool(part) and is_language_or_version(part)
+    dataset = f"{meaning.test} ({part})" if edition else meaning.test
     split = f" {meaning.split.title()}" if meaning.split in ("dev", "train") else ""
-    subset = f" ({meaning.subset})" if meaning.subset and not edition else ""
+    subset = f" ({part})" if part and not edition else ""
     names = {
         "task": meaning.task,
         "train": dataset if meaning.train == SAME else meaning.train,

@@ -12,7 +12,7 @@ from metalead_kg.extraction.learned.evidence.pieces import Origin, Piece, Role
 from metalead_kg.extraction.learned.evidence.text import PaperText
 from metalead_kg.extraction.learned.evidence.words import phrase_key
 from metalead_kg.extraction.learned.study import Name, Span, Study, TableStudy
-from metalead_kg.names.vocabulary import TermKind
+from metalead_kg.names.vocabulary import TermKind, find_term
 
 _KINDS: dict[Role, TermKind] = {Role.DATASET: "dataset", Role.METRIC: "metric"}
 _CALLED_A_DATASET = re.compile(
@@ -50,8 +50,7 @@ class Offers:
             spans = [Span(piece, *run) for run in dict.fromkeys(self._runs(piece))]
             self._in_piece[piece,] = [self.name(piece.phrase(s.first, s.last), s) for s in spans]
             self._in_piece[piece,] += self._inside_words(piece)
-            # A language is a part of a dataset, never one by itself.
-            self._in_piece[piece,] = [n for n in self._in_piece[piece,] if n.known or not is_edition(n.text)]
+            self._in_piece[piece,] = list(filter(self._is_possible, self._in_piece[piece,]))
         return self._in_piece[piece,]
 
     def in_pieces(self, pieces: Sequence[Piece]) -> list[Name]:
@@ -87,6 +86,12 @@ class Offers:
                 {i for t, i in self._with_value.get(table.places[spot].number.text, ()) if t is not table}
             )
         )
+
+    def _is_possible(self, name: Name) -> bool:
+        """A language is only a part of a dataset, and a well-known system is none at all."""
+        if self.role is not Role.DATASET or name.known:
+            return True
+        return not is_edition(name.text) and not find_term("method", name.text.removesuffix("s"))
 
     def _runs(self, piece: Piece) -> Iterator[tuple[int, int]]:
         shares = piece.roles[:, self.role].tolist()
@@ -157,7 +162,8 @@ class Offers:
                 self._with_value[value].update((table, name.identity) for name in names)
 
     def _offer(self, name: Name) -> None:
-        self.of_paper.setdefault(name.identity, name)
+        if self._is_possible(name):
+            self.of_paper.setdefault(name.identity, name)
 
 
 def _is_used(dataset: Name, text: PaperText) -> bool:

@@ -44,6 +44,7 @@ def words_of(piece: Piece, taken: Taken, condition: str, forced: Floats | None) 
         shares = forced.copy()
         shares[Role.SUBSET] += shares[[Role.DATASET, Role.METRIC, Role.TASK]].sum()
         role = Role.SUBSET if taken else _TELLING[shares[_TELLING].argmax()]
+        role = Role.SYSTEM if piece.text in _TICKS + _CROSSES else role
         roles = [None if each is None else role for each in roles]
 
     def phrases(wanted: Role) -> list[str]:
@@ -52,6 +53,9 @@ def words_of(piece: Piece, taken: Taken, condition: str, forced: Floats | None) 
     system, of_system = method_conditions(_system(piece, roles))
     conditions = [pair for text in phrases(Role.CONDITION) for pair in _conditions(piece, text, condition)]
     subsets = [*map(_without_task, phrases(Role.SUBSET)), *_rest_of_words(piece, taken)]
+    numbers = [text for text in subsets if not re.search(r"[^\W\d_]", text) and re.search(r"\d", text)]
+    conditions += [pair for text in numbers for pair in _conditions(piece, text, condition)]
+    subsets = [text for text in subsets if text not in numbers]  # In a name, a number would be a version.
     splits = [key for key, role in zip(piece.keys, roles, strict=True) if role is Role.SPLIT]
     splits += [key for key in map(phrase_key, subsets) if key in SPLITS]
     return Words(

@@ -95,7 +95,7 @@ def _settle_task(study: Study, question: Question, answers: Floats) -> None:
         best = max(tasks, key=tasks.__getitem__)
         for table, spots, test, *_ in voters[voted].values():
             served = test.known.term.tasks if test.known and not test.known.ambiguous else ()
-            if len(served) == 1 or tasks[best] > 0.25 * len(voters[voted]):
+            if len(served) == 1 or tasks[best] > (0.1 if best in served else 0.25) * len(voters[voted]):
                 table.say(spots, task=served[0] if len(served) == 1 else best)
 
 

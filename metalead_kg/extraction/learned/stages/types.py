@@ -185,9 +185,20 @@ def _settle(study: Study, question: Question, answers: Floats) -> None:
             ):
                 name = f"{main} ({name})"
             base, base_table = name, table
-        table.say(spots, type=kind, system=name)
+        table.say(spots, type=kind, system=_as_in_caption(name, table))
         for spot in spots:
             table.findings[spot].type_probability = max(baseline, 1 - baseline)
+
+
+def _as_in_caption(name: str, table: TableStudy) -> str:
+    """Headers drop what all of a table's systems share: the caption's "Zork-7B-Instruct" is their "Zork-7B"."""
+    if not re.search(r"\d", name):
+        return name
+    endings = set(re.findall(rf"(?<![\w-]){re.escape(name)}(-[A-Z][a-z]+\b|\b)", table.caption.text))
+    is_printed = any(
+        f"{name}{ending}" in piece.text for ending in endings for piece in table.pieces[1:] if ending
+    )
+    return name + endings.pop() if len(endings) == 1 and not is_printed else name
 
 
 TYPES_ALONE = Stage("types alone", _ask_alone, _keep)
