@@ -29,6 +29,7 @@ class Edition(View):
         self.lasting = Memo(64)  # what covers the whole store: listings, the search index, dumps
         self.recent = Memo(128)
         self.nodes: dict[str, Any] = {}  # the papers, methods and boards that many pages name
+        self.rankings = Memo(2048)
         self.ranks = Memo(100_000)  # of the methods in a ranking
         self.answers = Memo(16)  # of the catalogue's queries, which can be large
 

@@ -15,6 +15,10 @@ class Extent(IntEnum):
     def of_static_site(cls, results: int) -> "Extent":
         return cls.WHOLE if results <= 1000 else cls.LEAN if results <= 20_000 else cls.LEANEST
 
+    def has_page(self, number: int) -> bool:
+        """Of a table that can be downloaded whole."""
+        return self.is_whole or number <= 2
+
     @property
     def is_whole(self) -> bool:
         return self is Extent.WHOLE

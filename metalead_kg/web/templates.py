@@ -6,6 +6,7 @@ from decimal import Decimal
 from functools import cache
 
 import jinja2
+import jinja2.ext
 from markupsafe import Markup, escape
 
 from metalead_kg.model.text import counted, shorten
@@ -15,6 +16,13 @@ from metalead_kg.show.formats import cell_text
 from metalead_kg.version import VERSION
 
 
+class _Unindented(jinja2.ext.Extension):
+    """A template's indentation would be a tenth of each page."""
+
+    def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
+        return re.sub(r"(?m)^ +", "", source)
+
+
 @cache
 def templates() -> jinja2.Environment:
     environment = jinja2.Environment(
@@ -22,7 +30,7 @@ def templates() -> jinja2.Environment:
         autoescape=True,
         auto_reload=False,
         trim_blocks=True,
-        lstrip_blocks=True,
+        extensions=[_Unindented],
         undefined=jinja2.StrictUndefined,
     )
     environment.filters |= {

@@ -38,8 +38,12 @@ def method(request: PageRequest) -> Reply:
     relatives = sorted(shared_nodes(edition, members).values(), key=lambda other: len(other.name))[
         :_RELATIVES
     ]
-    reported = _reported(request, node, "method")
-    ranks = ranks_of(edition, node.iri, reported["boards"], one_of_many=request.site.links.is_static)
+    # In a lean site its ranks lead to its papers, which have the rest.
+    reported = _reported(request, node, "method") if request.site.extent.is_whole else {}
+    boards = directory.boards_at(
+        edition, (row["board"] for row in edition.select("method-boards", method=[node.iri]))
+    )
+    ranks = ranks_of(edition, node.iri, boards, one_of_many=request.site.links.is_static)
     return request.html(
         "method",
         node=node,
@@ -48,6 +52,7 @@ def method(request: PageRequest) -> Reply:
         relatives=sorted(relatives, key=lambda relative: directory.natural(relative.name)),
         more_relatives=len(members) - len(relatives),
         ranks=ranks,
+        size=next(iter(edition.select("page-method-sizes", iri=[node.iri])), None),
         **reported,
     )
 
@@ -62,8 +67,7 @@ def _reported(request: PageRequest, node: Node, by: str) -> dict[str, Any]:
         "paged": paged,
         "groups": [(board, list(own)) for board, own in groupby(paged.items, lambda row: row["on"])],
         "types": Counter(row["experiment_type"] for row in rows),
-        "boards": [*{row["board"]: row["on"] for row in rows}.values()],
-        "paper_count": len({row["paper_iri"] for row in rows} - {None}),
+        "board_count": len({row["board"] for row in rows}),
         "several_sources": len({report["source"] for row in rows for report in row["reports"]}) > 1,
         "doubts": [row for row in placed if row["doubt"]],
     }

@@ -9,17 +9,18 @@ from itertools import chain, zip_longest
 
 from metalead_kg.model.text import digest
 from metalead_kg.query.comparison import Choice, compare
-from metalead_kg.query.leaderboard import Filters, rank_boards
+from metalead_kg.query.leaderboard import Filters
 from metalead_kg.show.formats import Row
 from metalead_kg.web import directory
 from metalead_kg.web.directory import BOARD_PROPERTIES
 from metalead_kg.web.nodes import local_name, node_at, pointing, shared_nodes
 from metalead_kg.web.pages.listings import BOARDS_A_PAGE
+from metalead_kg.web.ranks import ranking_of
 from metalead_kg.web.request import PageRequest, Reply
 from metalead_kg.web.results import with_leaders
 
 _COLUMNS = 8
-_METHODS, _LEADING = 20, 50
+_METHODS, _LEADING = 20, 100
 
 
 def page(request: PageRequest) -> Reply:
@@ -63,7 +64,7 @@ def _table(request: PageRequest, boards: Sequence[Row]) -> Row | None:
         return None
     edition, iris = request.edition, [board["iri"] for group in columns.items for board in group]
     # The same rows that each board's own page starts with, so that a large board is not read whole.
-    rankings = rank_boards(edition, iris, Filters(window=range(_LEADING)))
+    rankings = [ranking_of(edition, group, Filters(window=range(_LEADING))) for group in columns.items]
     named = [[row["method_iri"] for row in ranking.rows if row["method_iri"]] for ranking in rankings]
     leading = [*dict.fromkeys(filter(None, chain(*zip_longest(*named))))][:_METHODS]
     methods = [iri for iri in dict.fromkeys(chain(*named)) if iri in leading]
