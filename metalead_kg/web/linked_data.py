@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterable
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 import pyoxigraph as ox
@@ -76,14 +76,15 @@ def document(request: PageRequest) -> bytes:
 
 
 def serialised(found: Iterable[Statement], rdf_format: ox.RdfFormat, base: str = BASE) -> bytes:
-    @cache
-    def rebased(term: Any) -> Any:
-        is_minted = base != BASE and isinstance(term, ox.NamedNode) and term.value.startswith(BASE)
-        return ox.NamedNode(base + term.value.removeprefix(BASE)) if is_minted else term
-
-    quads = (ox.Quad(rebased(subject), verb, rebased(value)) for subject, verb, value in found)
+    quads = (ox.Quad(_rebased(subject, base), verb, _rebased(value, base)) for subject, verb, value in found)
     write_quads(quads, output := io.BytesIO(), rdf_format)
     return output.getvalue()
+
+
+@lru_cache(maxsize=2**14)
+def _rebased(term: Any, base: str) -> Any:
+    is_minted = base != BASE and isinstance(term, ox.NamedNode) and term.value.startswith(BASE)
+    return ox.NamedNode(base + term.value.removeprefix(BASE)) if is_minted else term
 
 
 def ontology() -> list[Statement]:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any
 
 import pyoxigraph as ox
@@ -51,7 +52,7 @@ def statements(edition: Edition, subjects: Iterable[str]) -> list[Statement]:
 def nodes(edition: Edition, iris: Iterable[str | None]) -> dict[str, Node]:
     found = {iri: Node(iri) for iri in iris if iri}
     for subject, predicate, value in statements(edition, found):
-        found[subject.value].values[local_name(predicate.value)].append(python_value(value))
+        found[subject.value].values[_property_name(predicate)].append(_value_of(value))
     return found
 
 
@@ -80,6 +81,14 @@ def pointing(edition: Edition, iri: str, by: str) -> list[str]:
 
 def nothing_at(path: str) -> NotFoundError:
     return NotFoundError(f"There is nothing at /{path}.")
+
+
+@lru_cache(maxsize=1024)
+def _property_name(predicate: ox.NamedNode) -> str:
+    return local_name(predicate.value)
+
+
+_value_of = lru_cache(maxsize=2**14)(python_value)
 
 
 def _fetch(edition: Edition, subjects: Sequence[str]) -> list[Statement]:

@@ -62,7 +62,7 @@ class Frame:
         return self._root or "../" * depth or "./"
 
     def href(self, address: str, /, **parameters: object) -> str:
-        if parameters:
+        if any(parameters.values()):
             return self.root + self.site.links.address(Target.of(address, parameters))
         if address not in self._hrefs:  # a page links to the same few things from many rows
             self._hrefs[address] = self.root + self.site.links.address(Target.of(address, {}))

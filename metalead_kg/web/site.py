@@ -1,5 +1,6 @@
 """Writes the static site: every resource's page and RDF, and whatever those pages link to."""
 
+import gc
 from collections.abc import Callable
 from contextlib import ExitStack
 from html import escape
@@ -37,6 +38,9 @@ def write_site(
 ) -> int:
     """Returns the number of files. The folder changes only once they are all written."""
     with replacing_site(folder) as draft, ExitStack() as resources:
+        # What is remembered lasts to the end, and the collector would look through it again and again.
+        resources.callback(gc.set_threshold, *gc.get_threshold())
+        gc.set_threshold(100_000)
         results = stats(view)["results"]
         extent = Extent.WHOLE if whole else Extent.of_static_site(results)
         if results <= _MOST_COPIED:

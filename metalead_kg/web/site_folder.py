@@ -48,7 +48,11 @@ def _install(draft: zipfile.ZipFile, folder: Path) -> None:
     for emptied in sorted(_folders_of(old) - _folders_of(names), reverse=True):
         with suppress(OSError):  # it holds someone else's files too
             (folder / emptied).rmdir()
-    draft.extractall(folder)
+    for name in sorted(_folders_of(names)):
+        (folder / name).mkdir(exist_ok=True)
+    for entry in draft.infolist():
+        with draft.open(entry) as content, (folder / entry.filename).open("wb") as file:
+            shutil.copyfileobj(content, file)
     _write_manifest(folder, names)
 
 
@@ -83,7 +87,9 @@ def _folders_of(names: Iterable[str]) -> set[str]:
 
 
 def _check_free(folder: Path, names: list[str], old: set[str]) -> None:
-    taken = [name for name in names if name not in old and name != _SHARED and (folder / name).exists()]
+    present = {entry.name for entry in folder.glob("*")} - {_SHARED}
+    names = [name for name in names if name.partition("/")[0] in present]
+    taken = [name for name in names if name not in old and (folder / name).exists()]
     taken += [name for name in _folders_of(names) - old if (folder / name).is_file()]
     if taken:
         raise InputError(
