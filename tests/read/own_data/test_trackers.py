@@ -67,6 +67,8 @@ def test_a_row_of_differences_is_not_ranked(write):
     methods = ["GAIN", "Delta-LoRA", "Information gain", "Δ", "Rel. gain (%)", "Improvement over BERT"]
     found = read(write("t.csv", "Method,Dataset,WER\n" + "".join(f"{name},Toy,2.5\n" for name in methods)))
     assert [method for method, doubt in found.values("method", "doubt") if doubt] == methods[3:]
+    found = read(write("t.csv", "Method,Dataset,F1,EM\nAlpha,Toy,88.5,80.1\nDelta,Toy,90.7,2.2\n"))
+    assert [score for score, doubt in found.values("score", "doubt") if doubt] == [2.2]
 
 
 @pytest.mark.parametrize("title", ["## GLUE dev", "**GLUE**\n_(dev set, single model)_\n"])
