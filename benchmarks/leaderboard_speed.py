@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.measure import command_cost, python_cost
 
-ROUNDS = 5
+ROUNDS = 3
 PEER = '''
 import json, sys, rdflib
 graph = rdflib.Graph().parse(sys.argv[1])
@@ -41,7 +41,9 @@ def main() -> None:
         ]
     if answers[0] != answers[1] or not answers[0]:
         raise SystemExit("The two answers differ.")
-    command, peer = (statistics.median(cost.seconds for cost in costs) for costs in zip(*rounds, strict=True))
+    command, peer = (
+        statistics.median(cost.cpu_seconds for cost in costs) for costs in zip(*rounds, strict=True)
+    )
     print(
         f"{len(answers[0])} rows: leaderboard {command:.2f} s, rdflib {peer:.2f} s, {peer / command:.1f} times"
     )
