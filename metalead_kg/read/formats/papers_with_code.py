@@ -127,7 +127,7 @@ class _Archive:
                 try:
                     if repeats:
                         raise InputError(repeats)
-                    number, as_thousands = _settled(score, marks[column])
+                    number, as_thousands = _settled(score, marks[column], column)
                     printed = {"Printed": score} if number != score else {}
                     yield self._result(paper, shared | printed, table, heading, number)
                     if as_thousands:
@@ -163,10 +163,10 @@ def _decimal_marks(rows: list[Any]) -> dict[str, DecimalMarks]:
     return marks
 
 
-def _settled(score: Any, marks: DecimalMarks) -> tuple[Any, bool]:
+def _settled(score: Any, marks: DecimalMarks, metric: str) -> tuple[Any, bool]:
     """Only a comma is in doubt: in the archive a point is always the decimal mark."""
     is_doubtful = isinstance(score, str) and "," in score and "." not in score
-    return marks.settle(score) if is_doubtful else (score, False)
+    return marks.settle(score, metric) if is_doubtful else (score, False)
 
 
 def _place(*names: str) -> str:
