@@ -22,6 +22,7 @@ QUICK_LIMITS = (
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", fuzz.TARGETS)
 def test_damaged_input_is_read_rightly_or_refused(target):
     counts, reports = fuzz.fuzz(target, 12)

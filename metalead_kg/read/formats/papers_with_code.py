@@ -127,7 +127,7 @@ class _Archive:
                 try:
                     if repeats:
                         raise InputError(repeats)
-                    number, as_thousands = _settled(score, marks[column], column)
+                    number, as_thousands = _settled(score, marks[column], heading)
                     printed = {"Printed": score} if number != score else {}
                     yield self._result(paper, shared | printed, table, heading, number)
                     if as_thousands:

@@ -260,7 +260,7 @@ def test_a_part_of_a_split_is_no_metric(write):
 
 
 def test_a_column_settles_its_own_commas(write):
-    rows = [entry({"Score": "999,999", "F1": "1,234"}), entry({"Score": "1,000,000"})]
+    rows = [entry({"Score": "999,999", "Reward": "1,234"}), entry({"Score": "1,000,000"})]
     found = read(write("a.json", [task("T", dataset("Toy", *rows))]))
     assert found.values("score", "printed") == [(999_999, "999,999"), (1_000_000, "1,000,000")]
     assert "could be" in found.set_aside[0][1]

@@ -9,6 +9,7 @@ from tests.support import EXAMPLE, row
 AWKWARD = [
     row(
         "−0.12",
+        metric="Pearson",
         method="=SUM(A1)",
         notes='a "quoted", note; more',
         code=["https://a.example/x", "https://b.example"],
