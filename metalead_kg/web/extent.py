@@ -6,9 +6,9 @@ from enum import IntEnum
 class Extent(IntEnum):
     WHOLE = 0
     # A result is shown on its paper's page, to which its address forwards. A board of one page has no filters,
-    # a table has one format of download, an analysis has no plot, and dumps are gzipped.
+    # a table has one format of download, an analysis has no plot, RDF is Turtle, and dumps are gzipped.
     LEAN = 1
-    # Also: one RDF syntax, and no file at a result's address.
+    # Also, there is no file at a result's address.
     LEANEST = 2
 
     @classmethod

@@ -5,7 +5,8 @@ from typing import Any, Literal, cast
 from metalead_kg.errors import NotFoundError, UsageError
 from metalead_kg.names.conditions import read_condition
 from metalead_kg.namespaces import BASE
-from metalead_kg.query.comparison import MOST, Choice, Comparison, compare
+from metalead_kg.query.comparison import Choice, Comparison, compare
+from metalead_kg.query.comparison_choice import MOST
 from metalead_kg.query.view import View
 from metalead_kg.web import directory
 from metalead_kg.web.nodes import node_at
