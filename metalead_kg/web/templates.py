@@ -6,7 +6,6 @@ from decimal import Decimal
 from functools import cache
 
 import jinja2
-import jinja2.ext
 from markupsafe import Markup, escape
 
 from metalead_kg.model.text import counted, shorten
@@ -16,13 +15,6 @@ from metalead_kg.show.formats import cell_text
 from metalead_kg.version import VERSION
 
 
-class _Unindented(jinja2.ext.Extension):
-    """A template's indentation would be a tenth of each page."""
-
-    def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
-        return re.sub(r"(?m)^ +", "", source)
-
-
 @cache
 def templates() -> jinja2.Environment:
     environment = jinja2.Environment(
@@ -30,7 +22,7 @@ def templates() -> jinja2.Environment:
         autoescape=True,
         auto_reload=False,
         trim_blocks=True,
-        extensions=[_Unindented],
+        lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
     environment.filters |= {

@@ -54,6 +54,7 @@ def analysis(request: PageRequest) -> Reply:
             context |= {
                 "answer": answer,
                 "paged": request.paged(answer, ROWS),
+                "columns": [c for c in answer.columns if any(row[c] not in (None, []) for row in answer)],
                 "things": _things_named(request, answer),
                 "plotted": bool(answer) and has_plot(name) and request.site.extent.is_whole,
                 "verdicts": Counter(
