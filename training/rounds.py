@@ -16,8 +16,8 @@ RECIPES = {
     "words": Recipe(len(Role), rounds=55, rate=0.15, feature_share=0.25),
     "axes": Recipe(len(Role), rounds=45, depth=4, rate=0.12, least_leaf=50, feature_share=0.25),
     "results": Recipe(rounds=250),
-    "datasets": Recipe(rounds=220, depth=6, rate=0.06, least_leaf=40),
-    "metrics": Recipe(rounds=220, depth=6, rate=0.06, least_leaf=40),
+    "datasets": Recipe(rounds=300, depth=6, rate=0.045, least_leaf=30, feature_share=0.2),
+    "metrics": Recipe(rounds=300, depth=6, rate=0.045, least_leaf=30, feature_share=0.2),
     "conditions": Recipe(
         len(CONDITIONS), rounds=40, depth=2, rate=0.1, least_leaf=5, feature_share=0.8, inverse_penalty=30
     ),
@@ -27,7 +27,7 @@ RECIPES = {
     "tasks": Recipe(depth=4, feature_share=0.5),
     "splits": Recipe(rounds=150, depth=3),
     "training": Recipe(rounds=150, depth=3),
-    "confidence": Recipe(rounds=160, depth=3, rate=0.04, least_leaf=600, feature_share=0.2),
+    "confidence": Recipe(rounds=200, depth=2, rate=0.05, least_leaf=800, feature_share=0.25),
 }
 
 

@@ -22,6 +22,8 @@ def _ask(study: Study) -> Question:
                 ).tolist(),
                 float(np.mean([each[0] for each in clarity.values()] or [0])),
                 len(findings) / len(table.places),
+                len({each.meaning.system for each in findings if each.meaning.type == "baseline"}),
+                table.table.appendix,
             ]
             for spot in table.results:
                 question.add((table, spot), [*_describe(table, spot, clarity), *of_table])
@@ -45,6 +47,7 @@ def _describe(table: TableStudy, spot: int, clarity: dict[Piece, tuple[float, ..
         min((clarity[piece][2] for piece in finding.naming), default=-1),
         *(finding.type_probability, finding.twins, finding.was_forced, bool(meaning.subset)),
         *(len(meaning.conditions), bool(re.search(r"[^\W\d_]{2}", meaning.system)), "=" in meaning.system),
+        *(meaning.type == "baseline", bool(meaning.task), bool(meaning.train)),
         *(number.bracketed and number is not cell.numbers[0], min(table.oddness[spot].tolist())),
     ]
 
@@ -57,7 +60,7 @@ def _clarity(piece: Piece) -> tuple[float, ...]:
 
 def _of_choice(choice: Choice | None) -> list[float]:
     if choice is None:
-        return [0] * 5
+        return [0] * 6
     known = choice.name.known
     place = 2 if choice.is_in_table else bool(choice.name.spans)
     return [
@@ -65,6 +68,7 @@ def _of_choice(choice: Choice | None) -> list[float]:
         choice.probability - choice.runner_up,
         choice.runner_up,
         place,
+        choice.probability / (choice.probability + choice.runner_up + 0.02),
         0 if not known else 2 - known.ambiguous,
     ]
 
