@@ -14,6 +14,7 @@ class _WrappedSnapshot(Snapshot):
     def __init__(self, snapshot: Snapshot) -> None:
         self.state = snapshot.state
         self.catalogue = snapshot.catalogue
+        self.is_embedded = snapshot.is_embedded
         self._snapshot = snapshot
 
     def run_limited(self, query: str, graphs: Sequence[str] | None, limits: Limits) -> Answer:
@@ -44,6 +45,7 @@ class CopiedSnapshot(_WrappedSnapshot):
 
     def __init__(self, snapshot: Snapshot, graphs: Iterable[str]) -> None:
         super().__init__(snapshot)
+        self.is_embedded = True
         self._copy = ox.Store()
         for graph in graphs:
             text = ox.serialize(snapshot.triples(graph), format=ox.RdfFormat.N_TRIPLES)

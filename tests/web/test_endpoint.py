@@ -47,7 +47,7 @@ def test_rdflib_is_a_client(live, board):
     [
         ({"headers": {"Accept": "text/csv"}}, "text/csv", "best\r\n99\r\n"),
         ({"params": {"format": "tsv"}}, "text/tab-separated-values", "?best\n"),
-        ({}, "application/sparql-results+json", '{"head": {"vars": ["best"]}'),
+        ({}, "application/sparql-results+json", '{"head":{"vars":["best"]}'),
     ],
 )
 def test_result_formats(client, asking, media_type, text):
