@@ -37,7 +37,7 @@ class Subject:
 
     def ingest(self) -> Cost:
         shutil.rmtree(self.store, ignore_errors=True)
-        return self.cost("ingest", self.data)
+        return self.cost("ingest", self.data, "--licence", "CC0")
 
     def exported(self, suffix: str) -> Path:
         self.cost("export", "-o", path := self.data.with_suffix(suffix))
