@@ -21,18 +21,22 @@ if TYPE_CHECKING:
     from metalead_kg.extraction.runs.run import Run
     from metalead_kg.graph.ingest import IngestReport
     from metalead_kg.publish.orkg.report import OrkgReport
+    from metalead_kg.query.comparison import Comparison
     from metalead_kg.query.leaderboard import Leaderboard
+    from metalead_kg.query.method_ranks import MethodRanks
     from metalead_kg.query.queries import QueryResult
     from metalead_kg.query.ranking import Ranking
     from metalead_kg.show.table import Table
 
 __all__ = [
+    "Comparison",
     "Enrichment",
     "Evaluation",
     "IngestReport",
     "KnowledgeGraph",
     "Leaderboard",
     "MetaleadError",
+    "MethodRanks",
     "Model",
     "Normalisation",
     "OrkgReport",
@@ -49,11 +53,13 @@ __all__ = [
 
 # Imported on first use, so that a command pays only for what it needs.
 _HOMES = {
+    "Comparison": "query.comparison",
     "Enrichment": "curate.enrich.enrichment",
     "Evaluation": "evaluate.evaluation",
     "IngestReport": "graph.ingest",
     "KnowledgeGraph": "api.knowledge_graph",
     "Leaderboard": "query.leaderboard",
+    "MethodRanks": "query.method_ranks",
     "QueryResult": "query.queries",
     "Ranking": "query.ranking",
     "Model": "extraction.llm.client.options",

@@ -23,18 +23,27 @@ def catalogue_page(page):
     for query in map(named_query, query_names()):
         section = query.header["tags"][0] if query.group == "analyses" else query.group
         entries.setdefault(section, []).append(_entry(query))
-    sections = (f"\n## {SECTIONS.get(key, key.title())}\n{''.join(texts)}" for key, texts in entries.items())
+    sections = (
+        f"\n## {SECTIONS.get(key, key.title())}\n\n{''.join(texts)}" for key, texts in entries.items()
+    )
     return page.partition(MARK)[0] + MARK + "".join(sections)
 
 
 def _entry(query):
+    """An analysis has its definition too. Its notes are left to its answers, which carry them."""
     header = query.header
+    description = header.get("description", "") if query.group == "analyses" else ""
     parameters = ", ".join(_parameter(query, parameter) for parameter in query.parameters.values())
-    usage = [f"Parameters: {parameters}." if parameters else "", "It has a plot." * has_plot(query.name)]
-    notes = [note for note in header.get("notes", ()) if "boards=all" not in note]  # said once, above
-    paragraphs = ([f"{header['summary']}.", header.get("description", ""), *notes], usage)
-    filled = (textwrap.fill(" ".join(filter(None, p)), 120, break_on_hyphens=False) for p in paragraphs)
-    return f"\n### {query.name}\n" + "".join(f"\n{text}\n" for text in filled if text)
+    parts = (
+        f"- **`{query.name}`**: {header['summary']}.",
+        description,
+        f"Parameters: {parameters}." if parameters else "",
+        "It has a plot." * has_plot(query.name),
+    )
+    return (
+        textwrap.fill(" ".join(filter(None, parts)), 120, subsequent_indent="  ", break_on_hyphens=False)
+        + "\n"
+    )
 
 
 def _parameter(query, parameter):

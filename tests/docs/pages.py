@@ -4,6 +4,7 @@ import contextlib
 import re
 import shlex
 import tempfile
+from collections import Counter
 from functools import partial
 from pathlib import Path
 
@@ -17,11 +18,12 @@ from tests.support import ROOT
 DOCS = ROOT / "docs"
 _INTRODUCTION = """# Commands
 
-This page is written from the commands' help by `make docs`.
+`make docs` writes this page from the commands' help. `metalead-kg COMMAND --help` also has a description and examples.
 
 Data goes to stdout and messages to stderr. Exit codes: 0 done; 1 failed, with nothing changed; 2 wrong usage;
 3 done in part, and worth running again.
 """
+_LEAST_SHARED = 4
 
 
 def command_contexts(command=root.cli, name="metalead-kg", parent=None):
@@ -33,11 +35,42 @@ def command_contexts(command=root.cli, name="metalead-kg", parent=None):
 
 
 def commands_page():
-    sections = (
-        f"\n## {context.command_path.removeprefix('metalead-kg ')}\n\n```text\n{context.get_help()}\n```\n"
-        for context in command_contexts()
+    """Each option is described once: among the shared ones, or under the first command that has it."""
+    program, *contexts = command_contexts()
+    uses = Counter(option for context in contexts for option in _options(context))
+    shared = [option for option, count in uses.items() if count >= _LEAST_SHARED]
+    homes = dict.fromkeys(shared, "Shared")
+    return (
+        f"{_INTRODUCTION}\nBefore a command:\n\n{_described(_options(program))}"
+        f"\nShared by the commands that list them:\n\n{_described(shared)}"
+        + "".join(_command(each, homes) for each in contexts if not isinstance(each.command, click.Group))
     )
-    return _INTRODUCTION + "".join(sections)
+
+
+def _command(context, homes):
+    name = context.command_path.removeprefix("metalead-kg ")
+    own = [option for option in _options(context) if option not in homes]
+    elsewhere = {}
+    for option in _options(context):
+        if option in homes:
+            elsewhere.setdefault(homes[option], []).append(f"`{re.search(r'--[a-z-]+', option[0])[0]}`")
+    homes.update(dict.fromkeys(own, f"As for `{name}`"))
+    paragraphs = (
+        " ".join(context.command.help.partition("\n\n")[0].split()),
+        _described(own).strip(),
+        " ".join(f"{home}: {', '.join(flags)}." for home, flags in elsewhere.items()),
+    )
+    usage = " ".join([name, *context.command.collect_usage_pieces(context)[1:]])
+    return f"\n## `{usage}`\n" + "".join(f"\n{text}\n" for text in paragraphs if text)
+
+
+def _options(context):
+    options = (each for each in context.command.params if isinstance(each, click.Option))
+    return list(filter(None, (option.get_help_record(context) for option in options)))
+
+
+def _described(options):
+    return "".join(f"- `{flags}` {' '.join(words.split())}\n" for flags, words in options)
 
 
 def replayed_page(page):
@@ -67,7 +100,10 @@ def _output(command):
 PAGES = {
     "commands.md": commands_page,
     "queries.md": lambda: catalogue_page((DOCS / "queries.md").read_text(encoding="utf-8")),
-    **{page: partial(replayed_page, page) for page in ("tutorial.md", "questions.md", "audit.md")},
+    **{
+        page: partial(replayed_page, page)
+        for page in ("tutorial.md", "questions.md", "compare.md", "corrections.md")
+    },
 }
 
 if __name__ == "__main__":

@@ -21,6 +21,16 @@ def test_links_lead_somewhere_and_the_readme_lists_every_page():
     assert set(DOCS.resolve().glob("*.md")) - linked["README.md"] == set()
 
 
+def test_links_lead_to_headings():
+    def anchors(page):
+        headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+        return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+    for page in (ROOT / "README.md", *DOCS.glob("*.md")):
+        for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#([^)]+)", page.read_text(encoding="utf-8")):
+            assert anchor in anchors(page.parent / target if target else page), page.name
+
+
 def test_the_library_page_runs_and_names_every_method(tmp_path, monkeypatch, capsys):
     page = (DOCS / "library.md").read_text(encoding="utf-8")
     monkeypatch.chdir(tmp_path)

@@ -1,7 +1,9 @@
-"""The examples and tables of docs/own-data.md are true."""
+"""The examples and tables of docs/own-data.md are true, and the counts of real archives hold."""
 
 import re
 import shlex
+
+import pytest
 
 from metalead_kg.read.fields import squash
 from metalead_kg.read.sheets.header_names import FIELDS
@@ -26,21 +28,23 @@ def test_the_two_tables(write, cli, kg):
 
 
 def test_the_usual_headers():
-    table = PAGE.partition("### Headers")[2].partition("| That column")[0]
+    table = PAGE.partition("## Headers")[2].partition("## Layouts")[0]
     rows = re.findall(r"^\| `(\w+)` \| ([^(|]+)", table, re.MULTILINE)
     assert len(rows) == 11
     for field, headers in rows:
         assert {FIELDS[name] for name in map(squash, headers.split(",")) if name} == {FIELDS[field]}
 
 
-def test_the_counts_of_the_corpus(corpus):
-    rows = re.findall(r"^\| ([a-z-]+) \| ([\d,| ]+) \|$", PAGE, re.MULTILINE)
-    assert len(rows) == 4
-    for name, cells in rows:
-        found = read(corpus / "pwc" / f"{name}.json")
-        sizes, missing = (
-            sum(word in reason for _, reason in found.set_aside) for word in ("a size", "missing")
-        )
-        results, aside = len(found.entries), len(found.set_aside)
-        stated = [int(cell.replace(",", "")) for cell in cells.split("|")]
-        assert stated == [results + aside, results, sizes, missing, aside - sizes - missing]
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("nlp-progress", (1036, 94, 65, 23)),
+        ("eff", (1714, 0, 0, 0)),
+        ("ogb", (475, 244, 0, 13)),
+        ("snli", (127, 64, 1, 0)),
+    ],
+)
+def test_every_value_of_papers_with_code_is_a_result_or_set_aside(corpus, name, expected):
+    found = read(corpus / "pwc" / f"{name}.json")
+    sizes, missing = (sum(word in reason for _, reason in found.set_aside) for word in ("a size", "missing"))
+    assert (len(found.entries), sizes, missing, len(found.set_aside) - sizes - missing) == expected
