@@ -1,76 +1,57 @@
-"""Scores the `tables` engine against the METALEAD gold, on the papers whose PDFs the corpus has.
+"""Scores the `tables` engine on papers that it was not trained on.
 
-    python -m benchmarks.extraction_quality [--by-paper]
+    python -m benchmarks.extraction_quality [--labels FILE]
 
-The corpus is found through METALEAD_KG_CORPUS. A closed-domain run is given the gold's three lists of names,
-and nothing else of it. Figures are means over papers, in percent.
+Recent papers are scored cell by cell, by the corpus's own scorer. METALEAD's papers are in the training set, so
+they are scored only with FILE from `python -m training --save-labels FILE`, in which each paper is labelled by
+models that never saw it. A closed-domain run is given the gold's three lists of names, and nothing else of it.
+The corpus is found through METALEAD_KG_CORPUS. Figures are means over papers, in percent.
 """
 
 import argparse
 import os
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from statistics import mean
 
 from metalead_kg import KnowledgeGraph, extract
 
-# Set aside while the rules were written, measured once, and then used too. docs/extraction.md has that measure.
-SET_ASIDE = (
-    *("1511.08308", "1804.09849", "1809.08370", "1812.09471", "1905.12598"),
-    *("1909.02188", "2001.04063", "2203.16804", "D18-1279"),
-)
-TARGET = 85.0
 COLUMNS = ("precision", "recall", "f1", "score_f1")
+JOBS = os.cpu_count() or 1
 
 
-def by_paper(run: Path, gold: Path, names: str) -> dict[str, dict[str, float]]:
-    graph = KnowledgeGraph(run.with_name("unused.store"))
-    rows = graph.evaluate(run, gold, names=names, papers=run, resamples=100).by_paper()
-    return {row["paper"].removesuffix(".pdf"): row for row in rows}
+def score_recent_papers(corpus: Path, run: Path) -> None:
+    labels = corpus / "wide" / "labels"
+    papers = [corpus / "wide" / "papers" / f"{file.stem}.pdf" for file in sorted(labels.glob("*.json"))]
+    extract(papers, jobs=JOBS).write(run)
+    subprocess.run([sys.executable, corpus.parent / "tools" / "score_cells.py", labels, run], check=True)
 
 
-def means(rows: list[dict[str, float]]) -> list[float]:
-    return [sum(row[column] or 0 for row in rows) / len(rows) for column in COLUMNS]
+def score_metalead(corpus: Path, labels: Path, run: Path) -> None:
+    gold, graph = corpus / "metalead" / "gold.json", KnowledgeGraph(run.with_name("unused.store"))
+    print(f"\n{'domain':8}{'names':11}" + "".join(f"{column:>10}" for column in COLUMNS))
+    for domain, vocabulary in (("closed", gold), ("open", None)):
+        extract(corpus / "papers", vocabulary=vocabulary, labels=labels, jobs=JOBS).write(run)
+        for names in ("canonical", "exact"):
+            rows = graph.evaluate(run, gold, names=names, papers=run, resamples=100).by_paper()
+            figures = (mean(row[column] or 0 for row in rows) for column in COLUMNS)
+            print(f"{domain:8}{names:11}" + "".join(f"{figure:10.1f}" for figure in figures))
 
 
-def show(*labels: object, figures: list[float]) -> None:
-    print("{:8}{:11}{:22}".format(*labels) + "".join(f"{figure:10.1f}" for figure in figures))
-
-
-def main() -> int:
+def main() -> None:
     corpus = Path(os.environ.get("METALEAD_KG_CORPUS", "../shared/data"))
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--by-paper", action="store_true", help="show each paper too")
+    parser.add_argument("--labels", type=Path, metavar="FILE", help="cross-validated labels")
     options = parser.parse_args()
-    gold = corpus / "metalead" / "gold.json"
-    if not gold.exists():
-        parser.error(f"{gold} does not exist. Set METALEAD_KG_CORPUS to the folder of the corpus.")
-
-    print(f"{'domain':8}{'names':11}{'papers':22}" + "".join(f"{column:>10}" for column in COLUMNS))
-    headline = 0.0
+    if not (corpus / "wide").exists():
+        parser.error(f"{corpus} holds no papers. Set METALEAD_KG_CORPUS to the folder of the corpus.")
     with tempfile.TemporaryDirectory() as folder:
-        for domain, vocabulary in (("closed", gold), ("open", None)):
-            run = Path(folder, f"{domain}.json")
-            extract(corpus / "papers", vocabulary=vocabulary, jobs=os.cpu_count() or 1).write(run)
-            for names in ("canonical", "exact"):
-                rows = by_paper(run, gold, names)
-                groups = {
-                    "all": list(rows.values()),
-                    "tuned on first": [row for paper, row in rows.items() if paper not in SET_ASIDE],
-                    "set aside": [row for paper, row in rows.items() if paper in SET_ASIDE],
-                }
-                for group, members in groups.items():
-                    if members:
-                        show(domain, names, f"{group} ({len(members)})", figures=means(members))
-                for paper, row in rows.items() if options.by_paper else ():
-                    show("", "", paper, figures=means([row]))
-                if (domain, names) == ("closed", "canonical"):
-                    headline = means(groups["all"])[COLUMNS.index("f1")]
-    print(
-        f"Target, tuple F1 of {TARGET:.0f}, closed and canonical: {'met' if headline >= TARGET else 'MISSED'}"
-    )
-    return int(headline < TARGET)
+        score_recent_papers(corpus, Path(folder, "recent.json"))
+        if options.labels:
+            score_metalead(corpus, options.labels, Path(folder, "metalead.json"))
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()
