@@ -8,7 +8,7 @@ class Extent(IntEnum):
     # A result is shown on its paper's page, to which its address forwards. A board of one page has no filters,
     # a table has one format of download, an analysis has no plot, RDF is Turtle, and dumps are gzipped.
     LEAN = 1
-    # Also, there is no file at a result's address.
+    # Also, there is no file at a result's address, no matrix, and no chart or download of a small board.
     LEANEST = 2
 
     @classmethod

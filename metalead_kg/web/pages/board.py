@@ -28,7 +28,7 @@ def page(request: PageRequest) -> Reply:
     if number > 1 and not ranking.rows:
         raise NotFoundError(f"This ranking ends before page {number:,}.")
     drawn = None
-    if is_progress or (ranking.results <= _CHARTED and number == 1):
+    if is_progress or (ranking.results <= _CHARTED and number == 1 and not request.site.extent.is_leanest):
         everything = ranking_of(edition, boards, filters) if ranking.more else ranking
         drawn = chart(everything.rows, ranking.direction)
     best = ranking.best_proposed[:1] or [row for row in [ranking.best] if row]

@@ -36,6 +36,7 @@ def page(request: PageRequest) -> Reply:
         kind == "family" and len({board["test_iri"] for board in tested}) < 2
     ):  # that dataset's page has the table
         tested = []
+    has_matrix = kind == "task" and paged.number == 1 and not request.site.extent.is_leanest
     related = {
         "Family": node.all("family"),
         "Made of": node.all("hasPart"),
@@ -50,7 +51,7 @@ def page(request: PageRequest) -> Reply:
             label: list(shared_nodes(edition, iris).values()) for label, iris in related.items() if iris
         },
         results=sum(board["results"] for board in boards),
-        matrix=_matrix(request, boards) if kind == "task" and paged.number == 1 else None,
+        matrix=_matrix(request, boards) if has_matrix else None,
         table=_table(request, tested) if tested and paged.number == 1 else None,
         paged=paged,
         boards=with_leaders(edition, paged.items),
