@@ -111,10 +111,11 @@ class _DocumentReader:
         )
 
     def _front_end(self) -> float:
+        top = self.title[-1].base if self.title else 0.0  # a publisher's notice may stand above the title
         starts = [
             ln.base
             for ln in self.first_page
-            if ln.text.lower().startswith("abstract") or self.layout.is_prose(ln)
+            if ln.base > top and (ln.text.lower().startswith("abstract") or self.layout.is_prose(ln))
         ]
         return min(starts, default=0.0) - 2
 

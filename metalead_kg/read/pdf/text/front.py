@@ -19,11 +19,12 @@ _VENUE = re.compile(
 _INSTITUTION = re.compile(
     r"@|\d|\b(Univ\w*|Institut\w*|Department|Dept|School|College|Lab\w*|Research|Cent(er|re)|Inc|Ltd|Corp\w*|Group"
     r"|Academy|Faculty|Sciences?|Technolog\w+|Engineering|AI|Google|Microsoft|Facebook|Amazon|IBM|DeepMind|Brain"
-    r"|Team|Abstract|Anonymous|Member|Fellow|IEEE|USA|UK|China|Language|Computer|Intelligence|Systems)\b"
+    r"|Team|Abstract|Anonymous|Member|Fellow|IEEE|USA|UK|UC|China|Language|Computer|Intelligence|Systems)\b"
 )
 _NAME = re.compile(
     r"(?:[^\W\d_a-z][\w'’.-]* ?|(?:van|von|der|den|de|del|di|da|dos|la|le|bin|al) |\(\w+\) ){2,5}"
 )
+_TEAM = re.compile(r"((?:[A-Z][\w.-]* ){1,3}(?:Team|Collaboration|Consortium)|[A-Z]\w+[ -]?AI)(?=$|[,\d*†])")
 
 
 class Identifiers(NamedTuple):
@@ -59,9 +60,12 @@ def read_authors(lines: list[Line], title: list[Line], end: float) -> tuple[str,
     between = sorted(
         (ln for ln in lines if title[-1].base + 2 < ln.base < end), key=lambda ln: (round(ln.base / 3), ln.x0)
     )
-    named = [(line, names) for line in between if (names := _names(line))]
+    texts = _unbroken([line.marked for line in between])
+    named = [(line, names) for line, text in zip(between, texts, strict=True) if (names := _names(text))]
     if not named:
-        return ()
+        team = _TEAM.match(texts[0]) if texts else None
+        return (team[1],) if team else ()
+    with_names = [line for line, _ in named]
     first = named[0][0]
     authors: list[str] = []
     for line, names in named:
@@ -70,13 +74,30 @@ def read_authors(lines: list[Line], title: list[Line], end: float) -> tuple[str,
         ) < 0.5
         # Without bold, an address looks like a name; but it stands under an affiliation.
         above = [o for o in between if 2 < line.base - o.base < 1.5 * line.size and overlap(o, line) > 0]
-        if alike and (line.opens_bold or all(_names(other) for other in above)):
+        if alike and (line.opens_bold or all(other in with_names for other in above)):
             authors += names
     return tuple(dict.fromkeys(authors))
 
 
-def _names(line: Line) -> list[str]:
-    text = re.sub(r"[*†‡§¶⋆♠♣♦♢♡♥◦•♯♮⋄·;]|\band\b|&|\bAND\b", ",", line.marked)
+def _unbroken(texts: list[str]) -> list[str]:
+    """A list of names that is set as a paragraph breaks inside names; each goes whole to the later line."""
+    texts = list(texts)
+    for number in range(len(texts) - 1):
+        start, _, last = texts[number].rpartition(",")
+        first, goes_on, _ = texts[number + 1].partition(",")
+        is_half = len(last.split()) == 1 or (last.strip() and len(first.split()) == 1 and goes_on)
+        if (
+            is_half
+            and len(_names(start)) > 1
+            and _names(f"{last} {first}")
+            and _names(f"{last} {texts[number + 1]}")
+        ):
+            texts[number : number + 2] = start, f"{last} {texts[number + 1]}"
+    return texts
+
+
+def _names(text: str) -> list[str]:
+    text = re.sub(r"[*†‡§¶⋆♠♣♦♢♡♥◦•♯♮⋄·;]|\band\b|&|\bAND\b", ",", text)
     parts = [" ".join(part.split()) for part in text.split(",") if part.strip()]
     parts = [part for part in parts if not re.fullmatch(r"(\w+ )?(Member|Fellow)|IEEE|Jr\.?|\d+", part)]
     names = [
