@@ -1,6 +1,7 @@
 """Methods by boards. SPARQL orders their reports; here they are put into cells."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
@@ -18,7 +19,7 @@ from metalead_kg.query.comparison_choice import (
     chosen_lines,
     other_training_data,
 )
-from metalead_kg.query.comparison_text import ColumnHeading, ComparisonLine, ComparisonText
+from metalead_kg.query.comparison_text import UNSTATED, ColumnHeading, ComparisonLine, ComparisonText
 from metalead_kg.query.leaderboard_text import condition_words
 from metalead_kg.query.view import View
 from metalead_kg.show.bibtex import bibtex, with_entries
@@ -88,8 +89,15 @@ class Comparison(Table):
         *,
         bib: str | os.PathLike[str] | None = None,
     ) -> None:
-        """Writes the table into `path`, and adds to the BibTeX file `bib` the papers that it lacks."""
-        text = self.to_text(format)
+        """Writes the table into `path`, and adds to the BibTeX file `bib` the papers that it lacks.
+
+        In LaTeX, the table's label is tab: and the file's name.
+        """
+        if path and format == "latex":
+            label = re.sub(r"[^A-Za-z0-9]+", "-", Path(path).stem)
+            text = ComparisonText(self.headings, self.lines, self.papers).latex(label)
+        else:
+            text = self.to_text(format)
         with ExitStack() as files:
             if path:
                 files.enter_context(replacing(Path(path), SUFFIXES[format], [bib] if bib else [])).write(
@@ -169,6 +177,8 @@ def _rounds_alike(one: Decimal, other: Decimal) -> bool:
 def _best_first(
     group: list[MethodLine], cells: Mapping[tuple[str, int], Row], width: int
 ) -> list[ComparisonLine]:
+    """A family's members stay together, at the place of its best."""
+
     def standing(line: ComparisonLine) -> list[tuple[bool, Decimal]]:
         return [
             (False, cell["score"] if cell["direction"] == "lower" else -cell["score"])
@@ -181,7 +191,10 @@ def _best_first(
         ComparisonLine(line.label, line.iri, [cells.get((line.iri, n)) for n in range(width)])
         for line in group
     )
-    return sorted((line for line in lines if any(line.cells)), key=standing)
+    families = defaultdict(list)
+    for line in sorted((line for line in lines if any(line.cells)), key=standing):
+        families[next(filter(None, line.cells))["family"] or line.iri].append(line)
+    return [line for family in families.values() for line in family]
 
 
 def _headings(view: View, columns: list[list[Row]]) -> list[ColumnHeading]:
@@ -197,7 +210,7 @@ def _headings(view: View, columns: list[list[Row]]) -> list[ColumnHeading]:
         words = [
             board["test"],
             board["metric"] + (" ↓" if board["direction"] == "lower" and "↓" not in board["metric"] else ""),
-            *(["conditions not stated"] if is_unstated else condition_words(board["conditions"])),
+            *([UNSTATED] if is_unstated else condition_words(board["conditions"])),
             *([f"trained on {train}"] if train else []),
             *(
                 [board["task"] or "task unknown"]

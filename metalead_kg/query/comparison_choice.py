@@ -14,6 +14,7 @@ from metalead_kg.query.view import View
 from metalead_kg.show.formats import Row
 
 Grouping = Literal["method", "family"]
+_ColumnKey = tuple[str | None, ...]  # the test comes first
 
 USUAL_LINES, USUAL_COLUMNS, MOST = 12, 8, 500  # comparison-coverage.rq gives no more
 _BUSIEST = 40  # where no test is named, methods are chosen on this many boards
@@ -113,10 +114,23 @@ def _best_covered(view: View, choice: Choice, boards: Mapping[str, int]) -> list
     if len(covering) < top and most < len(boards):  # the busiest may be of a source that names no methods
         covering = view.select("comparison-coverage", board=(among := list(boards)))
     chosen = [row["method"] for row in covering]
+    if choice.tests and max(boards.values()) < top and len(leading := _leading_methods(view, among)) < top:
+        chosen = list(dict.fromkeys([*leading, *chosen]))
     if choice.by == "family":
         families = {row["method"]: row["family"] for row in view.select("method-members", thing=chosen)}
         chosen = list(dict.fromkeys(families[method] or method for method in chosen))
     return _lines(members(view, chosen[:top], set(among)), choice.by)
+
+
+def _leading_methods(view: View, boards: list[str]) -> list[str]:
+    """Of each paper's own methods, the one that is its best on most boards.
+
+    A survey of a few papers wants each in its table, though one paper's sizes and baselines could fill it.
+    """
+    best: dict[str, dict[str, str]] = defaultdict(dict)
+    for row in view.select("comparison-proposals", board=boards):
+        best[row["paper"]].setdefault(row["board"], row["method"])
+    return [Counter(own.values()).most_common(1)[0][0] for own in best.values()]
 
 
 def _lines(methods: list[Row], by: Grouping) -> list[MethodLine]:
@@ -149,7 +163,7 @@ def chosen_columns(
     found = with_conditions(view, view.select("board-details", board=on_board))
     places = {board: place for place, board in enumerate(boards or sorted(on_board))}
     wanted = Selection(conditions=choice.conditions)
-    grouped = defaultdict(list)
+    grouped: dict[_ColumnKey, list[Row]] = defaultdict(list)
     for board in sorted(found, key=lambda board: places[board["board"]]):
         if not wanted.admits(board["folded_conditions"]):
             continue
@@ -157,14 +171,12 @@ def chosen_columns(
         grouped[*names, other_training_data(view, board)].append(board)
     filled = {key: set().union(*(on_board[board["board"]] for board in own)) for key, own in grouped.items()}
     fullest = sorted(grouped, key=lambda key: -len(filled[key]))
-    per_test: Counter[str | None] = Counter()
-    turns = {}
-    for key in fullest:
-        turns[key] = per_test[key[0]]
-        per_test[key[0]] += 1
     most = choice.columns or (MOST if choice.boards else max(USUAL_COLUMNS, len(choice.tests)))
-    kept = (sorted(fullest, key=turns.__getitem__) if choice.tests else fullest)[:most]
-    for line in lines if choice.methods and not choice.columns else ():
+    kept = fullest[:most]
+    if choice.tests and len(fullest) > most:
+        telling = _telling_columns({key: filled[key] for key in fullest})
+        kept = list(dict.fromkeys([*telling, *(fullest if choice.columns else ())]))[:most]
+    for line in lines if (choice.methods or choice.tests) and not choice.columns else ():
         if not any(line.iri in filled[key] for key in kept):
             kept += [key for key in fullest if line.iri in filled[key]][:1]
     if len(kept) < len(grouped):
@@ -174,5 +186,18 @@ def chosen_columns(
     if absent := [line.label for line in lines if not any(line.iri in filled[key] for key in kept)]:
         notes.append(f"No result in these columns: {shorten(', '.join(absent), 200)}.")
     tests = list(dict.fromkeys(key[0] for key in (grouped if choice.tests or choice.boards else fullest)))
-    kept.sort(key=lambda key: (tests.index(key[0]), key[1], -len(filled[key]), str(key)))
+    kept.sort(key=lambda key: (tests.index(key[0]), str(key[1]), -len(filled[key]), str(key)))
     return [grouped[key] for key in kept]
+
+
+def _telling_columns(filled: Mapping[_ColumnKey, set[str]]) -> list[_ColumnKey]:
+    """Those that give some line its first score on their test. The tests take turns, each with its fullest first."""
+    shown: dict[str | None, set[str]] = defaultdict(set)
+    taken: Counter[str | None] = Counter()
+    turns = {}
+    for key, lines in filled.items():
+        if not lines <= shown[test := key[0]]:
+            shown[test] |= lines
+            turns[key] = taken[test]
+            taken[test] += 1
+    return sorted(turns, key=turns.__getitem__)

@@ -3,7 +3,8 @@
 import shutil
 import sys
 import textwrap
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import count, groupby, product
 from string import ascii_lowercase
 from typing import NamedTuple
@@ -12,9 +13,11 @@ from metalead_kg.model.text import shorten, tidy
 from metalead_kg.query.leaderboard_text import score_text
 from metalead_kg.show.bibtex import citation_key
 from metalead_kg.show.formats import Row, cell_text, markdown_table, markdown_text
-from metalead_kg.show.latex import LINE_CHARACTERS, latex_text
+from metalead_kg.show.latex import latex_text
 from metalead_kg.show.terminal import bold, terminal_table
 
+UNSTATED = "conditions not stated"
+_FOOTNOTE_CHARACTERS, _SCRIPT_CHARACTERS = 80, 87  # in these sizes, across a page of the article class
 _HEADING_WIDTH = 12
 _NAME_WIDTH = 30
 _LINES_A_TABLE = 24
@@ -41,6 +44,20 @@ class ComparisonLine(NamedTuple):
     cells: list[Row | None]
 
 
+class _Source(NamedTuple):
+    """What a cell's letter stands for."""
+
+    letter: str
+    member: str | None
+    paper: str
+    place: str
+    key: str | None
+
+    @property
+    def text(self) -> str:
+        return f"{self.member}: " * bool(self.member) + ", ".join(filter(None, (self.paper, self.place)))
+
+
 class _Part(NamedTuple):
     headings: list[ColumnHeading]
     lines: list[ComparisonLine]
@@ -49,6 +66,19 @@ class _Part(NamedTuple):
     def cells(self) -> Iterator[tuple[ComparisonLine, ColumnHeading, Row]]:
         for line in self.lines:
             yield from ((line, h, cell) for h, cell in zip(self.headings, line.cells, strict=True) if cell)
+
+    def widths(self, width: Callable[[ColumnHeading, int], int]) -> list[int]:
+        """In characters: of the names, then of each column."""
+        widths = [min(max(len(line.label) for line in self.lines), _NAME_WIDTH)]
+        columns = zip(self.headings, *(line.cells for line in self.lines), strict=True)
+        for test, own in groupby(columns, lambda column: column[0].test):
+            spanned = [
+                width(heading, max((len(score_text(cell)) for cell in cells if cell), default=0))
+                for heading, *cells in own
+            ]
+            spanned[0] += max(0, 1 + max(map(len, _wrapped([test]))) - sum(spanned))
+            widths += spanned
+        return widths
 
 
 class ComparisonText:
@@ -63,8 +93,8 @@ class ComparisonText:
 
     def terminal(self) -> str:
         room = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
-        tables = [self._terminal_table(part) for part in self._parts(room, None)]
-        sources = (f"{letter}  {tidy(text)}" for letter, text, _ in self._sources(self._whole))
+        tables = [self._terminal_table(part) for part in self._parts(room, None, _terminal_width)]
+        sources = (f"{source.letter}  {tidy(source.text)}" for source in self._sources(self._whole))
         spreads = (f"†  {tidy(text)}" for text in _spreads(self._whole))
         return "\n".join([*tables, "*  the best of its column", *spreads, *sources, ""])
 
@@ -81,7 +111,7 @@ class ComparisonText:
         )
         notes = [
             *(("†", text) for text in _spreads(self._whole)),
-            *(s[:2] for s in self._sources(self._whole)),
+            *((source.letter, source.text) for source in self._sources(self._whole)),
         ]
         return (
             f"{table}\n"
@@ -89,10 +119,11 @@ class ComparisonText:
             + "\n"
         )
 
-    def latex(self) -> str:
-        parts = list(self._parts(LINE_CHARACTERS, _LINES_A_TABLE))
+    def latex(self, label: str = "") -> str:
+        parts = list(self._parts(_SCRIPT_CHARACTERS, _LINES_A_TABLE, _latex_width))
         floats = (
-            "\\clearpage\n" * (number % _FLOATS_A_PAGE == 0) + self._latex_table(part, number, len(parts))
+            "\\clearpage\n" * (number % _FLOATS_A_PAGE == 0)
+            + self._latex_table(part, number, len(parts), label)
             for number, part in enumerate(parts, 1)
         )
         return "% Needs \\usepackage{booktabs}.\n" + "\n".join(floats)
@@ -105,12 +136,12 @@ class ComparisonText:
             return score + self._marks(line, cell).ljust(marked)
 
         return terminal_table(
-            ["method", *("\n".join(map(tidy, _wrapped(heading))) for heading in part.headings)],
+            ["method", *("\n".join(map(tidy, _wrapped(heading.lines))) for heading in part.headings)],
             [[tidy(line.label), *_texts(line, shown, _NO_SCORE.ljust(marked + 2))] for line in part.lines],
             [False, *(True for _ in part.headings)],
         )
 
-    def _latex_table(self, part: _Part, number: int, parts: int) -> str:
+    def _latex_table(self, part: _Part, number: int, parts: int, label: str) -> str:
         def shown(line: ComparisonLine, cell: Row) -> str:
             score = latex_text(score_text(cell).replace("-", "−"))
             marks = self._marks(line, cell).replace("†", "$\\dagger$")
@@ -118,61 +149,70 @@ class ComparisonText:
                 f"\\textbf{{{score}}}" if cell["best"] else score
             ) + f"\\rlap{{\\textsuperscript{{{marks}}}}}"
 
-        header = ["Method", *(_stacked(_wrapped(heading), "c", "b") for heading in part.headings)]
         body = (
             [_stacked(textwrap.wrap(line.label, _NAME_WIDTH), "l", "t"), *_texts(line, shown, "--")]
             for line in part.lines
         )
-        notes = [
-            f"\\textsuperscript{{{letter}}}{latex_text(text)}" + (f"~\\cite{{{key}}}." if key else ".")
-            for letter, text, key in self._sources(part)
-        ]
         caption = "Scores as their papers report them. The best of each column is in bold."
-        if spreads := list(_spreads(part)):
-            notes.append(f"\\textsuperscript{{$\\dagger$}}Reports differ. {latex_text('; '.join(spreads))}.")
+        if any(UNSTATED in heading.lines for heading in part.headings):
+            caption += " A column without conditions may join results under different ones."
+        size = "footnotesize" if sum(part.widths(_latex_width)) <= _FOOTNOTE_CHARACTERS else "scriptsize"
         lines = (
             "\\begin{table}[htbp]",
             "\\centering",
             f"\\caption{{{caption}{f' Part {number} of {parts}.' * (parts > 1)}}}",
-            "\\smallskip\\footnotesize\\setlength{\\tabcolsep}{5pt}",
-            f"\\begin{{tabular}}{{l{'c' * len(part.headings)}}}",
+            *([f"\\label{{tab:{label}{f'-{number}' * (number > 1)}}}"] if label else []),
+            f"\\smallskip\\{size}\\setlength{{\\tabcolsep}}{{1pt}}",
+            f"\\begin{{tabular*}}{{\\linewidth}}{{@{{\\extracolsep{{\\fill}}}}l{'c' * len(part.headings)}@{{\\quad}}}}",
             "\\toprule",
-            "\n & ".join(header) + " \\\\",
+            *_latex_header(part.headings),
             "\\midrule",
             *(" & ".join(cells) + " \\\\" for cells in body),
             "\\bottomrule",
-            "\\end{tabular}",
+            "\\end{tabular*}",
             "\\par\\smallskip\\parbox{\\linewidth}{\\scriptsize\\raggedright",
-            *notes,
+            *self._latex_notes(part),
             "}",
             "\\end{table}",
         )
         return "\n".join(lines) + "\n"
 
+    def _latex_notes(self, part: _Part) -> Iterator[str]:
+        """Each paper is named once, by the start of its title, as the bibliography has the rest."""
+        papers = defaultdict(list)
+        for source in self._sources(part):
+            place = ", ".join(filter(None, (source.member, source.place)))
+            papers[source.paper, source.key].append(
+                f"\\textsuperscript{{{source.letter}}}{latex_text(place)}"
+            )
+        for (paper, key), places in papers.items():
+            name = (
+                f"{latex_text(shorten(paper.split(': ')[0], 40))}~\\cite{{{key}}}"
+                if key
+                else latex_text(paper)
+            )
+            yield f"{name} {'; '.join(places)}."
+        if spreads := list(_spreads(part)):
+            yield f"\\par\\textsuperscript{{$\\dagger$}}Reports differ. {latex_text('; '.join(spreads))}."
+
     def _marks(self, line: ComparisonLine, cell: Row) -> str:
         return self._letters[_place(line, cell)] + "†" * (cell["low"] is not None)
 
-    def _sources(self, part: _Part) -> Iterator[tuple[str, str, str | None]]:
-        """Each letter in the part, with what it stands for and its paper's citation key."""
+    def _sources(self, part: _Part) -> Iterator[_Source]:
         cells = {_place(line, cell): cell for line, _, cell in part.cells}
         for place, letter in self._letters.items():
             if cell := cells.get(place):
-                member, _, table, _ = place
+                member, _, table, page = place
                 paper = cell["title"] or cell["paper"] or f"no paper, from {cell['source']}"
-                page = cell["page"] and f"p. {cell['page']}"
-                text = f"{member}: " * bool(member) + ", ".join(
-                    filter(None, (paper, _table_name(table), page))
-                )
-                yield letter, text, self._keys.get(cell["paper_iri"])
+                where = ", ".join(filter(None, (_table_name(table), page and f"p. {page}")))
+                yield _Source(letter, member, paper, where, self._keys.get(cell["paper_iri"]))
 
-    def _parts(self, room: int | None, height: int | None) -> Iterator[_Part]:
+    def _parts(
+        self, room: int | None, height: int | None, width: Callable[[ColumnHeading, int], int]
+    ) -> Iterator[_Part]:
         """The table in pieces that fit, each without its empty lines."""
         headings, lines = self._whole
-        names = min(max(len(line.label) for line in lines), _NAME_WIDTH)
-        widths = [
-            2 + max(*map(len, _wrapped(heading)), *(len(score_text(cell)) + 2 for cell in cells if cell))
-            for heading, *cells in zip(headings, *(line.cells for line in lines), strict=True)
-        ]
+        names, *widths = self._whole.widths(width)
         groups: list[list[int]] = [[]]
         for _, same_test in groupby(range(len(headings)), lambda number: headings[number].test):
             together = list(same_test)
@@ -203,19 +243,42 @@ def _texts(line: ComparisonLine, shown: Callable[[ComparisonLine, Row], str], no
 
 
 def _spreads(part: _Part) -> Iterator[str]:
-    for _, heading, cell in part.cells:
+    """A column is told from the test's others only where the method is in those too."""
+    for line, heading, cell in part.cells:
         if cell["low"] is not None:
-            alike = sum(other.test == heading.test for other in part.headings) > 1
-            where = f"{heading.test} ({', '.join(heading.lines[1:])})" if alike else heading.test
+            alike = sum(
+                bool(own) and h.test == heading.test for h, own in zip(part.headings, line.cells, strict=True)
+            )
+            where = f"{heading.test} ({', '.join(heading.lines[1:])})" if alike > 1 else heading.test
             yield f"{cell['method']} on {where}: {cell_text(cell['low'])} to {cell_text(cell['high'])}"
 
 
-def _wrapped(heading: ColumnHeading) -> list[str]:
-    return [
-        piece
-        for line in heading.lines
-        for piece in textwrap.wrap(line, _HEADING_WIDTH, break_long_words=False)
-    ]
+def _wrapped(lines: Iterable[str]) -> list[str]:
+    return [piece for line in lines for piece in textwrap.wrap(line, _HEADING_WIDTH, break_long_words=False)]
+
+
+def _terminal_width(heading: ColumnHeading, digits: int) -> int:
+    return 2 + max(*map(len, _wrapped(heading.lines)), digits + 2)
+
+
+def _latex_width(heading: ColumnHeading, digits: int) -> int:
+    return 1 + max(*map(len, _subheading(heading)), digits + 1)
+
+
+def _subheading(heading: ColumnHeading) -> list[str]:
+    """What stands under the test's name in LaTeX, where a page is narrow and the caption explains the rest."""
+    return _wrapped(line.replace("Accuracy", "Acc.") for line in heading.lines[1:] if line != UNSTATED)
+
+
+def _latex_header(headings: Sequence[ColumnHeading]) -> Iterator[str]:
+    first, rules = 2, []
+    for test, own in groupby(heading.test for heading in headings):
+        span = len(list(own))
+        yield f" & \\multicolumn{{{span}}}{{c}}{{{_stacked(_wrapped([test]), 'c', 'b')}}}"
+        rules.append(f"\\cmidrule{{{first}-{first + span - 1}}}")
+        first += span
+    yield "\\\\ " + "".join(rules)
+    yield "\n & ".join(["Method", *(_stacked(_subheading(h), "c", "t") for h in headings)]) + " \\\\"
 
 
 def _stacked(lines: Sequence[str], alignment: str, position: str) -> str:

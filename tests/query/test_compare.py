@@ -148,15 +148,65 @@ def test_latex_compiles_with_its_citations_and_keeps_the_users_own(kg, cli, writ
 
 
 def test_a_large_table_is_cut_into_parts_that_lose_no_cell(kg, write, tmp_path):
-    cells = [(f"Net{m}x", 100 * m + t + 0.5, f"Set{t}x") for m in range(1, 31) for t in range(9)]
+    cells = [(f"Net{m}x", 100 * m + t + 0.5, f"Set{t}x") for m in range(1, 31) for t in range(14)]
     kg.ingest(
         write(
             "a.json", [result(method, score, FIRST, test, metric="Reward") for method, score, test in cells]
         )
     )
-    comparison = kg.compare(top=30, columns=9)
+    comparison = kg.compare(top=30, columns=14)
     text = compiled(tmp_path, comparison.to_text("latex"), "\\usepackage{booktabs}", comparison.bibtex())
     assert "Part 4 of 4" in text and all(f" {score}" in text for _, score, _ in cells)
+    assert "Overfull" not in (tmp_path / "paper.log").read_text("latin-1")
+
+
+def test_each_of_a_few_papers_has_its_best_model_among_the_best_covered(kg, write):
+    sizes = [
+        result(f"Zork-{size}B", size, FIRST, test, "proposed")
+        for size in (1, 2, 3)
+        for test in ("Alpha", "Beta")
+    ]
+    others = [
+        result(name, score, SECOND, type="proposed") for name, score in (("Quux-S", 50), ("Quux-L", 60))
+    ]
+    kg.ingest(write("a.json", sizes + others))
+    assert {"Quux-L", "Zork-3B"} < set(grid(kg.compare(test=["Alpha", "Beta"], top=3)))
+
+
+def test_of_many_columns_those_that_add_no_method_wait_to_be_asked_for(kg, write):
+    swept = [result(name, 50 + n, FIRST, shots=str(n)) for n in range(1, 10) for name in ("Zork", "Quux")]
+    kg.ingest(write("a.json", [*swept, result("Blip", 40, SECOND, shots="0")]))
+    comparison = kg.compare(test="Alpha")
+    assert [sum(map(bool, line.cells)) for line in comparison.lines] == [1, 1, 1]
+    assert len(comparison.headings) == 2 and len(kg.compare(test="Alpha", columns=10).headings) == 10
+
+
+def test_a_family_stays_together(kg, write):
+    scores = {"Zork-70B": 70, "Quux": 60, "Zork-7B": 50}
+    kg.ingest(write("a.json", [result(name, score, FIRST) for name, score in scores.items()]))
+    assert list(grid(kg.compare())) == ["Zork-70B", "Zork-7B", "Quux"]
+
+
+def test_top_1_on_a_benchmark_of_accuracy_is_its_accuracy(kg, write):
+    written = {"Zork": "top-1", "Quux": "Acc."}
+    kg.ingest(
+        write("a.json", [result(n, 50, FIRST, "MMLU", task=None, metric=m) for n, m in written.items()])
+    )
+    assert [heading.lines for heading in kg.compare().headings] == [["MMLU", "Accuracy"]]
+
+
+def test_latex_has_a_label_and_names_each_test_and_paper_once(kg, write, tmp_path):
+    about = {"title": "Zork: A Long Subtitle"}
+    cells = [
+        result("Zork", 50 + n, FIRST, shots=str(n), evidence={"page": n, "table": f"Table {n}"}, **about)
+        for n in (1, 2)
+    ]
+    kg.ingest(write("a.json", cells))
+    kg.compare().save(tmp_path / "my models.tex", bib=tmp_path / "mine.bib")
+    body = (tmp_path / "my models.tex").read_text() + "See \\ref{tab:my-models}."
+    text = compiled(tmp_path, body, "\\usepackage{booktabs}", (tmp_path / "mine.bib").read_text())
+    assert text.count("Alpha") == 1 and "See 1." in text
+    assert "Zork [1] aTable 1, p. 1; bTable 2, p. 2." in text
 
 
 def test_where_a_method_stands(survey):
