@@ -86,7 +86,9 @@ def condition_words(conditions: Mapping[str, str]) -> list[str]:
 
 def score_text(row: Row) -> Figure:
     """With the trailing zeros that its paper prints."""
-    return Figure(cell_text(Decimal(row["printed"]) if _is_plain(row) else row["score"]))
+    digits = re.match(r"-?[0-9]*\.?[0-9]+", row["printed"])
+    as_printed = Decimal(digits[0]) if digits else None
+    return Figure(cell_text(as_printed if as_printed == row["score"] else row["score"]))
 
 
 def _is_plain(row: Row) -> bool:

@@ -299,3 +299,9 @@ def test_a_generation_gives_its_sizes_and_no_other(kg, write):
     names = ("Qwen2-7B", "Qwen2-72B", "Qwen2.5-7B", "Qwen1.5-7B")
     kg.ingest(write("a.json", [result(name, 50 + n, FIRST) for n, name in enumerate(names)]))
     assert grid(kg.compare("qwen 2")) == {"Qwen2-72B": [51], "Qwen2-7B": [50]}
+
+
+def test_a_score_keeps_its_printed_zeros_before_a_sign(kg, write):
+    printed = {"Zork": "53.0%", "Quux": "48.50 ± 0.1"}
+    kg.ingest(write("a.json", [result(name, score, FIRST) for name, score in printed.items()]))
+    assert all(score in kg.compare().to_text() for score in ("53.0*", "48.50 "))
