@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from metalead_kg.model.records import Evidence, Record
 from metalead_kg.model.text import tidy
 from metalead_kg.names.citations import strip_citation
-from metalead_kg.names.conditions import fold_conditions
+from metalead_kg.names.conditions import fold_conditions, take_conditions
 
 Rule = dict[str, Any]
 
@@ -64,6 +64,8 @@ def _changes(parts: Sequence[Rule], record: Record) -> dict[str, Any]:
     conditions = record.conditions
     for part in parts:
         changes |= part["set"]
+        if renamed := _conditions_in_names(part["set"], conditions):
+            changes["conditions"] = conditions = dict(fold_conditions(conditions)) | renamed
         if "conditions" in part["set"]:
             given = part["set"]["conditions"]
             merged = {**dict(fold_conditions(conditions)), **given} if given else {}
@@ -75,6 +77,14 @@ def _changes(parts: Sequence[Rule], record: Record) -> dict[str, Any]:
     ):
         changes.setdefault("scale", None)  # its file's word for the scale is not about this number
     return changes
+
+
+def _conditions_in_names(changes: Mapping[str, Any], stated: Mapping[str, str]) -> dict[str, str]:
+    """Those that a new name, such as "BoolQ 1-shot", gives otherwise than the record, which would outrank it."""
+    names = filter(None, (changes.get(field) for field in ("task", "train", "test", "metric")))
+    inside = {key: value for name in names for key, value in take_conditions(name)[1].items()}
+    own = dict(fold_conditions(stated))
+    return {key: value for key, value in fold_conditions(inside) if own.get(key, value) != value}
 
 
 def _label(text: object) -> str:
