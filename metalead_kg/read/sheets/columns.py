@@ -51,8 +51,12 @@ class SheetColumn:
     def is_grouped(self) -> bool:
         """Each value stands once, at the top of its group, as merged cells are saved in a text file."""
         filled = list(filter(None, self.cells))
-        repeats = any(map(str.__eq__, filled, filled[1:]))
-        return bool(filled) and not repeats and len(self.cells) - len(filled) >= max(2, len(filled) / 2)
+        return bool(filled) and not self.repeats and len(self.cells) - len(filled) >= max(2, len(filled) / 2)
+
+    @property
+    def repeats(self) -> bool:
+        filled = list(filter(None, self.cells))
+        return any(map(str.__eq__, filled, filled[1:]))
 
     @property
     def holds_links(self) -> bool:

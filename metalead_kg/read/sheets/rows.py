@@ -34,6 +34,15 @@ class RowReader:
         labels = [*named, *layout.subsets, *layout.conditions.values()]
         self._labels = [(column, named.get(column, "")) for column in labels]
         self._grouped = {c for c in labels if c.is_grouped and named.get(c) not in layout.defaults}
+        # A result needs no task or training data. Where other names are written out again, a gap there is none.
+        spelt_out = any(
+            c.repeats and all(c.cells) for c, field in named.items() if field in ("test", *IDENTIFYING)
+        )
+        self._grouped -= {
+            column
+            for column, field in named.items()
+            if field in ("task", "train") and (not any(column.cells[:1]) or (spelt_out and column.index))
+        }
         self.restart()
         self._completing = tell_twins_apart(layout, [self._filled_down(row) for row in sample])
         # Under their own headers, "Run" and "Type" would be taken for fields after all.

@@ -201,6 +201,15 @@ def test_groups_that_were_merged_cells(table):
     assert found.said("repeat the ones above")
 
 
+def test_an_unknown_task_or_train_dataset_is_not_that_of_the_row_above(table):
+    spelt_out = table("Model,Train,Test,F1\nA,Big,Toy,1\nB,,Toy,2\nC,,Toy,3\n")
+    assert spelt_out.values("train") == ["Big", None, None]
+    open_at_the_top = table("Task,Dataset,F1\n,Toy,1\nNER,Other,2\n,Third,3\n")
+    assert open_at_the_top.values("task") == [None, "NER", None]
+    merged = table("Task,Dataset,Model,F1\nNER,Toy,A,1\n,Toy,B,2\n,Other,A,3\n")
+    assert merged.values("task") == ["NER"] * 3
+
+
 def test_a_lone_empty_cell_is_not_filled(table):
     found = table("Paper,Task,Dataset,F1\np1,NER,Toy,1\n,NER,Toy,2\np2,NER,,3\np2,NER,Toy,\n")
     assert found.values("paper", "score") == [("p1", 1), (None, 2)]
