@@ -7,7 +7,7 @@ from metalead_kg.errors import UsageError, not_found
 from metalead_kg.graph.update import updating
 from metalead_kg.model.things import Direction, Kind
 from metalead_kg.names.folding import Names, alias_key
-from metalead_kg.names.links import Link, checked_iri, checked_kind, checked_name, links_of, with_links
+from metalead_kg.names.links import NameLink, checked_iri, checked_kind, checked_name, links_of, with_links
 from metalead_kg.store.base import Store
 
 
@@ -46,11 +46,11 @@ def set_direction(store: Store, metric: str, direction: Direction | None) -> Non
         update.rules = replace(update.rules, directions=table)
 
 
-def add_links(store: Store, links: Iterable[Link]) -> int:
+def add_links(store: Store, links: Iterable[NameLink]) -> int:
     """Says how many are new."""
     with updating(store) as update:
         names, kept = Names(update.rules), dict.fromkeys(links_of(update.rules))
-        distinct: dict[tuple[str, str, str], Link] = {}
+        distinct: dict[tuple[str, str, str], NameLink] = {}
         for link in (*kept, *links):
             distinct.setdefault((link.kind, names.thing(link.kind, link.name).id, link.iri), link)
         new = [link for link in distinct.values() if link not in kept]

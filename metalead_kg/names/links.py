@@ -26,7 +26,7 @@ _ENTITIES = (
 )
 
 
-class Link(NamedTuple):
+class NameLink(NamedTuple):
     kind: Kind
     name: str
     iri: str
@@ -65,18 +65,21 @@ def checked_iri(text: str) -> str:
     raise UsageError(f"'{shorten(text)}' is not an IRI, such as http://www.wikidata.org/entity/Q42.")
 
 
-def checked_link(kind: str, name: str, iri: str) -> Link:
-    return Link(checked := checked_kind(kind), checked_name(checked, name), checked_iri(iri))
+def checked_link(kind: str, name: str, iri: str) -> NameLink:
+    return NameLink(checked := checked_kind(kind), checked_name(checked, name), checked_iri(iri))
 
 
-def links_of(rules: Rules) -> list[Link]:
+def links_of(rules: Rules) -> list[NameLink]:
     tables = rules.links.items()
     return [
-        Link(cast(Kind, kind), name, iri) for kind, table in tables for name in table for iri in table[name]
+        NameLink(cast(Kind, kind), name, iri)
+        for kind, table in tables
+        for name in table
+        for iri in table[name]
     ]
 
 
-def with_links(rules: Rules, links: Iterable[Link]) -> Rules:
+def with_links(rules: Rules, links: Iterable[NameLink]) -> Rules:
     tables: dict[str, dict[str, list[str]]] = {}
     for kind, name, iri in links:
         tables.setdefault(kind, {}).setdefault(name, []).append(iri)

@@ -58,7 +58,7 @@ class _Source(NamedTuple):
         return f"{self.member}: " * bool(self.member) + ", ".join(filter(None, (self.paper, self.place)))
 
 
-class _Part(NamedTuple):
+class _Piece(NamedTuple):
     headings: list[ColumnHeading]
     lines: list[ComparisonLine]
 
@@ -85,7 +85,7 @@ class ComparisonText:
     def __init__(
         self, headings: list[ColumnHeading], lines: list[ComparisonLine], papers: Sequence[Row]
     ) -> None:
-        self._whole = _Part(headings, lines)
+        self._whole = _Piece(headings, lines)
         self._keys = {paper["paper_iri"]: citation_key(paper) for paper in papers}
         letters = ("".join(word) for length in count(1) for word in product(ascii_lowercase, repeat=length))
         places = dict.fromkeys(_place(line, cell) for line, _, cell in self._whole.cells)
@@ -128,7 +128,7 @@ class ComparisonText:
         )
         return "% Needs \\usepackage{booktabs}.\n" + "\n".join(floats)
 
-    def _terminal_table(self, part: _Part) -> str:
+    def _terminal_table(self, part: _Piece) -> str:
         marked = max(len(self._marks(line, cell)) for line, _, cell in part.cells)
 
         def shown(line: ComparisonLine, cell: Row) -> str:
@@ -141,7 +141,7 @@ class ComparisonText:
             [False, *(True for _ in part.headings)],
         )
 
-    def _latex_table(self, part: _Part, number: int, parts: int, label: str) -> str:
+    def _latex_table(self, part: _Piece, number: int, parts: int, label: str) -> str:
         def shown(line: ComparisonLine, cell: Row) -> str:
             score = latex_text(score_text(cell).replace("-", "−"))
             marks = self._marks(line, cell).replace("†", "$\\dagger$")
@@ -177,7 +177,7 @@ class ComparisonText:
         )
         return "\n".join(lines) + "\n"
 
-    def _latex_notes(self, part: _Part) -> Iterator[str]:
+    def _latex_notes(self, part: _Piece) -> Iterator[str]:
         """Each paper is named once, by the start of its title, as the bibliography has the rest."""
         papers = defaultdict(list)
         for source in self._sources(part):
@@ -198,18 +198,18 @@ class ComparisonText:
     def _marks(self, line: ComparisonLine, cell: Row) -> str:
         return self._letters[_place(line, cell)] + "†" * (cell["low"] is not None)
 
-    def _sources(self, part: _Part) -> Iterator[_Source]:
+    def _sources(self, part: _Piece) -> Iterator[_Source]:
         cells = {_place(line, cell): cell for line, _, cell in part.cells}
         for place, letter in self._letters.items():
             if cell := cells.get(place):
                 member, _, table, page = place
                 paper = cell["title"] or cell["paper"] or f"no paper, from {cell['source']}"
-                where = ", ".join(filter(None, (_table_name(table), page and f"p. {page}")))
+                where = ", ".join(filter(None, (_table_name(table), f"p. {page}" if page else None)))
                 yield _Source(letter, member, paper, where, self._keys.get(cell["paper_iri"]))
 
     def _parts(
         self, room: int | None, height: int | None, width: Callable[[ColumnHeading, int], int]
-    ) -> Iterator[_Part]:
+    ) -> Iterator[_Piece]:
         """The table in pieces that fit, each without its empty lines."""
         headings, lines = self._whole
         names, *widths = self._whole.widths(width)
@@ -225,7 +225,7 @@ class ComparisonText:
             cut = (line._replace(cells=[line.cells[number] for number in group]) for line in lines)
             filled = [line for line in cut if any(line.cells)]
             for start in range(0, len(filled), step := height or len(filled)):
-                yield _Part([headings[number] for number in group], filled[start : start + step])
+                yield _Piece([headings[number] for number in group], filled[start : start + step])
 
 
 def _place(line: ComparisonLine, cell: Row) -> tuple[str | None, str, str | None, int | None]:
@@ -242,7 +242,7 @@ def _texts(line: ComparisonLine, shown: Callable[[ComparisonLine, Row], str], no
     return [shown(line, cell) if cell else nothing for cell in line.cells]
 
 
-def _spreads(part: _Part) -> Iterator[str]:
+def _spreads(part: _Piece) -> Iterator[str]:
     """A column is told from the test's others only where the method is in those too."""
     for line, heading, cell in part.cells:
         if cell["low"] is not None:

@@ -4,14 +4,14 @@ from pathlib import Path
 
 from metalead_kg.errors import InputError, UsageError
 from metalead_kg.names.keys import name_key
-from metalead_kg.names.links import Link, checked_link
+from metalead_kg.names.links import NameLink, checked_link
 from metalead_kg.read.grids.delimited import open_delimited
 from metalead_kg.read.grids.model import SheetRow
 
 _COLUMNS = {"kind": ("kind", "type"), "name": ("name", "label"), "iri": ("iri", "uri", "url", "link")}
 
 
-def read_links(path: Path) -> list[Link]:
+def read_links(path: Path) -> list[NameLink]:
     """Rows above the header are passed over. Any other row that is no link refuses the file."""
     try:
         rows = iter(open_delimited(path, lambda row: len(_columns(row))).rows())
@@ -33,7 +33,7 @@ def _columns(row: SheetRow) -> dict[str, int]:
     }
 
 
-def _link(row: SheetRow, header: dict[str, int]) -> Link:
+def _link(row: SheetRow, header: dict[str, int]) -> NameLink:
     try:
         return checked_link(*(row.cell(header[name]) for name in _COLUMNS))
     except UsageError as error:

@@ -1,7 +1,7 @@
 import pytest
 
 from metalead_kg.errors import InputError, NotFoundError, UsageError
-from metalead_kg.names.links import Link, checked_iri
+from metalead_kg.names.links import NameLink, checked_iri
 from metalead_kg.read.link_file import read_links
 from tests.support import row
 
@@ -64,7 +64,7 @@ def test_a_file_as_a_spreadsheet_saves_it(write):
     saved = write(
         "links.csv", f"\ufeffMy links;;\r\n\r\nURL;Name;Kind\r\n{ZORK}; Zork, large ;Dataset\r\n;;\r\n"
     )
-    assert read_links(saved) == [Link("dataset", "Zork, large", ZORK)]
+    assert read_links(saved) == [NameLink("dataset", "Zork, large", ZORK)]
     with pytest.raises(InputError, match="no header"):
         read_links(write("bare.csv", f"dataset,Zork,{ZORK}\n"))
 

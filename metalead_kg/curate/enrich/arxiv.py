@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 import httpx2
 
-from metalead_kg.curate.enrich.offers import Offer
+from metalead_kg.curate.enrich.offers import DetailsOffer
 from metalead_kg.errors import InputError, UsageError
 from metalead_kg.model.text import shorten, tidy
 from metalead_kg.names.identifiers import arxiv_id
@@ -22,7 +22,7 @@ PAUSE_SECONDS = 3.0  # what arXiv asks for between requests
 _NAMESPACES = {"": "http://www.w3.org/2005/Atom", "arxiv": "http://arxiv.org/schemas/atom"}
 
 
-def arxiv_offers(identifiers: Sequence[str], url: str | None) -> Iterator[Offer]:
+def arxiv_offers(identifiers: Sequence[str], url: str | None) -> Iterator[DetailsOffer]:
     """Raises `InputError` at the first request that fails; the offers before it hold."""
     if url is not None and not is_web_link(url):
         raise UsageError(f"--arxiv-url needs a web address, like {API}.")
@@ -42,7 +42,7 @@ def arxiv_offers(identifiers: Sequence[str], url: str | None) -> Iterator[Offer]
                     "doi": _text(entry, "arxiv:doi"),
                 }
                 if name and (paper := paper_from(details, lambda _: None)):
-                    yield Offer(paper, "arxiv", f"arXiv:{name}")
+                    yield DetailsOffer(paper, "arxiv", f"arXiv:{name}")
 
 
 def _is_well_formed(name: str) -> bool:

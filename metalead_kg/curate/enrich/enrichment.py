@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from metalead_kg.curate.enrich.filling import DETAILS, filled, is_open, origins, own_mentions, settled
-from metalead_kg.curate.enrich.offers import Notify, Offer, offers_in
+from metalead_kg.curate.enrich.offers import DetailsOffer, Notify, offers_in
 from metalead_kg.curate.enrich.papers import Known, KnownPapers
 from metalead_kg.errors import InputError, UsageError
 from metalead_kg.graph.ingest import stage, store_staged
@@ -90,7 +90,7 @@ def _row(paper: Paper) -> Row:
 
 
 def _ask_arxiv(
-    papers: list[Known], url: str | None, offers: list[Offer], notify: Notify
+    papers: list[Known], url: str | None, offers: list[DetailsOffer], notify: Notify
 ) -> InputError | None:
     """Adds to `offers`, and gives the error that cut the asking short."""
     from metalead_kg.curate.enrich.arxiv import arxiv_offers
@@ -113,7 +113,9 @@ def _ask_arxiv(
     return None
 
 
-def _matched(papers: KnownPapers, offers: list[Offer], notify: Notify) -> dict[Known, list[Offer]]:
+def _matched(
+    papers: KnownPapers, offers: list[DetailsOffer], notify: Notify
+) -> dict[Known, list[DetailsOffer]]:
     matched, strangers = defaultdict(list), []
     for offer in offers:
         found = papers.matching(offer.paper)

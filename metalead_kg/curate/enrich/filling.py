@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from metalead_kg.curate.enrich.offers import ORIGINS, Notify, Offer
+from metalead_kg.curate.enrich.offers import ORIGINS, DetailsOffer, Notify
 from metalead_kg.curate.enrich.papers import Known, KnownPapers
 from metalead_kg.model.records import PaperRef
 from metalead_kg.model.text import shorten
@@ -27,7 +27,7 @@ def is_open(known: Known, detail: str, origin: str) -> bool:
     return ("title_key" if detail == "title" else detail) not in known.paper.details
 
 
-def filled(known: Known, offers: list[Offer], notify: Notify) -> PaperRef | None:
+def filled(known: Known, offers: list[DetailsOffer], notify: Notify) -> PaperRef | None:
     """The paper's mention in the source of details, if the offers change it."""
     paper, noted = known.paper, origins(known)
     values = {detail: getattr(known.own[0], detail) for detail in noted}
@@ -66,7 +66,7 @@ def _tells(known: Known, detail: str, value: Any) -> bool:
     return paper_of([undated | {"date": value}]).date != paper_of([undated]).date
 
 
-def _unanimous(paper: Paper, offers: list[Offer], notify: Notify) -> list[Offer]:
+def _unanimous(paper: Paper, offers: list[DetailsOffer], notify: Notify) -> list[DetailsOffer]:
     titles = {clues_of(vars(offer.paper)).get("title_key"): offer.place for offer in offers}
     titles.pop(None, None)
     if len(titles) > 1:

@@ -28,13 +28,13 @@ _HEADERS = {
 _NAMING = {"key", "url", "arxiv", "anthology", "doi", "title"}
 
 
-class Offer(NamedTuple):
+class DetailsOffer(NamedTuple):
     paper: PaperRef
     origin: str
     place: str
 
 
-def offers_in(paths: Sequence[Path], jobs: int, notify: Notify) -> list[Offer]:
+def offers_in(paths: Sequence[Path], jobs: int, notify: Notify) -> list[DetailsOffer]:
     pdfs = [path for path in paths if path.is_dir() or path.suffix.lower() == ".pdf"]
     offers = []
     for path in (path for path in paths if path not in pdfs):
@@ -47,7 +47,7 @@ def offers_in(paths: Sequence[Path], jobs: int, notify: Notify) -> list[Offer]:
     return [*offers, *(_pdf_offers(pdfs, jobs, notify) if pdfs else ())]
 
 
-def _pdf_offers(paths: Sequence[Path], jobs: int, notify: Notify) -> list[Offer]:
+def _pdf_offers(paths: Sequence[Path], jobs: int, notify: Notify) -> list[DetailsOffer]:
     from metalead_kg.extraction.outcome import paper_of
     from metalead_kg.extraction.runs.pdfs import find_pdfs, read_documents
     from metalead_kg.extraction.runs.workers import Workers
@@ -57,7 +57,7 @@ def _pdf_offers(paths: Sequence[Path], jobs: int, notify: Notify) -> list[Offer]
         if isinstance(document, InputError):
             failures.append(str(document))
         else:
-            offers.append(Offer(paper_of(document), "pdf", str(path)))
+            offers.append(DetailsOffer(paper_of(document), "pdf", str(path)))
     if not offers:
         raise InputError(failures[0])
     for failure in failures:
@@ -65,7 +65,7 @@ def _pdf_offers(paths: Sequence[Path], jobs: int, notify: Notify) -> list[Offer]
     return offers
 
 
-def _table_offers(path: Path, notify: Notify) -> Iterator[Offer]:
+def _table_offers(path: Path, notify: Notify) -> Iterator[DetailsOffer]:
     with open_bytes(path) as stream:
         if stream.read(5) == b"%PDF-":
             raise InputError("it is a PDF. Give it a name that ends in .pdf.")
@@ -88,7 +88,7 @@ def _columns(row: SheetRow) -> dict[int, str]:
     return {index: squash(cell) for index, cell in enumerate(row.cells) if squash(cell) in _HEADERS}
 
 
-def _sheet_offers(path: Path, sheet: Sheet, notify: Notify) -> Iterator[Offer]:
+def _sheet_offers(path: Path, sheet: Sheet, notify: Notify) -> Iterator[DetailsOffer]:
     for notice in sheet.notices:
         notify(f"{path}: {notice.message}.")
     header: SheetRow | None = None
@@ -107,7 +107,7 @@ def _sheet_offers(path: Path, sheet: Sheet, notify: Notify) -> Iterator[Offer]:
             for problem in problems:
                 notify(f"{place}: {problem.partition('; it is kept')[0]}.")
             if paper:
-                yield Offer(paper, "table", place)
+                yield DetailsOffer(paper, "table", place)
 
 
 def _cells(header: SheetRow, row: SheetRow, warn: Notify) -> dict[str, str | list[str]]:

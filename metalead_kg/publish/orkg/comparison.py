@@ -30,7 +30,7 @@ class Difference:
     outdated: list[str] = field(default_factory=list)  # rows of earlier uploads that the store no longer has
 
 
-class Comparison:
+class PaperComparison:
     def __init__(self, session: OrkgSession, things: SharedThings, selection: OrkgSelection) -> None:
         self._session, self._things, self._selection = session, things, selection
         self._boards: dict[_Board, dict[str, dict[_Row, str]]] = {}

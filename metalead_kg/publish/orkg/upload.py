@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 
 from metalead_kg.model.text import listed
-from metalead_kg.publish.orkg.comparison import Comparison, Difference
+from metalead_kg.publish.orkg.comparison import Difference, PaperComparison
 from metalead_kg.publish.orkg.ids import Field
 from metalead_kg.publish.orkg.model import OrkgPaper, result_count
 from metalead_kg.publish.orkg.notes import OrkgSelection
@@ -51,7 +51,7 @@ class Upload:
         self._papers = [paper for paper in papers if self._selection.take(paper, is_named=bool(paper.title))]
         chosen = (c for paper in self._papers for c in self._selection.chosen(paper).contributions)
         self._things = SharedThings(session, chosen)
-        self._comparison = Comparison(session, self._things, self._selection)
+        self._comparison = PaperComparison(session, self._things, self._selection)
         self._jobs: list[_Job] = []
         self._writes = 0
 

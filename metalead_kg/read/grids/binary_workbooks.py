@@ -9,13 +9,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from metalead_kg.errors import InputError
-from metalead_kg.read.grids.cells import HIDDEN_SHEET, Budget, Grid, cell_text, damaged, too_large
+from metalead_kg.read.grids.cells import HIDDEN_SHEET, Budget, CellGrid, cell_text, damaged, too_large
 
 MAX_MEMORY_BYTES = 2**30
 MAX_SECONDS = 120
 
 
-def binary_grids(content: bytes) -> list[Grid]:
+def binary_grids(content: bytes) -> list[CellGrid]:
     command = [sys.executable, "-m", __name__]
     try:
         done = subprocess.run(
@@ -25,13 +25,13 @@ def binary_grids(content: bytes) -> list[Grid]:
         raise too_large(f"{MAX_SECONDS} seconds of reading") from None
     if done.returncode:
         raise InputError("the workbook is damaged, or too large to hold in memory. Save its table as CSV.")
-    grids: list[Grid] | str = pickle.loads(done.stdout)
+    grids: list[CellGrid] | str = pickle.loads(done.stdout)
     if isinstance(grids, str):
         raise InputError(grids)
     return grids
 
 
-def _xls_grids(content: bytes, budget: Budget) -> Iterator[Grid]:
+def _xls_grids(content: bytes, budget: Budget) -> Iterator[CellGrid]:
     import xlrd
 
     book = xlrd.open_workbook(
@@ -46,7 +46,7 @@ def _xls_grids(content: bytes, budget: Budget) -> Iterator[Grid]:
         return cell_text(cell.value, book.format_map[book.xf_list[cell.xf_index or 0].format_key].format_str)
 
     for sheet in book.sheets():
-        grid = Grid(sheet.name, warning=HIDDEN_SHEET if sheet.visibility else "")
+        grid = CellGrid(sheet.name, warning=HIDDEN_SHEET if sheet.visibility else "")
         for number, cells in enumerate(() if sheet.visibility else sheet.get_rows(), 1):
             grid.rows[number] = texts = list(map(text, cells))
             budget.spend(len(texts), sum(map(len, texts)))
@@ -56,20 +56,20 @@ def _xls_grids(content: bytes, budget: Budget) -> Iterator[Grid]:
         yield grid
 
 
-def _xlsb_grids(content: bytes, budget: Budget) -> Iterator[Grid]:
+def _xlsb_grids(content: bytes, budget: Budget) -> Iterator[CellGrid]:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     for about in book.sheets_metadata:
         if about.visible != SheetVisibleEnum.Visible:
-            yield Grid(about.name, warning=HIDDEN_SHEET)
+            yield CellGrid(about.name, warning=HIDDEN_SHEET)
         elif about.typ == SheetTypeEnum.WorkSheet:
             values = book.get_sheet_by_name(about.name).to_python(skip_empty_area=False)
             if any(isinstance(value, float) and 0 < value < 1 for row in values for value in row):
                 raise InputError("XLSB doesn't tell us whether 0.05 is shown as 5%. Save it as XLSX.")
             rows = {number: list(map(cell_text, row)) for number, row in enumerate(values, 1)}
             budget.spend(sum(map(len, values)), sum(len(text) for row in rows.values() for text in row))
-            yield Grid(about.name, rows)
+            yield CellGrid(about.name, rows)
 
 
 if __name__ == "__main__":

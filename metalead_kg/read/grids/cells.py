@@ -58,7 +58,7 @@ def damaged(error: Exception) -> InputError:
 
 
 @dataclass
-class Grid:
+class CellGrid:
     """A sheet as its file holds it. Rows count from 1, and columns from 0."""
 
     name: str = ""

@@ -82,7 +82,7 @@ def latex_sheets(text: str) -> tuple[list[Sheet], str | None]:
         r"(?s)\\iffalse\b.*?(?:\\fi\b|$)|\\begin\{comment\}.*?(?:\\end\{comment\}|$)", _blanked, text
     )
     try:
-        document = _Document(text)
+        document = _LatexDocument(text)
     except (RecursionError, latexwalker.LatexWalkerError, AttributeError, IndexError, KeyError, TypeError):
         raise InputError(
             "its LaTeX can't be parsed. Check that its braces and environments are closed."
@@ -120,7 +120,7 @@ def _blanked(match: re.Match[str]) -> str:
     return "\n" * match[0].count("\n")
 
 
-class _Document:
+class _LatexDocument:
     def __init__(self, text: str) -> None:
         self.title: str | None = None
         self._walker, self._budget, self._section = _walker(text), Budget(), ""

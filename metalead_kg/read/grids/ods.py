@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from typing import IO
 from xml.etree.ElementTree import Element, iterparse
 
-from metalead_kg.read.grids.cells import HIDDEN_SHEET, Budget, Grid, cell_text
+from metalead_kg.read.grids.cells import HIDDEN_SHEET, Budget, CellGrid, cell_text
 
 _TABLE, _OFFICE, _TEXT, _STYLE = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("table", "office", "text", "style")
 )
 
 
-def ods_grids(xml: IO[bytes], budget: Budget) -> Iterator[Grid]:
-    hidden_styles, grid, number, width = set(), Grid(), 1, 0
+def ods_grids(xml: IO[bytes], budget: Budget) -> Iterator[CellGrid]:
+    hidden_styles, grid, number, width = set(), CellGrid(), 1, 0
     for _, element in iterparse(xml):
         is_hidden = element.get(f"{_TABLE}visibility") == "collapse"
         if element.tag == f"{_STYLE}style" and element.find(f"*[@{_TABLE}display='false']") is not None:
@@ -29,11 +29,11 @@ def ods_grids(xml: IO[bytes], budget: Budget) -> Iterator[Grid]:
         elif element.tag == f"{_TABLE}table":
             grid.name = element.get(f"{_TABLE}name", "")
             is_shown = element.get(f"{_TABLE}style-name") not in hidden_styles
-            yield grid if is_shown else Grid(grid.name, warning=HIDDEN_SHEET)
-            grid, number, width = Grid(), 1, 0
+            yield grid if is_shown else CellGrid(grid.name, warning=HIDDEN_SHEET)
+            grid, number, width = CellGrid(), 1, 0
 
 
-def _add_row(grid: Grid, row: Element, numbers: range, budget: Budget) -> None:
+def _add_row(grid: CellGrid, row: Element, numbers: range, budget: Budget) -> None:
     end = 0
     for cell in row:
         columns = range(end, end := end + _count(cell, "columns-repeated"))

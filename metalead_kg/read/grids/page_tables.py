@@ -5,7 +5,7 @@ from pathlib import Path
 
 from metalead_kg.errors import InputError
 from metalead_kg.read.files import open_text
-from metalead_kg.read.grids.cells import Budget, Grid, too_large
+from metalead_kg.read.grids.cells import Budget, CellGrid, too_large
 from metalead_kg.read.grids.model import MAX_COLUMNS, Sheet, TableTitle
 
 
@@ -23,7 +23,7 @@ def page_text(path: Path, encoding: str | None, limit: int) -> str:
 class PageTable:
     line: int
     budget: Budget
-    grid: Grid = field(default_factory=Grid)
+    grid: CellGrid = field(default_factory=CellGrid)
     number: int = 0  # of the row that is being filled
     column: int = 0
 

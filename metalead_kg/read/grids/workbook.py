@@ -16,7 +16,7 @@ from metalead_kg.read.grids.cells import (
     HIDDEN_SHEET,
     MAX_UNPACKED_BYTES,
     Budget,
-    Grid,
+    CellGrid,
     cell_text,
     damaged,
     too_large,
@@ -48,7 +48,7 @@ def open_workbook(path: Path) -> list[Sheet]:
         raise damaged(error) from None
 
 
-def _grids(content: bytes, budget: Budget) -> Iterable[Grid]:
+def _grids(content: bytes, budget: Budget) -> Iterable[CellGrid]:
     if not content.startswith(b"PK"):
         return binary_grids(content)
     limit = min(MAX_UNPACKED_BYTES, max(_FREE_BYTES, len(content) * MAX_EXPANSION // 2))
@@ -64,13 +64,13 @@ def _grids(content: bytes, budget: Budget) -> Iterable[Grid]:
     raise InputError("it is a zip archive, not a workbook. Unpack it, and name the files in it.")
 
 
-def _xlsx_grids(content: bytes, budget: Budget) -> Iterator[Grid]:
+def _xlsx_grids(content: bytes, budget: Budget) -> Iterator[CellGrid]:
     from openpyxl import load_workbook
 
     book: Any = load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
     for sheet in book.worksheets:
         if sheet.sheet_state != "visible":
-            yield Grid(sheet.title, warning=HIDDEN_SHEET)
+            yield CellGrid(sheet.title, warning=HIDDEN_SHEET)
             continue
         with sheet._get_source() as source:
             grid = _survey(sheet.title, source.read(), budget)
@@ -83,7 +83,7 @@ def _xlsx_grids(content: bytes, budget: Budget) -> Iterator[Grid]:
         yield grid
 
 
-def _survey(name: str, xml: bytes, budget: Budget) -> Grid:
+def _survey(name: str, xml: bytes, budget: Budget) -> CellGrid:
     """What the streaming reader doesn't report: merged and hidden cells, and uncomputed formulas."""
     from openpyxl.utils import range_boundaries
 
@@ -91,7 +91,7 @@ def _survey(name: str, xml: bytes, budget: Budget) -> Grid:
     if _FAR_ROW.search(xml) or any(row.count(b"<") > _MOST_TAGS_A_CELL * MAX_COLUMNS for row in rows):
         raise too_large("rows and columns that a sheet can have")
     spans: list[Any] = [range_boundaries(span.decode()) for span in _MERGED.findall(xml)]
-    grid = Grid(name, merged=[(left - 1, top, right - 1, bottom) for left, top, right, bottom in spans])
+    grid = CellGrid(name, merged=[(left - 1, top, right - 1, bottom) for left, top, right, bottom in spans])
     is_filtered = b"filterColumn" in xml  # a filter hides rows only for the moment
     for tag, attributes in _HIDDEN.findall(xml):
         found = {key: int(value) for key, value in re.findall(rb'\s(r|min|max)="(\d{1,7})"', attributes)}

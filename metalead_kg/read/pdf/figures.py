@@ -5,7 +5,7 @@ from collections import Counter
 
 from metalead_kg.read.pdf.floats.areas import FloatArea, clash
 from metalead_kg.read.pdf.floats.captions import Caption
-from metalead_kg.read.pdf.floats.regions import Surroundings
+from metalead_kg.read.pdf.floats.regions import PageSurroundings
 from metalead_kg.read.pdf.grid.building import Grid
 from metalead_kg.read.pdf.page.boxes import overlap, vertical_overlap, width
 from metalead_kg.read.pdf.page.lines import Page
@@ -27,7 +27,7 @@ def has_scores_near(caption: Caption, page: Page) -> bool:
     return len(rows) > 1
 
 
-def table_in_figure(caption: Caption, page: Surroundings, taken: list[FloatArea]) -> FloatArea | None:
+def table_in_figure(caption: Caption, page: PageSurroundings, taken: list[FloatArea]) -> FloatArea | None:
     for area in sorted(page.areas(caption), key=lambda area: -area.merit):
         is_ruled = any(width(rule) > 0.8 * width(area.box) for band in area.bands for rule in band.rules)
         is_free = not page.has_picture(area.bands) and not any(clash(area, other) for other in taken)

@@ -11,7 +11,7 @@ from metalead_kg.read.pdf.figures import has_scores_near, table_in_figure
 from metalead_kg.read.pdf.floats.areas import DOWN, UP, FloatArea, choose, clash
 from metalead_kg.read.pdf.floats.captions import Caption, find_captions, mentions
 from metalead_kg.read.pdf.floats.frames import nearest_frame
-from metalead_kg.read.pdf.floats.regions import Surroundings
+from metalead_kg.read.pdf.floats.regions import PageSurroundings
 from metalead_kg.read.pdf.grid.building import Grid
 from metalead_kg.read.pdf.page.boxes import around, holds, overlap, vertical_overlap, width
 from metalead_kg.read.pdf.page.layout import PageLayout
@@ -51,7 +51,7 @@ def find_floats(pages: list[Page], layout: PageLayout, ignored: set[Line]) -> li
     for floats in found:
         floats.captions = [caption for caption in floats.captions if caption not in in_text]
         if captions := [caption for caption in floats.captions if caption.is_table]:
-            surroundings = Surroundings(floats.page, layout, floats.captions, ignored)
+            surroundings = PageSurroundings(floats.page, layout, floats.captions, ignored)
             floats.options = [surroundings.areas(caption) for caption in captions]
     # A paper keeps its captions on one side, so those with one choice settle the others.
     sides = Counter(areas[0].side for floats in found for areas in floats.options if len(areas) == 1)
@@ -60,10 +60,10 @@ def find_floats(pages: list[Page], layout: PageLayout, ignored: set[Line]) -> li
         floats.areas = choose(floats.options, usual)
         for caption in floats.captions:
             if caption.is_table and caption.certain and all(a.caption is not caption for a in floats.areas):
-                surroundings = Surroundings(floats.page, layout, floats.captions, ignored)
+                surroundings = PageSurroundings(floats.page, layout, floats.captions, ignored)
                 floats.areas += filter(None, [nearest_frame(caption, surroundings, floats.areas)])
             elif caption.kind == "Figure" and caption.certain and has_scores_near(caption, floats.page):
-                surroundings = Surroundings(floats.page, layout, floats.captions, ignored)
+                surroundings = PageSurroundings(floats.page, layout, floats.captions, ignored)
                 floats.areas += filter(None, [table_in_figure(caption, surroundings, floats.areas)])
     upright = [floats for floats in found if floats.page in pages]
     for floats, following in zip(upright, [*upright[1:], None], strict=True):
@@ -87,7 +87,9 @@ def _carry_over(
             shift = (layout.centres[1] - layout.centres[0]) * (1 if is_left else -1)
             box = box._replace(x0=box.x0 + shift, x1=box.x1 + shift)
         if target := floats if is_left else following:
-            rest = Surroundings(target.page, layout, target.captions, ignored).continuation(area.caption, box)
+            rest = PageSurroundings(target.page, layout, target.captions, ignored).continuation(
+                area.caption, box
+            )
             if rest and not any(clash(rest, other) for other in target.areas):
                 target.carried_over.append(rest)
 

@@ -26,7 +26,7 @@ _OWN_EXPORT = {"Train-Dataset", "Test-Dataset", "Experiment-Type", "Printed", "P
 
 
 @dataclass(eq=False)
-class _Table:
+class _SheetTable:
     sheet: Sheet
     header: Header
     sample: list[SheetRow] = field(default_factory=list)
@@ -34,7 +34,7 @@ class _Table:
     fault: str = "there are no rows under this header"
 
 
-_Found = list[tuple[Sheet, list[_Table]]]
+_Found = list[tuple[Sheet, list[_SheetTable]]]
 
 
 def read_sheets(format: str, sheets: list[Sheet], options: ReadOptions) -> Iterator[Reading]:
@@ -70,13 +70,13 @@ def unread_rows(sheets: list[Sheet]) -> Iterator[Item]:
     return _items([(sheet, _tables(sheet, names)) for sheet in sheets], names)
 
 
-def _tables(sheet: Sheet, names: HeaderNames) -> list[_Table]:
+def _tables(sheet: Sheet, names: HeaderNames) -> list[_SheetTable]:
     """A header that is repeated with no title, as on every page of a printout, goes on with its table."""
-    tables: list[_Table] = []
+    tables: list[_SheetTable] = []
     for part in parts(sheet, names):
         if isinstance(part, Header):
             is_repeat = tables and not part.above and part.texts == tables[-1].header.texts
-            tables.append(tables[-1] if is_repeat else _Table(sheet, part))
+            tables.append(tables[-1] if is_repeat else _SheetTable(sheet, part))
         elif part.filled[1:] and len(tables[-1].sample) * len(part.cells) < _SAMPLE_CELLS:
             tables[-1].sample.append(part)
     for table in dict.fromkeys(table for table in tables if table.sample):
@@ -88,10 +88,10 @@ def _tables(sheet: Sheet, names: HeaderNames) -> list[_Table]:
     return tables
 
 
-def _keep_apart(readers: dict[_Table, RowReader]) -> None:
+def _keep_apart(readers: dict[_SheetTable, RowReader]) -> None:
     """Two tables share a board only where their titles, or their own cells, say that it is the same test."""
     names = Names()
-    rivals: dict[object, dict[_Table, SheetLayout]] = defaultdict(dict)
+    rivals: dict[object, dict[_SheetTable, SheetLayout]] = defaultdict(dict)
     for table, reader in readers.items():
         # A sheet with a column of datasets names its tests, unless it gives a method's score on one twice.
         by_row = "test" in reader.layout.fields and not table.sheet.line
@@ -132,7 +132,7 @@ def _items(found: _Found, names: HeaderNames, only: tuple[int, str] | None = Non
                 yield SetAside(None, sheet.place(part), f"in its table, {table.fault}", {"Cells": part.cells})
 
 
-def _remarks(table: _Table) -> Iterator[str]:
+def _remarks(table: _SheetTable) -> Iterator[str]:
     if table.reader:
         layout = table.reader.layout
         yield from layout.remarks

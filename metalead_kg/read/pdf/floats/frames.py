@@ -3,14 +3,14 @@
 from metalead_kg.model.document import Box
 from metalead_kg.read.pdf.floats.areas import DOWN, Band, FloatArea
 from metalead_kg.read.pdf.floats.captions import Caption
-from metalead_kg.read.pdf.floats.regions import Surroundings
+from metalead_kg.read.pdf.floats.regions import PageSurroundings
 from metalead_kg.read.pdf.page.boxes import around, holds, overlap, vertical_overlap
 from metalead_kg.read.pdf.page.numbers import SCORE
 
 _FURTHEST = 90.0
 
 
-def nearest_frame(caption: Caption, page: Surroundings, taken: list[FloatArea]) -> FloatArea | None:
+def nearest_frame(caption: Caption, page: PageSurroundings, taken: list[FloatArea]) -> FloatArea | None:
     def distance(box: Box) -> float:
         return max(0, -overlap(box, caption.box)) + max(0, -vertical_overlap(box, caption.box))
 
@@ -19,7 +19,7 @@ def nearest_frame(caption: Caption, page: Surroundings, taken: list[FloatArea]) 
     return FloatArea(caption, DOWN, [Band(min(frames, key=distance))], 0.0) if frames else None
 
 
-def _frame(rule: Box, rules: list[Box], page: Surroundings) -> Box | None:
+def _frame(rule: Box, rules: list[Box], page: PageSurroundings) -> Box | None:
     """What the rules of this one's extent enclose without meeting text, if that holds scores."""
     alike = [other for other in rules if abs(other.x0 - rule.x0) + abs(other.x1 - rule.x1) < 3]
     text = [*page.prose, *page.caption_of]

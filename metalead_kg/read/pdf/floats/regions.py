@@ -16,7 +16,7 @@ _SHORTEST_RULE = 25.0
 _SAME_EXTENT = 3.0
 
 
-class Surroundings:
+class PageSurroundings:
     """What a table on one page can meet."""
 
     def __init__(self, page: Page, layout: PageLayout, captions: list[Caption], ignored: set[Line]) -> None:

@@ -10,7 +10,7 @@ from metalead_kg.read.pdf.grid.columns import GridColumn, borders
 from metalead_kg.read.pdf.grid.marks import header_text
 from metalead_kg.read.pdf.grid.phrases import Phrase, Printed, joined
 from metalead_kg.read.pdf.grid.tight import split_at, split_header, split_upper_header
-from metalead_kg.read.pdf.page.boxes import Extent, around, centre, overlap, width
+from metalead_kg.read.pdf.page.boxes import Bounded, around, centre, overlap, width
 
 Level = list[Phrase | None]
 """For each column, the header over it in one printed line."""
@@ -84,7 +84,7 @@ def _names_below(levels: list[Level], count: int) -> list[str]:
     return names
 
 
-def _groups(levels: list[Level], columns: list[GridColumn], extents: list[Box]) -> list[Extent]:
+def _groups(levels: list[Level], columns: list[GridColumn], extents: list[Box]) -> list[Bounded]:
     """The runs of columns whose headers repeat, as in `Dev Test Dev Test`."""
     names = _names_below(levels, len(columns))
     groups: list[list[int]] = []

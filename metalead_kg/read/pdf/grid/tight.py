@@ -8,11 +8,11 @@ from typing import TypeVar
 
 from metalead_kg.read.pdf.grid.columns import GridColumn
 from metalead_kg.read.pdf.grid.phrases import Phrase, Printed
-from metalead_kg.read.pdf.page.boxes import Extent, around, centre, overlap, width
+from metalead_kg.read.pdf.page.boxes import Bounded, around, centre, overlap, width
 from metalead_kg.read.pdf.page.numbers import SCORE
 from metalead_kg.read.pdf.page.words import Script, Word
 
-_Column = TypeVar("_Column", bound=Extent)
+_Column = TypeVar("_Column", bound=Bounded)
 
 
 def with_cells_apart(lines: list[Printed]) -> list[Printed]:
@@ -97,7 +97,7 @@ def split_header(phrase: Phrase, columns: list[GridColumn], *, may_span: bool) -
     )
 
 
-def split_upper_header(phrase: Phrase, columns: Sequence[Extent], groups: Sequence[Extent]) -> list[Phrase]:
+def split_upper_header(phrase: Phrase, columns: Sequence[Bounded], groups: Sequence[Bounded]) -> list[Phrase]:
     """A spanning header's words can line up with its columns by chance, so here the gaps must be wide too."""
     touched = _touched(phrase, columns)
     if len(touched) < 2 or len(phrase.words) < 2 or phrase.is_turned:
@@ -127,7 +127,7 @@ def _gaps(words: list[Word], least: float = 0.13) -> dict[int, float]:
 
 
 def _one_for_each(
-    words: list[Word], columns: Sequence[Extent], gaps: dict[int, float], tolerance: float
+    words: list[Word], columns: Sequence[Bounded], gaps: dict[int, float], tolerance: float
 ) -> list[Phrase]:
     """Cuts so that each part is aligned with a column, to within so many ems, if that can be done."""
 
@@ -146,7 +146,7 @@ def _one_for_each(
     return parts_from(0, 0) if len(columns) > 1 else []
 
 
-def _heads(part: Phrase, column: Extent, columns: Sequence[Extent], tolerance: float) -> bool:
+def _heads(part: Phrase, column: Bounded, columns: Sequence[Bounded], tolerance: float) -> bool:
     return (
         (_misfit(part, column) <= min(tolerance, 0.2) or _off_centre(part, column) <= tolerance)
         and part.text.count("(") == part.text.count(")")
@@ -154,14 +154,14 @@ def _heads(part: Phrase, column: Extent, columns: Sequence[Extent], tolerance: f
     )
 
 
-def _misfit(part: Phrase, column: Extent) -> float:
+def _misfit(part: Phrase, column: Bounded) -> float:
     return (
         min(abs(centre(part) - centre(column)), abs(part.x0 - column.x0), abs(part.x1 - column.x1))
         / part.size
     )
 
 
-def _off_centre(part: Phrase, column: Extent) -> float:
+def _off_centre(part: Phrase, column: Bounded) -> float:
     """An arrow may hang beside a centred header."""
     named = around([word for word in part.words if word.text not in "↑↓"] or part.words)
     return min(abs(centre(box) - centre(column)) for box in (part, named)) / part.size

@@ -6,14 +6,14 @@ from typing import Protocol
 from metalead_kg.model.document import Box
 
 
-class Extent(Protocol):
+class Bounded(Protocol):
     @property
     def x0(self) -> float: ...
     @property
     def x1(self) -> float: ...
 
 
-class Boxed(Extent, Protocol):
+class Boxed(Bounded, Protocol):
     @property
     def y0(self) -> float: ...
     @property
@@ -32,11 +32,11 @@ def around(things: Iterable[Boxed]) -> Box:
     return Box(x0, y0, x1, y1)
 
 
-def width(thing: Extent) -> float:
+def width(thing: Bounded) -> float:
     return thing.x1 - thing.x0
 
 
-def centre(thing: Extent) -> float:
+def centre(thing: Bounded) -> float:
     return (thing.x0 + thing.x1) / 2
 
 
@@ -44,7 +44,7 @@ def middle(thing: Boxed) -> float:
     return (thing.y0 + thing.y1) / 2
 
 
-def overlap(a: Extent, b: Extent) -> float:
+def overlap(a: Bounded, b: Bounded) -> float:
     """The width that two things share; the gap between them if negative."""
     return (a.x1 if a.x1 < b.x1 else b.x1) - (a.x0 if a.x0 > b.x0 else b.x0)  # Quicker than min and max.
 
