@@ -17,6 +17,7 @@ Grouping = Literal["method", "family"]
 _ColumnKey = tuple[str | None, ...]  # the test comes first
 
 USUAL_LINES, USUAL_COLUMNS, MOST = 12, 8, 500  # comparison-coverage.rq gives no more
+_COLUMNS_A_TEST = 3  # beyond the usual number, so that a row seldom seems to lack a test that it has
 _BUSIEST = 40  # where no test is named, methods are chosen on this many boards
 _OWN_TRAINING_DATA = (None, "same", "dev", "train split")
 
@@ -175,6 +176,7 @@ def chosen_columns(
     kept = fullest[:most]
     if choice.tests and len(fullest) > most:
         telling = _telling_columns({key: filled[key] for key in fullest})
+        most = choice.columns or max(most, _COLUMNS_A_TEST * len(choice.tests))
         kept = list(dict.fromkeys([*telling, *(fullest if choice.columns else ())]))[:most]
     for line in lines if (choice.methods or choice.tests) and not choice.columns else ():
         if not any(line.iri in filled[key] for key in kept):

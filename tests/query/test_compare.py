@@ -305,3 +305,12 @@ def test_a_score_keeps_its_printed_zeros_before_a_sign(kg, write):
     printed = {"Zork": "53.0%", "Quux": "48.50 ± 0.1"}
     kg.ingest(write("a.json", [result(name, score, FIRST) for name, score in printed.items()]))
     assert all(score in kg.compare().to_text() for score in ("53.0*", "48.50 "))
+
+
+def test_a_row_keeps_its_score_on_each_named_test(kg, write):
+    tests = ["Alpha", "Beta", "Gamma", "Delta"]
+    shots = {"Zork": "0", "Quux": "5", "Blip": "10"}
+    kg.ingest(
+        write("a.json", [result(m, 50, FIRST, test, shots=n) for m, n in shots.items() for test in tests])
+    )
+    assert len(kg.compare(test=tests)) == 12
