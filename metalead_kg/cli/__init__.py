@@ -1,5 +1,6 @@
 """The command line. Its commands and options are public; these modules are not."""
 
+import gc
 import io
 import os
 import sys
@@ -10,6 +11,7 @@ __all__ = ["main"]
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # commands make many objects that last, and few cycles
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

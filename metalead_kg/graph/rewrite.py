@@ -105,10 +105,9 @@ class Rewrite:
                 patches += self._common_patches(old)
         transaction = self._started
         for patch in patches:
-            if patch.gone:
-                transaction.forget(patch.graph, (BASE + path for path in patch.gone))
-            if patch.come:
-                transaction.load(patch.graph, terms.documents(patch.come))
+            if patch.gone or patch.come:
+                gone = [BASE + path for path in patch.gone]
+                transaction.patch(patch.graph, gone, terms.documents(patch.come))
         for name, documents in () if self._stored else self._now.common_graphs():
             transaction.load(name, documents)
 

@@ -4,16 +4,20 @@ A score is converted only on its own paper's evidence. Without any, it is `unsur
 its like, and withheld from a ranking that has scores on a known scale.
 """
 
+from __future__ import annotations
+
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from decimal import Decimal
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from metalead_kg.model.records import Record
 from metalead_kg.model.things import Board, BoardKey, Metric
 from metalead_kg.names.vocabulary import find_term
+
+if TYPE_CHECKING:
+    from metalead_kg.model.records import Record
 
 Verdict = Literal["as written", "fraction", "unsure"]
 

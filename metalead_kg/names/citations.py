@@ -10,24 +10,25 @@ _AUTHORS = rf"{_SURNAME}(?:,? et\.? ?al\.?|(?:, {_SURNAME}){{0,3}},? (?:and|&) {
 _DATED = rf"(?:{_AUTHORS},? ?|{_SURNAME}, |[A-Z]\w{{1,20}}(?: [A-Z]\w{{0,20}})?, ){_YEAR}(?:[,;] ?(?:{_YEAR}|[a-h]))*"
 _REFERENCE = r"(?:\d{1,3}|[A-Z][A-Za-z]{1,4} ?\+? ?\d\d[a-h]?|\?)"
 _NUMBERED = rf"\[ ?{_REFERENCE}(?: ?[,;–-] ?{_REFERENCE})* ?\]"
-_AUTHORS_FIRST = re.compile(
-    rf"{_AUTHORS},? ?(?:[(\[]{_YEAR}[)\]]|{_YEAR}|{_NUMBERED})|{_SURNAME},? et\.? ?al\.?"
-)
-_CITATION = re.compile(
+# These two are slow to compile, so that is left to their first use.
+_AUTHORS_FIRST = rf"{_AUTHORS},? ?(?:[(\[]{_YEAR}[)\]]|{_YEAR}|{_NUMBERED})|{_SURNAME},? et\.? ?al\.?"
+_CITATION = (
     rf"~?\\cite[a-z]*\*?(?:\[[^\]]*\])*\{{[^}}]*\}}|{_NUMBERED}"
-    rf"|[(\[] ?(?:{_DATED}(?:; ?{_DATED})*|{_AUTHORS_FIRST.pattern}|{_YEAR}) ?[)\]]"
+    rf"|[(\[] ?(?:{_DATED}(?:; ?{_DATED})*|{_AUTHORS_FIRST}|{_YEAR}) ?[)\]]"
     rf"|[(\[](?:CVPR|ICCV|ECCV|ICML|ICLR|NeurIPS|NIPS|AAAI|IJCAI|ACL|EMNLP|NAACL|KDD|SIGIR|WWW|TPAMI|arXiv)"
     rf"[ ,'’-]{{0,2}}(?:20)?\d\d[)\]]|[,;] ?{_DATED}(?=\))|(?<=\(){_DATED}[,;] ?"
-    rf"|(?<=\S)(?: by|,)? (?:{_AUTHORS_FIRST.pattern})"
+    rf"|(?<=\S)(?: by|,)? (?:{_AUTHORS_FIRST})"
 )
+_MAY_HOLD_ONE = re.compile(r"[\\(\[]|\d{4}|et\.? ?al")
 _LONGEST_NAME = 300
 
 
 def strip_citation(name: str) -> str:
     """ "BERT" for "BERT (Devlin et al., 2019)" or "BERT [12]". A name that starts with its authors is kept."""
-    if len(name) > _LONGEST_NAME or _AUTHORS_FIRST.match(name):
+    may_cite = _MAY_HOLD_ONE.search(name)
+    if len(name) > _LONGEST_NAME or (may_cite and re.match(_AUTHORS_FIRST, name)):
         return name
-    rest = " ".join(_CITATION.sub(_unless_sizes, name).split())
+    rest = " ".join((re.sub(_CITATION, _unless_sizes, name) if may_cite else name).split())
     rest = re.sub(r"(?<=\() | (?=[),])|\(\s*\)", "", rest).strip(" ,;:")
     return rest if any(character.isalnum() for character in rest) else name
 
@@ -39,7 +40,9 @@ def strip_references(name: str) -> str:
 
 def is_citation(name: str) -> bool:
     """Whether a system goes by its authors, as "Ma and Hovy (2016)" does."""
-    return bool(_AUTHORS_FIRST.match(name) or _CITATION.fullmatch(name))
+    return bool(
+        _MAY_HOLD_ONE.search(name) and (re.match(_AUTHORS_FIRST, name) or re.fullmatch(_CITATION, name))
+    )
 
 
 def has_year(citation: str) -> bool:

@@ -134,9 +134,14 @@ def condition_name(key: str) -> str | None:
 
 def fold_conditions(conditions: Mapping[str, object]) -> Conditions:
     """One spelling for each name and value. Unlisted names are kept; values that state nothing are not."""
+    return _folded(tuple((key, "" if value is None else str(value)) for key, value in conditions.items()))
+
+
+@lru_cache(maxsize=4096)
+def _folded(conditions: Conditions) -> Conditions:
     folded: dict[str, set[str]] = {}
-    for key, written in conditions.items():
-        value = "" if written is None else tidy(str(written)).casefold()
+    for key, written in conditions:
+        value = tidy(written).casefold()
         value = "average" if value in ("avg", "avg.") else re.sub(r" ?([=×]) ?", r"\1", value)
         for name, read in _fold(tidy(key), value):
             folded.setdefault(name, set()).add(read)

@@ -78,6 +78,7 @@ def is_not_a_score(heading: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
+@lru_cache(maxsize=16384)
 def is_a_row_of_differences(label: str) -> bool:
     """As "Δ" and "Rel. gain" are. GAIN, DELTA and Delta-LoRA are systems."""
     is_acronym = label.isascii() and label.isupper()

@@ -21,7 +21,7 @@ from metalead_kg.query.leaderboard_text import filter_words, leaderboard_text
 from metalead_kg.query.lines import Claim, Domain, Filters, RankedLine, cut_lines, tie_order
 from metalead_kg.query.listings import DOUBT_COLUMNS
 from metalead_kg.query.ranking import Ranking
-from metalead_kg.query.reports import EVIDENCE, Reports, note_differences
+from metalead_kg.query.reports import AT_ONCE, EVIDENCE, Reports, note_differences
 from metalead_kg.query.view import View
 from metalead_kg.show.formats import Row
 from metalead_kg.show.table import Table
@@ -144,7 +144,8 @@ def _doubts(view: View, tests: set[str]) -> dict[tuple[str, ...], list[Row]]:
 
 def _rank_in_full(view: View, drafts: list[_Draft], filters: Filters) -> None:
     by_board = defaultdict(list)
-    for row in view.select("board-entries", board=[board for draft in drafts for board in draft.boards]):
+    rows = view.select("board-entries", board=[board for draft in drafts for board in draft.boards])
+    for row in _dated(view, rows):
         by_board[row["board"]].append(row)
     for draft in drafts:
         draft.claims = _claims(draft, [row for board in draft.boards for row in by_board[board]])
@@ -162,7 +163,7 @@ def _rank_the_leading(view: View, draft: _Draft, filters: Filters) -> bool:
     rows = view.select("leading-entries", board=floors) + view.select(
         "board-entries", board=draft.boards.keys() - floors
     )
-    draft.claims, floor = _claims(draft, rows), max(floors.values())
+    draft.claims, floor = _claims(draft, _dated(view, rows)), max(floors.values())
     draft.lines, draft.more = cut_lines(
         takewhile(lambda claim: claim.entry.merit >= floor, draft.claims), filters
     )
@@ -176,6 +177,19 @@ def _rank_the_leading(view: View, draft: _Draft, filters: Filters) -> bool:
     )
     draft.papers = largest["papers"] + sum(row["papers"] for row in elsewhere)
     return True
+
+
+def _dated(view: View, rows: list[Row]) -> list[Row]:
+    """Adds the months of each row's paper, read once for all its results."""
+    papers = sorted({row["paper"] for row in rows} - {None})
+    months = {
+        paper["paper"]: (paper["earliest"], paper["latest"])
+        for start in range(0, len(papers), AT_ONCE)
+        for paper in view.select("paper-months", paper=papers[start : start + AT_ONCE])
+    }
+    for row in rows:
+        row["earliest"], row["latest"] = months.get(row["paper"], (None, None))
+    return rows
 
 
 def _merit(draft: _Draft, score: Decimal) -> Decimal:

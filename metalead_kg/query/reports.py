@@ -10,7 +10,7 @@ from metalead_kg.show.formats import Row
 
 EVIDENCE = ("page", "table", "row", "column")
 _REPORT_KEYS = ("result", "source", "paper", "paper_iri", "title", *EVIDENCE)
-_AT_ONCE = 1000
+AT_ONCE = 1000
 
 
 class Reports:
@@ -21,8 +21,8 @@ class Reports:
         wanted = sorted(set(results))
         self._by_iri = {
             row["result"]: row
-            for start in range(0, len(wanted), _AT_ONCE)
-            for row in view.select("result-details", result=wanted[start : start + _AT_ONCE])
+            for start in range(0, len(wanted), AT_ONCE)
+            for row in view.select("result-details", result=wanted[start : start + AT_ONCE])
         }
 
     def row(self, claim: Claim, quotations: Collection[Claim] = ()) -> Row:

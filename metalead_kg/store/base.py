@@ -74,15 +74,15 @@ class Transaction(ABC):
 
     @abstractmethod
     def drop(self, graphs: Collection[str]) -> None:
-        """Removes graphs. Called once, before `load` and `forget`."""
+        """Removes graphs. Called once, before `load` and `patch`."""
 
     @abstractmethod
     def load(self, graph: str, documents: Iterable[str]) -> None:
         """Adds whole Turtle documents, without blank nodes, to a graph."""
 
     @abstractmethod
-    def forget(self, graph: str, subjects: Iterable[str]) -> None:
-        """Removes all that a graph says of these subjects."""
+    def patch(self, graph: str, subjects: Sequence[str], documents: Iterable[str]) -> None:
+        """Removes all that a graph says of these subjects, and adds the documents."""
 
     @abstractmethod
     def put_file(self, name: str, path: Path | None) -> None:

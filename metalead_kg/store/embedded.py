@@ -30,6 +30,7 @@ _REMOVAL_COST = 3
 _SPARE_TABLE_FILES = 150
 _BYTES_PER_SPARE_FILE = 500_000
 _COPY_BATCH = 300_000
+_FEW_QUADS = 5000  # for fewer, the files of a bulk load cost more than they save
 
 
 class EmbeddedStore(Store):
@@ -152,11 +153,19 @@ class _Transaction(Transaction):
             if loading:
                 loading.result()
 
-    def forget(self, graph: str, subjects: Iterable[str]) -> None:
-        name = ox.NamedNode(graph)
-        quads = [q for s in subjects for q in self._open.quads_for_pattern(ox.NamedNode(s), None, None, name)]
-        for quad in quads:
-            self._open.remove(quad)
+    def patch(self, graph: str, subjects: Sequence[str], documents: Iterable[str]) -> None:
+        """Most of what is said of a subject stays, so only the difference is written."""
+        name, database = ox.NamedNode(graph), self._open
+        old = {q for s in subjects for q in database.quads_for_pattern(ox.NamedNode(s), None, None, name)}
+        new: set[ox.Quad] = set()
+        for document in documents:
+            self._sizes[graph] = self._sizes.get(graph, 0) + len(document)
+            parsed = ox.parse(document.encode(), ox.RdfFormat.TURTLE, lenient=True)
+            new.update(ox.Quad(q.subject, q.predicate, q.object, name) for q in parsed)
+        for quad in old - new:  # first, as the store takes 1.50 and 1.5 for one number
+            database.remove(quad)
+        new -= old
+        (database.bulk_extend if len(new) > _FEW_QUADS else database.extend)(new)
 
     def put_file(self, name: str, path: Path | None) -> None:
         self._files[name] = path

@@ -8,9 +8,8 @@ import pytest
 
 from metalead_kg import KnowledgeGraph
 from metalead_kg.errors import MetaleadError
-from metalead_kg.graph import catalogue
+from metalead_kg.graph import catalogue, terms
 from metalead_kg.graph.update import updating
-from metalead_kg.store import embedded
 from tests.support import columns, row
 
 PAPERS = [
@@ -120,10 +119,14 @@ def test_a_correction_and_an_alias_write_only_what_they_touch(kg, write, monkeyp
         row(50 + n % 40, f"2001.{n // 10 + 1:05}", test=f"Zork{n % 10}", method=f"Net{n}") for n in range(400)
     ]
     kg.ingest(write("run.json", rows))
-    written, load = [], embedded._Transaction._load_document
-    monkeypatch.setattr(
-        embedded._Transaction, "_load_document", lambda *given: written.append(given[2]) or load(*given)
-    )
+    written, documents = [], terms.documents
+
+    def noted(statements):
+        for document in documents(statements):
+            written.append(document)
+            yield document
+
+    monkeypatch.setattr(terms, "documents", noted)
 
     def results_written(change):
         written.clear()

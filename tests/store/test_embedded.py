@@ -6,7 +6,7 @@ import pytest
 
 from metalead_kg import KnowledgeGraph
 from metalead_kg.errors import StoreBusyError, StoreError
-from metalead_kg.store import base, open_store
+from metalead_kg.store import base, embedded, open_store
 from tests.support import columns, row
 
 SCORES = "SELECT ?score { ?result <https://w3id.org/metalead-kg/ontology#score> ?score }"
@@ -20,6 +20,20 @@ def store(tmp_path, write):
 
 def published(store):
     return store / "generations" / (store / "CURRENT").read_text()
+
+
+@pytest.mark.parametrize("few", [0, 100])
+def test_a_patch_keeps_what_is_said_again_however_it_is_written(tmp_path, monkeypatch, few):
+    monkeypatch.setattr(embedded, "_FEW_QUADS", few)
+    store = open_store(tmp_path / "store")
+    with store.write(create=True) as transaction:
+        transaction.drop(())
+        transaction.load("x:g", ["<x:a> <x:p> 1.50, 2, 3 . <x:b> <x:p> 4 . <x:c> <x:p> 5 ."])
+        transaction.patch("x:g", ["x:a", "x:b"], ["<x:a> <x:p> 1.50, 2, 6 ."])
+        transaction.commit({})
+    with store.read() as snapshot:
+        said = sorted((triple.subject.value, triple.object.value) for triple in snapshot.triples("x:g"))
+    assert said == [("x:a", "1.5"), ("x:a", "2"), ("x:a", "6"), ("x:c", "5")]
 
 
 def test_a_second_writer_stops_with_one_line_and_readers_go_on(store, cli, kg, write, monkeypatch):

@@ -7,8 +7,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from rapidfuzz.distance import OSA, Prefix
-
 from metalead_kg.curate.audit.entries import names_command, results_naming
 from metalead_kg.curate.audit.findings import finding
 from metalead_kg.model.things import Kind
@@ -99,6 +97,8 @@ def _with_a_letter_less(words: Words) -> Iterator[Words]:
 
 def _is_misspelt(name: _Name, other: _Name) -> bool:
     """A letter that starts a word, or is or follows an inner capital, makes a new name: CMMLU, mGSM, RefCOCOg."""
+    from rapidfuzz.distance import OSA, Prefix
+
     differing = [(a, b) for a, b in zip(name.words, other.words, strict=True) if a != b]
     if len(differing) != 1 or set(differing[0]) in _ONE_LETTER_APART or OSA.distance(*differing[0]) != 1:
         return False

@@ -2,7 +2,7 @@
 
 import io
 import json
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from itertools import count, islice
 from pathlib import Path
 from typing import Any
@@ -35,11 +35,16 @@ class RemoteTransaction(Transaction):
 
     def load(self, graph: str, documents: Iterable[str]) -> None:
         if not self._graphs.get(graph, "").startswith(self._new):
-            self.forget(graph, ())
+            self._forget(graph, ())
         for document in documents:
             self._server.add_to_graph(self._graphs[graph], document.encode())
 
-    def forget(self, graph: str, subjects: Iterable[str]) -> None:
+    def patch(self, graph: str, subjects: Sequence[str], documents: Iterable[str]) -> None:
+        if subjects:
+            self._forget(graph, subjects)
+        self.load(graph, documents)
+
+    def _forget(self, graph: str, subjects: Iterable[str]) -> None:
         old, new = self._graphs.get(graph), self._place("graph")
         self._graphs[graph] = new
         if old is None:
