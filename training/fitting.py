@@ -14,10 +14,10 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 
 from metalead_kg.extraction.learned.model import (
+    Batch,
     Classifier,
     Floats,
     Linear,
-    Question,
     Trees,
     Words,
     as_evidence,
@@ -46,7 +46,7 @@ class Examples:
     paper: NDArray[np.intp]
     target: NDArray[np.intp]
     weight: NDArray[np.float64]
-    question: Question
+    question: Batch
 
 
 def fit(examples: Examples, recipe: Recipe, *, final: bool) -> tuple[Classifier | None, Floats]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from metalead_kg.extraction.learned.evidence.pieces import Role
-from metalead_kg.extraction.learned.model import Classifier, Question
+from metalead_kg.extraction.learned.model import Batch, Classifier
 from metalead_kg.extraction.learned.stages.conditions import CONDITIONS
 from metalead_kg.extraction.learned.study import Stage
 from training.fitting import Examples, Recipe, fit
@@ -46,7 +46,7 @@ def train_stage(
     target = np.array([each for of_paper in targets for each in of_paper])
     # Figures are means over papers, so a paper with huge tables must not outweigh the others.
     weight = np.repeat([max(size, 1) ** -0.7 for size in sizes], sizes)
-    everything = Question(
+    everything = Batch(
         numbers=np.vstack(
             [np.asarray(question.numbers, np.float32) for question in questions if question.items]
         ),

@@ -10,7 +10,7 @@ from metalead_kg.errors import UsageError, not_found
 from metalead_kg.extraction.llm.client.options import Model, StrPath
 from metalead_kg.extraction.runs.cache import OutcomeCache
 from metalead_kg.extraction.runs.pdfs import find_pdfs
-from metalead_kg.extraction.runs.reading import Reading
+from metalead_kg.extraction.runs.reading import RunReading
 from metalead_kg.extraction.runs.run import Run, check_has_labels
 from metalead_kg.extraction.runs.running import Progress, make_run, saved_labels
 from metalead_kg.extraction.runs.workers import Workers
@@ -46,7 +46,7 @@ def extract(
     workers = Workers(jobs, scheduler)
     paths, label_files = find_pdfs(_paths(pdfs)), _paths(labels)
     names = None if vocabulary is None else Vocabulary.given(vocabulary)
-    reading = Reading(names, appendix, saved_labels(label_files), workers)
+    reading = RunReading(names, appendix, saved_labels(label_files), workers)
     vocabulary_files = [] if vocabulary is None or isinstance(vocabulary, Mapping) else _paths(vocabulary)
     inputs = [path.absolute() for path in (*paths, *label_files, *vocabulary_files)]
     if engine == "tables":

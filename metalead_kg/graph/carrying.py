@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 
-from metalead_kg.graph.corrections import Place, Rule, parts_of, rule_of, with_part
+from metalead_kg.graph.corrections import Rule, TablePlace, parts_of, rule_of, with_part
 from metalead_kg.graph.record_file import RecordFile
 from metalead_kg.graph.results import NO_PAPER, Corrections, Result, added_under, results_by_paper
 from metalead_kg.model.records import Evidence, PaperRef, Record
@@ -123,7 +123,7 @@ class _Paper:
         for part in self._placed.values():
             for result in self._results:
                 rule = self.rules.get(result.id)
-                if Place(**part["place"]).holds(result.record.evidence) and part not in parts_of(rule):
+                if TablePlace(**part["place"]).holds(result.record.evidence) and part not in parts_of(rule):
                     self.rules[result.id] = with_part(rule, part, result.record)
 
     def _successor(self, identity: str, rule: Rule) -> Result | None:

@@ -16,7 +16,7 @@ from metalead_kg.names.conditions import fold_conditions, take_conditions
 Rule = dict[str, Any]
 
 
-class Place(NamedTuple):
+class TablePlace(NamedTuple):
     """Some cells of a paper's tables. What is None may be anything."""
 
     page: str | None = None

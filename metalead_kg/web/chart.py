@@ -23,7 +23,7 @@ class Point(NamedTuple):
     nudge: int = 0  # pixels to the side, clear of a like score of the same date
 
 
-class Label(NamedTuple):
+class PointLabel(NamedTuple):
     point: Point
     name: str
     anchor: str  # the end of the text that is at the point
@@ -32,7 +32,7 @@ class Label(NamedTuple):
 class Chart(NamedTuple):
     points: list[Point]
     records: list[Point]  # the proposed results that were the best so far
-    labels: list[Label]
+    labels: list[PointLabel]
     years: list[tuple[float, int]]
     levels: list[tuple[float, Decimal]]
     undated: int
@@ -128,9 +128,9 @@ def _swarmed(points: Iterable[Point]) -> Iterator[Point]:
         yield point._replace(nudge=nudge)
 
 
-def _labels(points: list[Point]) -> list[Label]:
+def _labels(points: list[Point]) -> list[PointLabel]:
     """A label for each point that has room for one, even in the narrowest plot that shows them all."""
-    kept: list[tuple[Label, float, float]] = []
+    kept: list[tuple[PointLabel, float, float]] = []
     for point in points:
         name = shorten(point.row["method"] or point.row["title"] or point.row["paper"] or "", 24)
         width = _LETTER_WIDTH * (len(name) + len(str(point.row["score"])) + 3)
@@ -139,5 +139,5 @@ def _labels(points: list[Point]) -> list[Label]:
             left > right or left + width < start or abs(point.y - other.point.y) > _LABEL_HEIGHT
             for other, start, right in kept
         ):
-            kept.append((Label(point, name, "start" if left == point.x else "end"), left, left + width))
+            kept.append((PointLabel(point, name, "start" if left == point.x else "end"), left, left + width))
     return [label for label, _, _ in kept]

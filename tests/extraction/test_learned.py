@@ -61,6 +61,25 @@ def test_a_caption_completes_the_names_that_headers_shorten(results):
     ]
 
 
+def test_shots_come_from_the_section_that_cites_the_table(results):
+    found = results("""
+    # Wombat Technical Report
+    We introduce Wombat, a large language model.
+    ## 3 Base models
+    We use MMLU (Hendrycks et al., 2021) (5-shot), HellaSwag (10-shot) and GSM8K. Table 1 has the results.
+    Table 1: Accuracy of base models.
+    | Benchmark || Llama-2-7B | GPT-4o > 0513 | Wombat-7B > Base
+    | MMLU || 45.3 | 87.2 | 66.1
+    | GSM8K || 14.6 | 92.2 | 71.4
+    | HellaSwag || 77.2 | 91.3 | 82.4
+    """)
+    assert [(found[score].method, found[score].conditions) for score in ("87.2", "71.4", "77.2")] == [
+        ("GPT-4o 0513", {"shots": "5"}),
+        ("Wombat-7B Base", {}),
+        ("Llama-2-7B", {"shots": "10"}),
+    ]
+
+
 def test_unlisted_names_sizes_and_ours(results):
     found = results(f"""
     # Plume: Detecting Smoke in Webcam Images

@@ -7,7 +7,7 @@ import pytest
 from metalead_kg.extraction.labels.file import read_labels
 from metalead_kg.extraction.learned.engine import WEIGHTS
 from metalead_kg.extraction.learned.labeller import STAGES
-from metalead_kg.extraction.learned.model import Question, load, save
+from metalead_kg.extraction.learned.model import Batch, load, save
 from training.fitting import Examples, Recipe, _parameters, _trees, fit
 from training.papers import LABELS, Paper, invented_documents
 
@@ -24,12 +24,12 @@ def test_trees_score_as_lightgbm_does(classes):
 
 
 def test_a_saved_classifier_has_learnt_from_words(tmp_path):
-    question, target = Question(), np.arange(200) % 2
+    question, target = Batch(), np.arange(200) % 2
     for each in target:
         question.add(None, [0.0], ["the", "params" if each else "bleu"])
     classifier, _ = fit(Examples(np.arange(200) // 10, target, np.ones(200), question), Recipe(), final=True)
     save({"toy": classifier}, tmp_path / "weights.npz")
-    new = Question([1, 2], [[0.0], [0.0]], [(["the", "params"],), (["the", "bleu"],)])
+    new = Batch([1, 2], [[0.0], [0.0]], [(["the", "params"],), (["the", "bleu"],)])
     assert load(tmp_path / "weights.npz")["toy"].probabilities(new).argmax(axis=1).tolist() == [1, 0]
 
 

@@ -76,8 +76,8 @@ def test_everything_lives_on_the_server_and_other_graphs_are_left_alone(store, k
     anywhere = "SELECT ?x { { ?r mlkg:score ?x } UNION { GRAPH ?g { ?r mlkg:score ?x } } }"
     assert columns(kg.query(anywhere), "x") == [90, 90]
     assert not kg.query("SELECT * FROM <http://www.openlinksw.com/schemas/virtrdf#> { ?s ?p ?o }")
-    # control, manifest, ontology, shared, the source, its records and the index
-    assert graphs_on_server(store) == 7
+    # control, manifest, ontology, shared, standings, the source, its records and the index
+    assert graphs_on_server(store) == 8
     kg.remove("a")
     assert server.query("ASK { <x:r> ?p 7 }", [foreign]).json()["boolean"]
 
@@ -157,7 +157,7 @@ def test_a_failed_write_leaves_the_old_state(relayed, write, failing):
         KnowledgeGraph(relayed(fail)).ingest(write("new/a.json", [row(92)]), replace=True)
     assert scores(relayed()) == [90]
     KnowledgeGraph(relayed()).ingest(write("a.json", [row(90)]))
-    assert graphs_on_server(relayed()) == 7
+    assert graphs_on_server(relayed()) == 8
 
 
 def test_a_commit_whose_reply_is_lost_counts(relayed, write):

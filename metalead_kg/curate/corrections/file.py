@@ -10,7 +10,7 @@ from typing import Any, get_args
 import yaml
 
 from metalead_kg.errors import InputError, UsageError
-from metalead_kg.graph.corrections import Place, Rule
+from metalead_kg.graph.corrections import Rule, TablePlace
 from metalead_kg.model.records import Record, Scale
 from metalead_kg.model.text import digest, plain, shorten, tidy
 from metalead_kg.names.conditions import fold_conditions, read_condition
@@ -37,8 +37,8 @@ class Correction:
     added: Record | None = None  # `where` then has its source and its paper
 
     @cached_property
-    def place(self) -> Place:
-        return Place(*map(self.where.get, Place._fields))
+    def place(self) -> TablePlace:
+        return TablePlace(*map(self.where.get, TablePlace._fields))
 
     @property
     def is_local(self) -> bool:
@@ -55,7 +55,7 @@ class Correction:
         if self.is_local:
             choice = {key: value for key, value in self.where.items() if key not in ("source", "paper")}
             part["chosen_by"] = digest(repr(sorted(choice.items())), 12)
-            if self.count is None and choice.keys() <= {*Place._fields}:
+            if self.count is None and choice.keys() <= {*TablePlace._fields}:
                 part["place"] = choice
         return part
 
@@ -127,11 +127,11 @@ def _correction(entry: object, place: str) -> Correction:
 
 
 def _addition(value: object, place: str, reason: str) -> Correction:
-    fields = _with_score(_fields(value, "`add`", "source", "paper", "scale", *Place._fields))
+    fields = _with_score(_fields(value, "`add`", "source", "paper", "scale", *TablePlace._fields))
     if missing := [key for key in ("test", "metric", "score") if key not in fields]:
         raise InputError(f"`add` needs a {' and a '.join(missing)}")
     where = {key: fields.pop(key) for key in ("source", "paper") if key in fields}
-    if evidence := {key: fields.pop(key) for key in Place._fields if key in fields}:
+    if evidence := {key: fields.pop(key) for key in TablePlace._fields if key in fields}:
         fields["evidence"] = evidence
     fields["conditions"] = {name: value for name, value in fields.get("conditions", {}).items() if value}
     return Correction(place, reason, where=where, added=Record.model_validate(fields))
@@ -201,7 +201,7 @@ def _conditions(value: object) -> dict[str, str | None]:
 
 
 def _where(value: object) -> dict[str, Any]:
-    fields = _fields(value, "`where`", "source", "paper", *Place._fields)
+    fields = _fields(value, "`where`", "source", "paper", *TablePlace._fields)
     return {**fields, **({"score": parse_score(score).value} if (score := fields.get("score")) else {})}
 
 

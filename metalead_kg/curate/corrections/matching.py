@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from metalead_kg.curate.corrections.file import Correction
 from metalead_kg.errors import InputError, MetaleadError
 from metalead_kg.graph.carrying import is_same_result
-from metalead_kg.graph.corrections import Place
+from metalead_kg.graph.corrections import TablePlace
 from metalead_kg.graph.results import NO_PAPER, Corrections, Result, results_by_paper
 from metalead_kg.model.records import Record
 from metalead_kg.model.text import counted, plain, shorten
@@ -187,7 +187,7 @@ def _advice(view: View, correction: Correction, paper: str | None) -> str:
             for _, match in _as_written(view, source.name, {paper})
         ]
         for field in asked:
-            inside = [cell for cell in cells if Place(**{field: correction.where[field]}).holds(cell)]
+            inside = [cell for cell in cells if TablePlace(**{field: correction.where[field]}).holds(cell)]
             if not inside:
                 labels = sorted(
                     {str(getattr(cell, field)) for cell in cells if cell and getattr(cell, field)}

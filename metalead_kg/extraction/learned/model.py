@@ -15,7 +15,7 @@ Words = Sequence[str]
 
 
 @dataclass
-class Question:
+class Batch:
     """Items to classify, each with numbers that describe it, and a bag of words for each view."""
 
     items: list[Any] = field(default_factory=list)
@@ -88,7 +88,7 @@ class Classifier:
     outputs: int
     """One for a choice between two classes, else one for each."""
 
-    def probabilities(self, question: Question) -> Floats:
+    def probabilities(self, question: Batch) -> Floats:
         columns = [np.asarray(question.numbers, np.float32)]
         for index, view in enumerate(self.views):
             columns.append(as_evidence(view.scores([views[index] for views in question.views])))

@@ -15,7 +15,7 @@ from metalead_kg.extraction.labels.spots import marked_places
 from metalead_kg.extraction.learned.evidence.pieces import Piece, Role, pieces_of
 from metalead_kg.extraction.learned.evidence.text import PaperText, stretch_of
 from metalead_kg.extraction.learned.evidence.words import phrase_key
-from metalead_kg.extraction.learned.model import Floats, Question
+from metalead_kg.extraction.learned.model import Batch, Floats
 from metalead_kg.model.document import Document, PaperTable
 from metalead_kg.model.labels import Meaning
 from metalead_kg.names.mentions import Mention
@@ -49,7 +49,7 @@ class Offer(NamedTuple):
     is_in_table: bool
 
 
-class Choice(NamedTuple):
+class Chosen(NamedTuple):
     name: Name
     probability: float
     runner_up: float
@@ -67,8 +67,8 @@ class Finding:
     """What is believed of one number."""
 
     is_result: float = 0.0
-    test: Choice | None = None
-    metric: Choice | None = None
+    test: Chosen | None = None
+    metric: Chosen | None = None
     meaning: Meaning = field(default_factory=Meaning)
     naming: tuple[Piece, ...] = ()
     """The pieces that name its system."""
@@ -149,8 +149,8 @@ class Stage(NamedTuple):
     """One kind of question. `ask` puts it, a model answers, and `settle` keeps the answer in the study."""
 
     name: str
-    ask: Callable[[Study], Question]
-    settle: Callable[[Study, Question, Floats], None]
+    ask: Callable[[Study], Batch]
+    settle: Callable[[Study, Batch, Floats], None]
 
 
 NO_ANSWERS: Floats = np.zeros((0, len(Role)), np.float32)

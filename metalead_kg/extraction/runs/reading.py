@@ -24,7 +24,7 @@ Read = Iterator[tuple[Path, bytes | InputError]]
 
 
 @dataclass(frozen=True)
-class Reading:
+class RunReading:
     """How a run reads its papers."""
 
     vocabulary: Vocabulary | None

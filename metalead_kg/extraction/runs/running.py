@@ -9,7 +9,7 @@ from metalead_kg.extraction.labels.file import read_labels
 from metalead_kg.extraction.outcome import Outcome
 from metalead_kg.extraction.runs.packed import Outcomes, Spool, Stored, pack
 from metalead_kg.extraction.runs.pdfs import checksum_of
-from metalead_kg.extraction.runs.reading import Checksums, Read, Reading
+from metalead_kg.extraction.runs.reading import Checksums, Read, RunReading
 from metalead_kg.extraction.runs.run import Run
 from metalead_kg.extraction.runs.versions import identity_of, superseded
 from metalead_kg.model.labels import PaperLabels
@@ -33,7 +33,7 @@ def make_run(
     engine: str,
     read: Callable[[Checksums], Read],
     paths: Sequence[Path],
-    reading: Reading,
+    reading: RunReading,
     progress: Progress | None,
 ) -> Run:
     pdfs, unreadable, copies = _distinct(paths)

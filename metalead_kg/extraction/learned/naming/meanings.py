@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from functools import cache
 
 from metalead_kg.extraction.labels.records import is_edition
@@ -13,7 +13,7 @@ from metalead_kg.extraction.learned.evidence.words import is_namelike, phrase_ke
 from metalead_kg.extraction.learned.naming.datasets import transfer_in, transfer_in_caption, whole_name
 from metalead_kg.extraction.learned.naming.words import Taken, Words, words_of
 from metalead_kg.extraction.learned.offers import abbreviates, with_cut_off
-from metalead_kg.extraction.learned.study import Choice, Name, TableStudy
+from metalead_kg.extraction.learned.study import Chosen, Name, TableStudy
 from metalead_kg.model.labels import Meaning
 from metalead_kg.names.conditions import take_conditions
 
@@ -27,6 +27,7 @@ class Meanings:
         naming = max(table.pieces, key=lambda piece: table.axis_roles[piece.axis][Role.SYSTEM])
         self._are_systems_columns = naming.origin is Origin.HEADER
         self._leaves = {phrase_key(piece.text) for piece in table.pieces if piece.is_leaf}
+        self._shots = cache(self._shots_in_text)
         self._words = cache(self._read)
         self._transfer = cache(lambda piece, test: transfer_in(piece, test, text))
         self._of_test = cache(lambda test: transfer_in_caption(table, test))
@@ -99,20 +100,24 @@ class Meanings:
             conditions: dict[str, list[str]] = defaultdict(list)
             for key, value in dict.fromkeys(pair for words in read.values() for pair in words.conditions):
                 conditions[key].append(value)
-            stated = {**self._of_caption, **{key: ", ".join(values) for key, values in conditions.items()}}
+            stated = {
+                **self._shots(name),
+                **self._of_caption,
+                **{key: ", ".join(values) for key, values in conditions.items()},
+            }
             finding.meaning = Meaning(
                 test=name,
                 train=train,
                 subset=" ".join(subsets),
                 split=next((words.split for words in reversed(read.values()) if words.split), ""),
                 metric=self._metric_of(finding.metric, bool(subsets)),
-                system=" ".join(dict.fromkeys(words.system for words in read.values() if words.system)),
+                system=_joined(words.system for words in read.values()),
                 conditions=tuple(sorted(stated.items())),
             )
             finding.naming = tuple(piece for piece, words in read.items() if words.system)
             finding.was_forced = any(piece.axis in self._needed for piece in pieces)
 
-    def _metric_of(self, choice: Choice | None, is_on_a_part: bool) -> str:
+    def _metric_of(self, choice: Chosen | None, is_on_a_part: bool) -> str:
         """Beside a column of mIoU, those of the classes hold IoU."""
         text = self._metric(choice.name) if choice else ""
         is_of_a_class = (
@@ -145,6 +150,17 @@ class Meanings:
         shares = piece.roles[:, [Role.SUBSET, Role.DATASET]].sum(axis=1)
         return not abbreviates(subset, test.text) and (is_edition(subset) or float(shares.max()) > 0.6)
 
+    def _shots_in_text(self, dataset: str) -> dict[str, str]:
+        """From "MMLU (Lee, 2021) (5-shot)" in the caption, else in the section that speaks of the table."""
+        table = self._table
+        if any("shot" in piece.text.casefold() for piece in table.pieces[1:]):
+            return {}
+        stated = re.compile(rf"(?<![\w-]){re.escape(dataset)}(?: ?[(\[][^()\[\]]*[)\]])? ?\((\d+)-shots?\b")
+        for text in (table.caption.text, table.sections.text):
+            if dataset and "-shot" in text and (counts := set(stated.findall(text))):
+                return {"shots": counts.pop()} if len(counts) == 1 else {}
+        return {}
+
     def _caption_conditions(self) -> dict[str, str]:
         """Those that it states with one value, and that no axis varies."""
         caption, found = self._table.caption, defaultdict(set)
@@ -154,6 +170,12 @@ class Meanings:
         once = set(take_conditions(f"x {caption.text[:280]}")[1])
         once -= {key for piece in self._table.pieces[1:] for key in take_conditions(f"x {piece.text}")[1]}
         return {key: min(values) for key, values in found.items() if len(values) == 1 and key in once}
+
+
+def _joined(parts: Iterable[str]) -> str:
+    """A name that is broken over header levels goes on with its hyphen: "GPT-4o" over "-2024-11-20"."""
+    first, *others = [*dict.fromkeys(filter(None, parts))] or [""]
+    return first + "".join(part if re.match(r"-(?:\d|[A-Z][a-z])", part) else f" {part}" for part in others)
 
 
 def _spelt(metric: Name) -> str:
@@ -168,5 +190,5 @@ def _spelt(metric: Name) -> str:
     )
 
 
-def _taken(piece: Piece, chosen: list[Choice]) -> Taken:
+def _taken(piece: Piece, chosen: list[Chosen]) -> Taken:
     return tuple((s.first, s.last, c.name.text) for c in chosen for s in c.name.spans if s.piece is piece)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from metalead_kg.extraction.labels.records import is_edition
 from metalead_kg.extraction.learned.evidence.known import known_in
 from metalead_kg.extraction.learned.evidence.pieces import Origin, Piece, Role
-from metalead_kg.extraction.learned.evidence.words import phrase_key
+from metalead_kg.extraction.learned.evidence.words import is_namelike, phrase_key
 from metalead_kg.extraction.learned.model import Floats
 from metalead_kg.names.citations import strip_citation
 from metalead_kg.names.conditions import condition_name, method_conditions, only_conditions
@@ -22,6 +22,7 @@ _WHOLE = frozenset({"all", "avg", "average", "overall", "mean", "total", "ave", 
 _TICKS, _CROSSES = tuple("✓✔√☑"), tuple("✗✘×✕-–—")
 _TELLING = [Role.SYSTEM, Role.SUBSET, Role.CONDITION]
 _INDEX = re.compile(r"(?:\(?(?:\d{1,2}|[a-h])\)|#\d{1,2}|\d{1,2}[.:])(?: |$)")
+_TUNING = re.compile(r"-?(?:Base|Instruct|Chat|IT|PT)")
 _SIZE = re.compile(r"(?:\d+ ?[x×] ?)?\d+(?:\.\d+)? ?B")
 
 Taken = tuple[tuple[int, int, str], ...]
@@ -71,6 +72,8 @@ def _roles(piece: Piece) -> list[Role | None]:
     if is_on_axis and _is_a_condition(piece):
         return [Role.CONDITION] * size
     if is_on_axis and _SIZE.fullmatch(piece.text) and re.search(r"(?i)size|param", piece.above):
+        return [Role.SYSTEM] * size
+    if piece.origin is Origin.HEADER and _TUNING.fullmatch(piece.text) and re.search(r"\d", piece.above):
         return [Role.SYSTEM] * size
     shares = piece.roles.copy()
     shares[:, Role.SUBSET] += shares[:, Role.DATASET]
@@ -135,7 +138,8 @@ def _system(piece: Piece, roles: list[Role | None]) -> str:
         return f"+ {heading}" if heading else ""
     if text in _CROSSES:
         return ""
-    if heading and re.fullmatch(r"[\d.,e×−-]+%?|yes|no", text, re.IGNORECASE):
+    continues = piece.origin is Origin.HEADER and is_namelike(heading)  # "0513" under "GPT-4o"
+    if heading and not continues and re.fullmatch(r"[\d.,e×−-]+%?|yes|no", text, re.IGNORECASE):
         return f"{heading}={text}"
     index = _INDEX.match(text)
     return strip_citation(text[index.end() :] or text if index else text)

@@ -6,7 +6,7 @@ from collections import Counter
 from metalead_kg.extraction.learned.evidence.known import known_as
 from metalead_kg.extraction.learned.evidence.pieces import Role
 from metalead_kg.extraction.learned.evidence.words import WORD, is_namelike, keys_of, phrase_key, shape
-from metalead_kg.extraction.learned.model import Floats, Question
+from metalead_kg.extraction.learned.model import Batch, Floats
 from metalead_kg.extraction.learned.study import Stage, Study
 
 OTHER, OWN, MAIN = range(3)
@@ -17,8 +17,8 @@ _ANNOUNCES = re.compile(
 )
 
 
-def _ask(study: Study) -> Question:
-    text, question = study.text, Question()
+def _ask(study: Study) -> Batch:
+    text, question = study.text, Batch()
     title = study.document.title
     before_colon = title.partition(":")[0].strip() if ":" in title else ""
     names: dict[str, str] = {}
@@ -78,7 +78,7 @@ def _ask(study: Study) -> Question:
     return question
 
 
-def _settle(study: Study, question: Question, answers: Floats) -> None:
+def _settle(study: Study, question: Batch, answers: Floats) -> None:
     order = (-answers[:, MAIN]).argsort().tolist()
     study.own = {
         question.items[at]: float(1 - answers[at, OTHER]) for at in order if answers[at, OTHER] < 0.95

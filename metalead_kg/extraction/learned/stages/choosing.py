@@ -11,16 +11,16 @@ from metalead_kg.extraction.labels.records import is_edition
 from metalead_kg.extraction.learned.evidence.known import known_as, known_in, parts_of
 from metalead_kg.extraction.learned.evidence.pieces import Origin, Piece, Role
 from metalead_kg.extraction.learned.evidence.words import keys_of, phrase_key, shape
-from metalead_kg.extraction.learned.model import Floats, Question
+from metalead_kg.extraction.learned.model import Batch, Floats
 from metalead_kg.extraction.learned.offers import Offers, abbreviates
-from metalead_kg.extraction.learned.study import Choice, Name, Offer, Stage, Study, TableStudy
+from metalead_kg.extraction.learned.study import Chosen, Name, Offer, Stage, Study, TableStudy
 from metalead_kg.names.vocabulary import Term, find_term
 
 _FROM_THE_TEXT = 7
 
 
-def _ask(role: Role, study: Study) -> Question:
-    question, offers = Question(), Offers(study, role)
+def _ask(role: Role, study: Study) -> Batch:
+    question, offers = Batch(), Offers(study, role)
     for table in study.tables:
         if table.results:
             _Table(study, table, offers).ask(question)
@@ -55,7 +55,7 @@ class _Table:
             self._telling |= {piece for piece in table.pieces[1:] if piece.holds[Role.METRIC] > 0.7}
         self._of_paper = sorted(offers.of_paper.values(), key=self._nearness, reverse=True)
 
-    def ask(self, question: Question) -> None:
+    def ask(self, question: Batch) -> None:
         table = self._table
         for spots in table.grouped(self._context):
             pieces = self._context(spots[0])[0]
@@ -141,7 +141,7 @@ class _Table:
         yield from self._of_paper[:_FROM_THE_TEXT]
         rest = self._of_paper[_FROM_THE_TEXT:40]
         fitting = (
-            n for n in rest if any(self._fit(n, spots, pieces)[:2]) or any(self._echoes(n, pieces)[:3])
+            n for n in rest if max(self._fit(n, spots, pieces)[:2]) > 0 or any(self._echoes(n, pieces)[:3])
         )
         yield from islice(fitting, 4)
         if self._role is Role.METRIC:
@@ -176,7 +176,7 @@ class _Table:
         bold_lead = float(np.sign(values[bold].mean() - values.mean())) if bold.any() else 0
         return [
             1 / (1 + usual.index(term.label)) if term.label in usual else 0,
-            0,
+            0 if not usual else 1 if term.label in usual else -1,
             bold_lead if term.direction == "higher" else -bold_lead,
             term.percentage + 2 * (term.direction == "lower"),
         ]
@@ -259,14 +259,14 @@ def _suits(benchmark: Term, metrics: Sequence[Term]) -> int:
     )
 
 
-def _settle(field: str, study: Study, question: Question, answers: Floats) -> None:
+def _settle(field: str, study: Study, question: Batch, answers: Floats) -> None:
     rivals: dict[int, list[tuple[float, Offer]]] = defaultdict(list)
     for offer, probability in zip(question.items, answers[:, 1].tolist(), strict=True):
         rivals[id(offer.spots)].append((probability, offer))
     for offers in rivals.values():
         offers.sort(key=lambda scored: -scored[0])
         probability, best = offers[0]
-        choice = Choice(best.name, probability, offers[1][0] if offers[1:] else 0.0, best.is_in_table)
+        choice = Chosen(best.name, probability, offers[1][0] if offers[1:] else 0.0, best.is_in_table)
         for spot in best.spots:
             setattr(best.table.findings[spot], field, choice)
 

@@ -2,7 +2,7 @@
 
 from metalead_kg.extraction.learned.evidence.pieces import Role
 from metalead_kg.extraction.learned.evidence.words import keys_of, shape
-from metalead_kg.extraction.learned.model import Floats, Question
+from metalead_kg.extraction.learned.model import Batch, Floats
 from metalead_kg.extraction.learned.naming.meanings import Meanings
 from metalead_kg.extraction.learned.study import Stage, Study
 
@@ -10,8 +10,8 @@ CONDITIONS = ("setting", "horizon", "shots", "labels", "noise", "protocol")
 """What a condition is called where neither its value nor its heading says."""
 
 
-def _ask(study: Study) -> Question:
-    question = Question()
+def _ask(study: Study) -> Batch:
+    question = Batch()
     for table in study.tables:
         for axis, pieces in table.axes.items():
             if axis != "caption" and table.results and table.axis_roles[axis][Role.CONDITION] > 0.03:
@@ -30,7 +30,7 @@ def _ask(study: Study) -> Question:
     return question
 
 
-def _settle(study: Study, question: Question, answers: Floats) -> None:
+def _settle(study: Study, question: Batch, answers: Floats) -> None:
     called = {
         item: CONDITIONS[index] for item, index in zip(question.items, answers.argmax(axis=1), strict=True)
     }

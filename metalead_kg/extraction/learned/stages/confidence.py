@@ -6,12 +6,12 @@ import re
 import numpy as np
 
 from metalead_kg.extraction.learned.evidence.pieces import Origin, Piece, Role
-from metalead_kg.extraction.learned.model import Floats, Question
-from metalead_kg.extraction.learned.study import Choice, Finding, Stage, Study, TableStudy
+from metalead_kg.extraction.learned.model import Batch, Floats
+from metalead_kg.extraction.learned.study import Chosen, Finding, Stage, Study, TableStudy
 
 
-def _ask(study: Study) -> Question:
-    question = Question()
+def _ask(study: Study) -> Batch:
+    question = Batch()
     for table in study.tables:
         if table.results:
             clarity = {piece: _clarity(piece) for piece in table.pieces[1:]}
@@ -58,7 +58,7 @@ def _clarity(piece: Piece) -> tuple[float, ...]:
     return sum(surest) / len(surest), min(surest), anywhere[Role.SYSTEM], anywhere[Role.NO_RESULT], unsure
 
 
-def _of_choice(choice: Choice | None) -> list[float]:
+def _of_choice(choice: Chosen | None) -> list[float]:
     if choice is None:
         return [0] * 6
     known = choice.name.known
@@ -73,7 +73,7 @@ def _of_choice(choice: Choice | None) -> list[float]:
     ]
 
 
-def _settle(study: Study, question: Question, answers: Floats) -> None:
+def _settle(study: Study, question: Batch, answers: Floats) -> None:
     for (table, spot), probability in zip(question.items, answers[:, 1].tolist(), strict=True):
         table.say([spot], confidence=min(probability, 0.99))
 

@@ -18,7 +18,7 @@ from metalead_kg.extraction.learned.evidence.words import (
     spelling,
     word_key,
 )
-from metalead_kg.extraction.learned.model import Floats, Question
+from metalead_kg.extraction.learned.model import Batch, Floats
 from metalead_kg.extraction.learned.study import Stage, Study, TableStudy, means_over
 from metalead_kg.names.citations import strip_citation
 from metalead_kg.names.conditions import condition_name, take_conditions
@@ -30,8 +30,8 @@ _SIGNS = re.compile(
 _FLAGS = 2 * len(KINDS) + 3
 
 
-def _ask_alone(study: Study) -> Question:
-    question = Question()
+def _ask_alone(study: Study) -> Batch:
+    question = Batch()
     known = {label for table in study.tables for kind, label in table.caption_text.known if kind == "dataset"}
     known |= {
         label for (kind, label), count in study.text.whole.known.items() if kind == "dataset" and count > 1
@@ -187,7 +187,7 @@ def _setting(piece: Piece, at: int) -> list[str]:
     return words
 
 
-def _settle(study: Study, question: Question, answers: Floats) -> None:
+def _settle(study: Study, question: Batch, answers: Floats) -> None:
     start = 0
     for table in study.tables:
         for axis, pieces in table.axes.items():
@@ -198,8 +198,8 @@ def _settle(study: Study, question: Question, answers: Floats) -> None:
             table.axis_roles[axis] = np.array([piece.holds for piece in pieces], np.float32).mean(axis=0)
 
 
-def _ask_with_axis(study: Study) -> Question:
-    question, pieces, of_pieces = Question(), [], []
+def _ask_with_axis(study: Study) -> Batch:
+    question, pieces, of_pieces = Batch(), [], []
     for table in study.tables:
         for axis, on_axis in table.axes.items():
             others = [

@@ -9,14 +9,14 @@ import numpy as np
 
 from metalead_kg.extraction.learned.evidence.pieces import Origin, Piece, Role
 from metalead_kg.extraction.learned.evidence.words import shape, spelling
-from metalead_kg.extraction.learned.model import Floats, Question
+from metalead_kg.extraction.learned.model import Batch, Floats
 from metalead_kg.extraction.learned.study import Stage, Study, TableStudy, means_over
 
 _NO_RESULT = "it is taken for a size, a speed, a count, a setting, a difference or a mean over datasets"
 
 
-def _ask(study: Study) -> Question:
-    question = Question()
+def _ask(study: Study) -> Batch:
+    question = Batch()
     for table in study.tables:
         traits = _traits(table)
         keys = table.caption.keys[:30]
@@ -92,7 +92,7 @@ def _roles(table: TableStudy, pieces: list[Piece]) -> list[float]:
     ]
 
 
-def _settle(study: Study, question: Question, answers: Floats) -> None:
+def _settle(study: Study, question: Batch, answers: Floats) -> None:
     for (table, spots, is_row), probability in zip(question.items, answers[:, 1].tolist(), strict=True):
         for spot in spots:
             finding = table.findings[spot]

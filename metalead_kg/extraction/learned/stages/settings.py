@@ -9,7 +9,7 @@ from metalead_kg.extraction.learned.evidence.known import known_in
 from metalead_kg.extraction.learned.evidence.pieces import Piece, Role
 from metalead_kg.extraction.learned.evidence.text import stretch_of
 from metalead_kg.extraction.learned.evidence.words import keys_of
-from metalead_kg.extraction.learned.model import Floats, Question
+from metalead_kg.extraction.learned.model import Batch, Floats
 from metalead_kg.extraction.learned.study import Name, Stage, Study, TableStudy
 from metalead_kg.model.labels import SAME
 
@@ -51,8 +51,8 @@ def _names_a_task(piece: Piece) -> bool:
     return piece.holds[Role.TASK] > (0.05 if is_listed else 0.5)
 
 
-def _ask_task(study: Study) -> Question:
-    question, text, experiments = Question(), study.text, _experiments(study)
+def _ask_task(study: Study) -> Batch:
+    question, text, experiments = Batch(), study.text, _experiments(study)
     served = [each.test.known.term.tasks if each.test.known else () for each in experiments]
     common = [label for (kind, label), _ in text.whole.known.most_common() if kind == "task"][:4]
     for experiment, tasks in zip(experiments, served, strict=True):
@@ -81,7 +81,7 @@ def _ask_task(study: Study) -> Question:
     return question
 
 
-def _settle_task(study: Study, question: Question, answers: Floats) -> None:
+def _settle_task(study: Study, question: Batch, answers: Floats) -> None:
     """A paper has one task for a dataset, unless its headers name several."""
     votes: dict[object, dict[str, float]] = defaultdict(lambda: defaultdict(float))
     voters: dict[object, dict[int, Experiment]] = defaultdict(dict)
@@ -100,8 +100,8 @@ def _settle_task(study: Study, question: Question, answers: Floats) -> None:
 
 
 @lru_cache(maxsize=1)  # Two stages ask it in turn.
-def _ask_data(study: Study) -> Question:
-    question, text = Question(), study.text
+def _ask_data(study: Study) -> Batch:
+    question, text = Batch(), study.text
     of_paper = [
         1000 * text.whole.count(phrase) / (len(text.whole.words) / 6 + 1)
         for phrase in (*_TRAINING, *_DEV[:4])
@@ -134,13 +134,13 @@ def _ask_data(study: Study) -> Question:
     return question
 
 
-def _settle_split(study: Study, question: Question, answers: Floats) -> None:
+def _settle_split(study: Study, question: Batch, answers: Floats) -> None:
     for (table, spots, *_), probability in zip(question.items, answers[:, 1].tolist(), strict=True):
         if probability > 0.5:
             table.say([spot for spot in spots if not table.findings[spot].meaning.split], split="dev")
 
 
-def _settle_training(study: Study, question: Question, answers: Floats) -> None:
+def _settle_training(study: Study, question: Batch, answers: Floats) -> None:
     for (table, spots, test, *_), probability in zip(question.items, answers[:, 1].tolist(), strict=True):
         has_training = test.known.term.training if test.known else None
         if has_training is not False and probability > (0.4 if has_training else 0.6):

@@ -9,7 +9,7 @@ import numpy as np
 from metalead_kg.extraction.learned.evidence.known import known_in
 from metalead_kg.extraction.learned.evidence.pieces import Origin
 from metalead_kg.extraction.learned.evidence.words import keys_of, phrase_key, shape
-from metalead_kg.extraction.learned.model import Floats, Question
+from metalead_kg.extraction.learned.model import Batch, Floats
 from metalead_kg.extraction.learned.stages.authorship import CITES, SAYS_OURS
 from metalead_kg.extraction.learned.study import Stage, Study, System, TableStudy
 from metalead_kg.names.methods import is_own_name
@@ -32,8 +32,8 @@ def _systems(table: TableStudy) -> list[System]:
     return [System(table, spots, table.findings[spots[0]].meaning.system) for spots in table.grouped(line)]
 
 
-def _ask_alone(study: Study) -> Question:
-    question = Question()
+def _ask_alone(study: Study) -> Batch:
+    question = Batch()
     by_table = [_systems(table) for table in study.tables]
     tables_with: dict[str, set[int]] = defaultdict(set)
     for index, systems in enumerate(by_table):
@@ -110,12 +110,12 @@ def _traits(study: Study, system: System, ranks: dict[int, float]) -> list[float
     ]
 
 
-def _keep(study: Study, question: Question, answers: Floats) -> None:
+def _keep(study: Study, question: Batch, answers: Floats) -> None:
     study.types = list(zip(question.items, answers, strict=True))
 
 
-def _ask_among_others(study: Study) -> Question:
-    question, nothing = Question(), np.full(len(TYPES), -1, np.float32)
+def _ask_among_others(study: Study) -> Batch:
+    question, nothing = Batch(), np.full(len(TYPES), -1, np.float32)
     groups: dict[object, list[tuple[System, Floats]]] = defaultdict(list)
 
     def keys(system: System) -> list[object]:
@@ -160,7 +160,7 @@ def _ask_among_others(study: Study) -> Question:
     return question
 
 
-def _settle(study: Study, question: Question, answers: Floats) -> None:
+def _settle(study: Study, question: Batch, answers: Floats) -> None:
     main = next(iter(study.own), "") if study.main_probability > 0.5 else ""
     own = [phrase_key(name) for name, probability in study.own.items() if probability > 0.3]
     base, base_table = "", None
