@@ -22,7 +22,7 @@ _WHOLE = frozenset({"all", "avg", "average", "overall", "mean", "total", "ave", 
 _TICKS, _CROSSES = tuple("✓✔√☑"), tuple("✗✘×✕-–—")
 _TELLING = [Role.SYSTEM, Role.SUBSET, Role.CONDITION]
 _INDEX = re.compile(r"(?:\(?(?:\d{1,2}|[a-h])\)|#\d{1,2}|\d{1,2}[.:])(?: |$)")
-_TUNING = re.compile(r"-?(?:Base|Instruct|Chat|IT|PT)")
+_TUNING = re.compile(r"-?(?:Base|Instruct|Chat|IT|PT|0\d{3}|20\d\d-\d\d-\d\d)")  # or a model's date
 _SIZE = re.compile(r"(?:\d+ ?[x×] ?)?\d+(?:\.\d+)? ?B")
 
 Taken = tuple[tuple[int, int, str], ...]
