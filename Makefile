@@ -32,7 +32,8 @@ test-oldest: RESOLUTION := lowest-direct
 test-newest test-oldest: .venv/installed-dev
 	$(BIN)/uv venv --quiet --clear --seed --python $(BIN)/python .venv/$@
 	$(BIN)/uv pip compile --quiet --resolution $(RESOLUTION) pyproject.toml -o .venv/$@/versions.txt >/dev/null
-	$(BIN)/uv pip install --quiet --python .venv/$@ --constraint .venv/$@/versions.txt --editable '.[dev]'
+	$(BIN)/uv pip install --quiet --compile-bytecode --python .venv/$@ \
+		--constraint .venv/$@/versions.txt --editable '.[dev]'
 	.venv/$@/bin/python -m pip install --quiet $(EVERY_EVAL_EVER)
 	$(QUICK) .venv/$@/bin/python -m pytest $(QUICK_ARGS)
 
