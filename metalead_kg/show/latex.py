@@ -131,7 +131,7 @@ def _character(character: str) -> str:
         return _TEXT.get(character, character)
     if unicodedata.combining(character):
         return ""
-    base, *marks = unicodedata.normalize("NFD", character)
+    base, *marks = list(unicodedata.normalize("NFD", character))
     if marks and base.isalpha():
         text = _character(base)
         for accent in (_ACCENTS[mark] for mark in marks if mark in _ACCENTS and base.isascii()):

@@ -3,6 +3,9 @@
 CURRENT                  the name of the published generation
 write.lock               held by the one writer
 generations/NAME/lease   held, shared, by each reader, so that nobody deletes what is being read
+
+A generation also holds graph/ (the database), files/ (each source's records, and the index), catalogue.json (the
+format's version, sources, rules and counts) and layout.json (each graph's size, which decides when to rebuild).
 """
 
 import fcntl

@@ -148,13 +148,9 @@ def command(
 
 @contextmanager
 def _progress_bar() -> Iterator["Progress"]:
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn
-    from rich.progress import Progress as Bar
+    from metalead_kg.cli.progress import progress_bar
 
-    console = Console(stderr=True)
-    columns = (*Bar.get_default_columns()[:2], MofNCompleteColumn(), Bar.get_default_columns()[-1])
-    with Bar(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+    with progress_bar() as bar:
         task = bar.add_task("Reading papers", total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
 

@@ -51,11 +51,9 @@ def command(yes: bool, format: str, **options: Any) -> None:
       metalead-kg publish orkg --host https://sandbox.orkg.org --dry-run
       metalead-kg publish orkg --host https://sandbox.orkg.org --id "CoNLL-2003 English=R123" --yes
     """
-    from rich.console import Console
-    from rich.progress import Progress
+    from metalead_kg.cli.progress import progress_bar
 
-    console = Console(stderr=True)
-    bar = Progress(console=console, transient=True, disable=not console.is_terminal)
+    bar = progress_bar()
     task = bar.add_task("Looking up", total=None)
     asked = False
 

@@ -28,11 +28,9 @@ def command(folder: Path, **options: Any) -> None:
     Example:
       metalead-kg publish site public --base-iri https://example.org/kg/
     """
-    from rich.console import Console
-    from rich.progress import Progress
+    from metalead_kg.cli.progress import progress_bar
 
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+    with progress_bar() as bar:
         task = bar.add_task("Writing the site", total=None)
         files = graph().publish_site(
             folder, progress=lambda done, known: bar.update(task, completed=done, total=known), **options

@@ -130,7 +130,7 @@ def _addition(value: object, place: str, reason: str) -> Correction:
     fields = _with_score(_fields(value, "`add`", "source", "paper", "scale", *TablePlace._fields))
     if missing := [key for key in ("test", "metric", "score") if key not in fields]:
         raise InputError(f"`add` needs a {' and a '.join(missing)}")
-    where = {key: fields.pop(key) for key in ("source", "paper") if key in fields}
+    where: dict[str, Any] = {key: fields.pop(key) for key in ("source", "paper") if key in fields}
     if evidence := {key: fields.pop(key) for key in TablePlace._fields if key in fields}:
         fields["evidence"] = evidence
     fields["conditions"] = {name: value for name, value in fields.get("conditions", {}).items() if value}

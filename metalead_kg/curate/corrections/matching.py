@@ -108,7 +108,7 @@ def _as_written(view: View, name: str, papers: Collection[str] | None) -> Iterat
         ):
             for result in results:
                 mention = records.paper(result.mention)
-                yield paper_id, Match(name, mention and mention.key, result)
+                yield paper_id, Match(name, mention.key if mention else None, result)
 
 
 def _paper_id(view: View, correction: Correction) -> str | None:

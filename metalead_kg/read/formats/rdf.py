@@ -118,7 +118,9 @@ class _Export:
             for corrections in rules.corrections.values():
                 for correction in corrections.values():
                     rule = _Correction.model_validate(correction, strict=True)
-                    Record.model_validate(correction["add"] if "add" in correction else _ANY_RECORD | rule.set)
+                    Record.model_validate(
+                        correction["add"] if "add" in correction else _ANY_RECORD | rule.set
+                    )
         return rules.to_json()
 
     def _items(self, source: Any) -> Iterator[Item]:
