@@ -33,6 +33,16 @@ NOTHING_NEW_FOR_A_SERVER = (
     *(f"tests/graph/test_updates.py::test_step_by_step_equals_at_once[{seed}]" for seed in range(2, 6)),
 )
 
+# The quick tests leave these out, as they do those that are marked `slow` where they stand.
+SLOW = (
+    "tests/graph/test_updates.py",
+    "tests/store/test_faults.py",
+    "tests/store/test_remote.py",
+    "tests/test_install.py",
+    "tests/web/test_browser.py",
+    "tests/web/test_site.py",
+)
+
 
 def pytest_addoption(parser):
     parser.addoption(
@@ -47,6 +57,8 @@ def pytest_addoption(parser):
 def pytest_collection_modifyitems(config, items):
     """Marks each test that gets a store from `new_store` with `store`, unless it says `embedded_only`."""
     for item in items:
+        if item.nodeid.startswith(SLOW):
+            item.add_marker("slow")
         if item.get_closest_marker("embedded_only"):
             if config.getoption("backend") != "embedded":
                 item.add_marker(pytest.mark.skip(reason="only for the embedded store"))
