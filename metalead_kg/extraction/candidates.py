@@ -55,10 +55,10 @@ def candidates_of(vocabulary: Vocabulary | None) -> dict[str, Candidates]:
 
 
 @cache
-def _names() -> Names:
+def built_in_names() -> Names:
     return Names()
 
 
 def _fold(what: str, name: str) -> Named | Dataset | Metric:
-    thing: Named | Dataset | Metric = getattr(_names(), what)(name)
+    thing: Named | Dataset | Metric = getattr(built_in_names(), what)(name)
     return thing

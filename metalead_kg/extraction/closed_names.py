@@ -1,13 +1,10 @@
 """Holds records to the names of a closed vocabulary."""
 
-from functools import cache
-
-from metalead_kg.extraction.candidates import candidates_of
+from metalead_kg.extraction.candidates import built_in_names, candidates_of
 from metalead_kg.extraction.vocabulary import Vocabulary
 from metalead_kg.model.records import Record
 from metalead_kg.model.things import Board, Dataset
 from metalead_kg.names.context import benchmark_of
-from metalead_kg.names.folding import Names
 from metalead_kg.names.keys import tokens
 from metalead_kg.names.mentions import find_mentions
 
@@ -24,9 +21,9 @@ class ClosedNames:
 
     def listed(self, record: Record) -> Record:
         """Training data that isn't listed becomes unknown, and is noted."""
-        board = _names().board(record.task, record.train, record.test, record.metric)
+        board = built_in_names().board(record.task, record.train, record.test, record.metric)
         task = self._task(record, board)
-        board = _names().board(task or record.task, record.train, record.test, record.metric)
+        board = built_in_names().board(task or record.task, record.train, record.test, record.metric)
         names = {
             "task": task,
             "test": self._match("test", record.test, board.test.label),
@@ -74,8 +71,3 @@ def _without_task(metric: str, task: str | None) -> list[str]:
         for each, rest in zip(found, rests, strict=True)
         if set(rest) <= set(tokens(task or ""))
     ]
-
-
-@cache
-def _names() -> Names:
-    return Names()
